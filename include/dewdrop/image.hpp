@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+namespace dewdrop {
+
+/// Linear floating-point pixels, top row first, channels interleaved.
+struct Image {
+    uint32_t width = 0;
+    uint32_t height = 0;
+    uint32_t channels = 0;  ///< 1 to 4: one value, two, RGB or RGBA.
+    std::vector<float> values;
+
+    float* at(uint32_t x, uint32_t y) { return &values[(size_t{y} * width + x) * channels]; }
+    const float* at(uint32_t x, uint32_t y) const { return &values[(size_t{y} * width + x) * channels]; }
+};
+
+/// 8-bit RGBA pixels, top row first. Colours are sRGB-encoded and not multiplied by alpha.
+struct Bitmap {
+    uint32_t width = 0;
+    uint32_t height = 0;
+    std::vector<uint8_t> rgba;
+};
+
+/// Reads EXR or Radiance HDR as it is, and PNG, JPEG or WebP decoded from sRGB.
+Image load_image(const std::filesystem::path& path);
+
+/// Reads PNG, JPEG or WebP.
+Bitmap load_bitmap(const std::filesystem::path& path);
+
+/// Writes a 32-bit float EXR. A failure leaves any older file intact.
+void save_image(const std::filesystem::path& path, const Image& image);
+
+/// Writes PNG or JPEG, by the extension. A failure leaves any older file intact.
+void save_bitmap(const std::filesystem::path& path, const Bitmap& bitmap);
+
+}  // namespace dewdrop

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include <glm/vec3.hpp>
+
+#include <dewdrop/image.hpp>
+
+namespace dewdrop {
+
+enum class LightType : uint8_t { directional, point, spot };
+
+/// A light with no size, in glTF's units. A white matte surface facing it has radiance `intensity` / pi, divided by
+/// the squared distance for point and spot lights.
+struct Light {
+    LightType type = LightType::directional;
+    glm::vec3 color{1};
+    float intensity = 1;
+    glm::dvec3 position{0};         ///< Metres.
+    glm::vec3 direction{0, -1, 0};  ///< The way the light travels; unit length.
+    float range = 0;                ///< Metres. Light is scaled by clamp(1 - (distance / range)^4, 0, 1); 0 is endless.
+    float inner_angle = 0;          ///< Spot: degrees from the axis at which fading starts,
+    float outer_angle = 45;         ///< and at which it ends.
+    bool shadows = true;
+
+    bool operator==(const Light&) const = default;
+};
+
+/// Light from all around, infinitely far away: `color` times `image`, if there is one.
+struct Environment {
+    glm::vec3 color{0};
+    /// Equirectangular radiance. The top row is +Y, the middle of the image is +X, and +Z is to the right of it.
+    std::shared_ptr<const Image> image;
+    float rotation = 0;  ///< Degrees, anticlockwise about +Y.
+
+    /// Radiance shown behind the scene in place of the environment, which still lights it.
+    std::optional<glm::vec3> backdrop;
+    bool transparent = false;  ///< Leaves the background black, with an alpha of 0.
+
+    bool operator==(const Environment&) const = default;
+};
+
+}  // namespace dewdrop

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+namespace dewdrop {
+
+/// How much one joint moves one vertex.
+struct Influence {
+    uint32_t joint = 0;  ///< Index into the skin's joints.
+    float weight = 0;
+};
+
+/// Offsets added to a mesh's vertices, times a weight. Each array is empty or has an entry per vertex.
+struct MorphTarget {
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;
+    std::vector<glm::vec3> tangents;
+};
+
+/// Triangles with one material. Each attribute is empty or has an entry per position.
+struct Mesh {
+    std::vector<uint32_t> indices;  ///< Three per triangle, anticlockwise seen from the front.
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;   ///< Unit length. With none, each triangle is shaded flat.
+    std::vector<glm::vec4> tangents;  ///< The bitangent is cross(normal, xyz) * w. Normal maps need them.
+    std::array<std::vector<glm::vec2>, 2> uvs;
+    std::vector<glm::vec4> colors;  ///< Linear; multiplies the material's colour.
+    std::vector<float> access;      ///< Baked ambient occlusion: 1 is open, 0 is closed. Dims ambient light only.
+
+    uint32_t influences_per_vertex = 0;  ///< At most 8.
+    std::vector<Influence> influences;   ///< Vertex by vertex; each vertex's weights sum to 1.
+    std::vector<MorphTarget> morph_targets;
+
+    size_t triangle_count() const { return indices.size() / 3; }
+};
+
+}  // namespace dewdrop

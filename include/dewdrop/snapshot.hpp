@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <glm/mat4x3.hpp>
+#include <glm/mat4x4.hpp>
+
+#include <dewdrop/bounds.hpp>
+#include <dewdrop/camera.hpp>
+#include <dewdrop/light.hpp>
+#include <dewdrop/material.hpp>
+#include <dewdrop/mesh.hpp>
+
+namespace dewdrop {
+
+/// How a mesh is bent at one instant: morphed first, then skinned.
+struct Pose {
+    std::vector<float> morph_weights;
+    std::vector<glm::mat4x3> joints;  ///< From the mesh at rest to the space that a Drawable's transforms apply to.
+};
+
+/// One mesh with one material, at one place or many.
+struct Drawable {
+    std::shared_ptr<const Mesh> mesh;
+    std::shared_ptr<const Material> material;
+    std::shared_ptr<const Pose> pose;      ///< Null for a rigid mesh.
+    std::vector<glm::dmat4x3> transforms;  ///< To the world, one per copy. A negative determinant mirrors the copy.
+
+    std::string name;        ///< Of the object that this is a part of.
+    uint32_t object_id = 1;  ///< In the id pass, where 0 is the background.
+};
+
+using DrawableList = std::vector<std::shared_ptr<const Drawable>>;
+
+/// Everything that a renderer needs to know about one instant.
+///
+/// What is behind a pointer never changes, so renderers take an equal pointer to mean equal contents and do no work
+/// for it. To move an object, make a new list with a new Drawable for it, and share the others.
+struct Snapshot {
+    double time = 0;  ///< Seconds.
+    Camera camera;
+    Environment environment;
+    std::vector<Light> lights;
+    std::shared_ptr<const DrawableList> drawables;  ///< Null is empty.
+};
+
+/// The box around every posed vertex. For a drawable with many copies it may be somewhat larger.
+Bounds bounds_of(const DrawableList& drawables);
+
+}  // namespace dewdrop

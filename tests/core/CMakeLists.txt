@@ -1,0 +1,1 @@
+dewdrop_tests(core dewdrop_core)
