@@ -1,0 +1,11 @@
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(image_codecs REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg libwebp spng stb)
+pkg_check_modules(toml REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
+
+dewdrop_layer(io USES scene LINKS
+    draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::image_codecs
+    PkgConfig::toml)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include <dewdrop/model.hpp>
+
+// One reader per model format. Each is given the file's bytes, and its path to find the files beside it. Errors and
+// warnings leave naming the file to load_model.
+
+namespace dewdrop {
+
+Model read_gltf(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
+
+/// What glTF gives a primitive that has no material: white, rough metal. Always the same pointer.
+const std::shared_ptr<const Material>& gltf_default_material();
+
+}  // namespace dewdrop

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include <dewdrop/model.hpp>
+
+#include "io/gltf/document.hpp"
+#include "io/texture_loader.hpp"
+
+// The parts of read_gltf.
+
+namespace dewdrop::gltf {
+
+/// The enumerator whose entry in `names` is this string.
+template <typename Enum>
+Enum read_choice(const Json& json, std::span<const std::string_view> names, std::string_view fallback = "") {
+    const auto found = std::ranges::find(names, json.text(fallback));
+    if (found == names.end()) json.fail("\"{}\" is not one of glTF's values", json.text(fallback));
+    return static_cast<Enum>(found - names.begin());
+}
+
+/// Its images arrive when `textures` is loaded.
+std::shared_ptr<const Material> read_material(Document& document, const Json& json, TextureLoader& textures,
+                                              const WarningHandler& on_warning);
+
+/// As the file has it, less the vertices that no triangle uses.
+Mesh read_primitive(Document& document, const Json& primitive);
+
+/// `node_indices` gives the model's index for each node of the file.
+Skin read_skin(Document& document, const Json& skin, std::span<const uint32_t> node_indices);
+Clip read_clip(Document& document, const Json& animation, std::span<const uint32_t> node_indices, const Model& model);
+
+}  // namespace dewdrop::gltf

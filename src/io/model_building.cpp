@@ -1,0 +1,153 @@
+#include "io/model_building.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "core/fail.hpp"
+#include "scene/mesh_editing.hpp"
+#include "scene/validate.hpp"
+
+namespace dewdrop {
+namespace {
+
+constexpr double kShearTolerance = 1e-5;
+constexpr float kWeightSumTolerance = 0.02f;  // Weights stored as bytes can be this far off.
+
+/// Turns the columns of `axes` until they are at right angles (one-sided Jacobi), and returns the rotation that did.
+glm::dmat3 remove_shear(glm::dmat3& axes) {
+    constexpr int kRotations = 30;
+    glm::dmat3 turn(1);
+    for (int step = 0; step < kRotations; ++step) {
+        const int a = step % 3, b = (step + 1) % 3;
+        const double overlap = glm::dot(axes[a], axes[b]);
+        if (std::abs(overlap) <= kShearTolerance * glm::length(axes[a]) * glm::length(axes[b])) continue;
+        const double angle = std::atan2(2 * overlap, glm::dot(axes[a], axes[a]) - glm::dot(axes[b], axes[b])) / 2;
+        glm::dmat3 plane_turn(1);
+        plane_turn[a][a] = plane_turn[b][b] = std::cos(angle);
+        plane_turn[a][b] = std::sin(angle);
+        plane_turn[b][a] = -std::sin(angle);
+        axes = axes * plane_turn;
+        turn = turn * plane_turn;
+    }
+    return turn;
+}
+
+Transform from_square_axes(glm::dmat3 axes, const glm::dvec3& position) {
+    glm::dvec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    if (glm::determinant(axes) < 0) scale.x = -scale.x;
+    for (int i = 0; i < 3; ++i) {
+        if (scale[i] != 0) axes[i] /= scale[i];
+    }
+    for (int i = 0; i < 3; ++i) {
+        if (scale[i] == 0) axes[i] = glm::cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
+    }
+    return {position, glm::normalize(glm::quat_cast(axes)), scale};
+}
+
+void mend_normals(Mesh& mesh) {
+    std::vector<glm::vec3> computed;
+    for (size_t vertex = 0; vertex < mesh.normals.size(); ++vertex) {
+        glm::vec3& normal = mesh.normals[vertex];
+        if (std::isnormal(glm::dot(normal, normal))) {
+            normal = glm::normalize(normal);
+            continue;
+        }
+        if (computed.empty()) computed = smooth_normals(mesh);
+        normal = computed[vertex];
+    }
+}
+
+void mend_tangents(Mesh& mesh) {
+    const auto is_usable = [](const glm::vec4& tangent) { return std::isnormal(glm::length(glm::vec3(tangent))); };
+    if (mesh.normals.empty() || !std::ranges::all_of(mesh.tangents, is_usable)) {
+        mesh.tangents.clear();
+        for (MorphTarget& target : mesh.morph_targets) target.tangents.clear();
+    }
+    for (glm::vec4& tangent : mesh.tangents) tangent = {glm::normalize(glm::vec3(tangent)), tangent.w < 0 ? -1 : 1};
+}
+
+void mend_uvs(std::vector<glm::vec2>& uvs, const WarningHandler& on_warning) {
+    size_t mended = 0;
+    for (glm::vec2& uv : uvs) {
+        if (std::isfinite(uv.x) && std::isfinite(uv.y)) continue;
+        uv = {0, 0};
+        ++mended;
+    }
+    if (mended > 0) warn(on_warning, "{} texture coordinates were not numbers, and are set to 0", mended);
+}
+
+float total_weight(std::span<const Influence> influences) {
+    return std::accumulate(influences.begin(), influences.end(), 0.0f,
+                           [](float sum, const Influence& influence) { return sum + influence.weight; });
+}
+
+/// Puts the strongest influence first, and returns whether the weights were as they should be.
+bool sort_influences(std::span<Influence> influences) {
+    bool sound = true;
+    for (Influence& influence : influences) {
+        if (influence.weight >= 0 && influence.weight <= UINT16_MAX) continue;
+        influence.weight = 0;
+        sound = false;
+    }
+    const float total = total_weight(influences);
+    if (total == 0) influences.front().weight = 1;
+    std::ranges::sort(influences, [](const Influence& a, const Influence& b) {
+        return a.weight != b.weight ? a.weight > b.weight : a.joint < b.joint;
+    });
+    return sound && std::abs(total - 1) <= kWeightSumTolerance;
+}
+
+void mend_influences(Mesh& mesh, const WarningHandler& on_warning) {
+    const size_t given = mesh.influences_per_vertex;
+    size_t mended = 0, most_used = 0;
+    for (size_t first = 0; first < mesh.influences.size(); first += given) {
+        const auto influences = std::span(mesh.influences).subspan(first, given);
+        if (!sort_influences(influences)) ++mended;
+        most_used = std::max<size_t>(most_used, std::ranges::count_if(influences, &Influence::weight));
+    }
+    if (mended > 0) warn(on_warning, "the skin weights of {} vertices did not sum to 1, and are mended", mended);
+    if (most_used > kMaxInfluences) {
+        warn(on_warning, "a vertex has {} joint influences; the strongest {} are kept", most_used, kMaxInfluences);
+    }
+
+    mesh.influences_per_vertex = std::min<size_t>(most_used, kMaxInfluences);
+    std::vector<Influence> kept;
+    kept.reserve(mesh.positions.size() * mesh.influences_per_vertex);
+    for (size_t first = 0; first < mesh.influences.size(); first += given) {
+        const auto influences = std::span(mesh.influences).subspan(first, mesh.influences_per_vertex);
+        const float total = total_weight(influences);
+        // Exporters leave anything in the joint of an unused slot.
+        for (const auto [joint, weight] : influences) {
+            kept.push_back({weight > 0 ? joint : influences.front().joint, weight / total});
+        }
+    }
+    mesh.influences = std::move(kept);
+}
+
+}  // namespace
+
+uint32_t add_node(Model& model, Node node, const glm::dmat4& matrix) {
+    glm::dmat3 axes(matrix);
+    const glm::dmat3 turn = remove_shear(axes);
+    node.transform = from_square_axes(axes, matrix[3]);
+    if (turn != glm::dmat3(1)) {
+        model.nodes.push_back({.parent = node.parent, .transform = node.transform});
+        node.parent = model.nodes.size() - 1;
+        node.transform = {.rotation = glm::quat_cast(glm::transpose(turn))};
+    }
+    model.nodes.push_back(std::move(node));
+    return model.nodes.size() - 1;
+}
+
+void finish_mesh(Mesh& mesh, std::optional<uint32_t> normal_map_uv_set, const WarningHandler& on_warning) {
+    validate_layout(mesh);
+    mend_normals(mesh);
+    mend_tangents(mesh);
+    for (std::vector<glm::vec2>& uvs : mesh.uvs) mend_uvs(uvs, on_warning);
+    mend_influences(mesh, on_warning);
+    validate(mesh);
+    if (normal_map_uv_set) add_tangents(mesh, *normal_map_uv_set);
+}
+
+}  // namespace dewdrop

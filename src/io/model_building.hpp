@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <dewdrop/model.hpp>
+
+// Steps that every importer shares.
+
+namespace dewdrop {
+
+/// Appends `node`, placed by `matrix`, and returns its index. A matrix with shear, which no one Transform can hold,
+/// is split exactly between the node and a new parent.
+uint32_t add_node(Model& model, Node node, const glm::dmat4& matrix);
+
+/// Makes a mesh as a file gave it fit to draw. It throws for what has no sensible repair, such as a position that is
+/// not a number; mends normals, tangents, texture coordinates and skin weights; keeps each vertex's 8 strongest
+/// influences; and adds tangents for the UV set of a normal map, if one is given.
+void finish_mesh(Mesh& mesh, std::optional<uint32_t> normal_map_uv_set, const WarningHandler& on_warning);
+
+}  // namespace dewdrop

@@ -1,0 +1,78 @@
+#include "io/texture_loader.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <strings.h>
+#include <tbb/parallel_for.h>
+
+#include "core/fail.hpp"
+
+namespace dewdrop {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<fs::path> child_ignoring_case(const fs::path& folder, const fs::path& name) {
+    std::error_code error;
+    if (fs::exists(folder / name, error)) return folder / name;
+    std::optional<fs::path> found;
+    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+        const fs::path candidate = folder / entry.path().filename();
+        const bool matches = strcasecmp(candidate.filename().c_str(), name.c_str()) == 0;
+        if (matches && (!found || candidate < *found)) found = candidate;
+    }
+    return found;
+}
+
+std::optional<fs::path> file_ignoring_case(fs::path folder, fs::path::iterator first, const fs::path::iterator& last) {
+    for (; first != last; ++first) {
+        const std::optional<fs::path> child = child_ignoring_case(folder, *first);
+        if (!child) return std::nullopt;
+        folder = *child;
+    }
+    std::error_code error;
+    return fs::is_regular_file(folder, error) ? std::optional(folder) : std::nullopt;
+}
+
+}  // namespace
+
+fs::path find_referenced_file(const fs::path& folder, std::string written) {
+    std::ranges::replace(written, '\\', '/');
+    const fs::path path = written;
+    // The whole path first, then ever shorter tails of it.
+    for (auto first = path.begin(); first != path.end(); ++first) {
+        if (const auto found = file_ignoring_case(folder, first, path.end())) return *found;
+    }
+    const fs::path usual_place = "textures" / path.filename();
+    if (const auto found = file_ignoring_case(folder, usual_place.begin(), usual_place.end())) return *found;
+    fail("there is no file {}", (folder / path).string());
+}
+
+void TextureLoader::request(Texture& texture, const std::string& name, Source source) {
+    const auto [entry, is_new] = index_by_name_.try_emplace(name, requests_.size());
+    if (is_new) requests_.push_back({name, std::move(source)});
+    requests_[entry->second].textures.push_back(&texture);
+}
+
+void TextureLoader::request_file(Texture& texture, const fs::path& folder, const std::string& written) {
+    request(texture, written, [folder, written] { return load_bitmap(find_referenced_file(folder, written)); });
+}
+
+void TextureLoader::load(const WarningHandler& on_warning) {
+    tbb::parallel_for(size_t{0}, requests_.size(), [&](size_t index) {
+        Request& request = requests_[index];
+        try {
+            const auto image = std::make_shared<const Bitmap>(request.source());
+            for (Texture* texture : request.textures) texture->image = image;
+        } catch (const Error& error) {
+            request.problem = error.what();
+        }
+    });
+    for (const Request& request : requests_) {
+        if (!request.problem.empty()) warn(on_warning, "the texture {} is left out: {}", request.name, request.problem);
+    }
+    *this = {};
+}
+
+}  // namespace dewdrop

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include <dewdrop/mesh.hpp>
+#include <dewdrop/snapshot.hpp>
+
+namespace dewdrop {
+
+/// The mesh morphed and then skinned, with no morph targets or influences left. Missing morph weights count as 0, and a
+/// pose with no joints skins nothing. Throws if the mesh uses a joint that the pose lacks.
+Mesh deform(const Mesh& mesh, const Pose& pose);
+
+/// The positions of `deform` alone, for less work.
+std::vector<glm::vec3> deform_positions(const Mesh& mesh, const Pose& pose);
+
+}  // namespace dewdrop

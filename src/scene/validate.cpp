@@ -1,0 +1,135 @@
+#include "scene/validate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/fail.hpp"
+
+namespace dewdrop {
+namespace {
+
+bool all_finite(double value) {
+    return std::isfinite(value);
+}
+
+template <typename Vector, typename = typename Vector::length_type>
+bool all_finite(const Vector& vector) {
+    bool finite = true;
+    for (int i = 0; i < Vector::length(); ++i) finite &= all_finite(vector[i]);
+    return finite;
+}
+
+bool all_finite(const Influence& influence) {
+    return std::isfinite(influence.weight);
+}
+
+bool all_finite(const Transform& transform) {
+    return all_finite(transform.position) && all_finite(transform.rotation) && all_finite(transform.scale);
+}
+
+template <typename T>
+void expect_finite(const std::vector<T>& values, std::string_view name) {
+    const auto bad = std::ranges::find_if(values, [](const T& value) { return !all_finite(value); });
+    if (bad != values.end()) fail("entry {} of the {} is NaN or infinite", bad - values.begin(), name);
+}
+
+template <typename Visit>
+void for_each_optional_attribute(const Mesh& mesh, Visit visit) {
+    visit(mesh.normals, "normals");
+    visit(mesh.tangents, "tangents");
+    for (const auto& uvs : mesh.uvs) visit(uvs, "texture coordinates");
+    visit(mesh.colors, "colours");
+    visit(mesh.access, "access values");
+    for (const MorphTarget& target : mesh.morph_targets) {
+        visit(target.positions, "morphed positions");
+        visit(target.normals, "morphed normals");
+        visit(target.tangents, "morphed tangents");
+    }
+}
+
+void validate_node(const Model& model, size_t index, std::set<std::pair<const Mesh*, uint32_t>>& checked) {
+    const Node& node = model.nodes[index];
+    const auto reject = [&](std::string_view cause) { fail("node {} \"{}\": {}", index, node.name, cause); };
+    if (node.parent && *node.parent >= index) reject("its parent must be an earlier node");
+    if (!all_finite(node.transform)) reject("its transform is NaN or infinite");
+    expect_finite(node.instances, "instances");
+    expect_finite(node.morph_weights, "morph weights");
+    if (node.skin && *node.skin >= model.skins.size()) reject("its skin is out of range");
+    for (const Part& part : node.parts) {
+        if (!part.mesh || !part.material) reject("a part has no mesh or no material");
+        if (!node.skin || !checked.emplace(part.mesh.get(), *node.skin).second) continue;
+        const size_t joint_count = model.skins[*node.skin].joints.size();
+        for (const Influence& influence : part.mesh->influences) {
+            if (influence.joint < joint_count) continue;
+            reject(fmt::format("joint index {} is out of range: its skin has {} joints", influence.joint, joint_count));
+        }
+    }
+}
+
+void validate_skin(const Model& model, const Skin& skin) {
+    if (skin.inverse_binds.size() != skin.joints.size()) fail("a skin needs one inverse bind matrix for each joint");
+    expect_finite(skin.inverse_binds, "inverse bind matrices");
+    for (const uint32_t joint : skin.joints) {
+        if (joint >= model.nodes.size()) fail("a skin's joint is node {}, which is out of range", joint);
+    }
+}
+
+void validate_track(const Model& model, const Clip& clip, const Track& track) {
+    const auto reject = [&](std::string_view cause) { fail("clip \"{}\", node {}: {}", clip.name, track.node, cause); };
+    if (track.node >= model.nodes.size()) reject("the node is out of range");
+    const auto is_finite = [](float value) { return std::isfinite(value); };
+    if (!std::ranges::all_of(track.times, is_finite) || !std::ranges::all_of(track.values, is_finite)) {
+        reject("a key is NaN or infinite");
+    }
+    if (track.times.empty() || !std::ranges::is_sorted(track.times)) reject("its key times must rise");
+    const size_t per_key = value_size(track, model) * (track.interpolation == Interpolation::cubic ? 3 : 1);
+    if (track.values.size() != track.times.size() * per_key) {
+        reject(fmt::format("{} keys need {} numbers, not {}", track.times.size(), track.times.size() * per_key,
+                           track.values.size()));
+    }
+}
+
+}  // namespace
+
+void validate_layout(const Mesh& mesh) {
+    const size_t count = mesh.positions.size();
+    if (mesh.indices.size() % 3 != 0)
+        fail("a mesh has {} indices, which is not three per triangle", mesh.indices.size());
+    for (const uint32_t index : mesh.indices) {
+        if (index >= count) fail("index {} is out of range: the mesh has {} positions", index, count);
+    }
+    for_each_optional_attribute(mesh, [&](const auto& values, std::string_view name) {
+        if (!values.empty() && values.size() != count)
+            fail("a mesh has {} {} for {} positions", values.size(), name, count);
+    });
+    if (mesh.influences.size() != count * mesh.influences_per_vertex) {
+        fail("a mesh has {} influences, not {} for each of {} positions", mesh.influences.size(),
+             mesh.influences_per_vertex, count);
+    }
+    expect_finite(mesh.positions, "positions");
+}
+
+void validate(const Mesh& mesh) {
+    validate_layout(mesh);
+    if (mesh.influences_per_vertex > kMaxInfluences) fail("a vertex can have at most {} influences", kMaxInfluences);
+    for_each_optional_attribute(mesh, [](const auto& values, std::string_view name) { expect_finite(values, name); });
+    expect_finite(mesh.influences, "skin weights");
+}
+
+void validate(const Model& model) {
+    std::set<std::pair<const Mesh*, uint32_t>> checked;
+    for (size_t index = 0; index < model.nodes.size(); ++index) validate_node(model, index, checked);
+    for (const Skin& skin : model.skins) validate_skin(model, skin);
+    for (const Clip& clip : model.clips) {
+        if (!(clip.duration >= 0 && std::isfinite(clip.duration))) fail("clip \"{}\" has no valid duration", clip.name);
+        for (const Track& track : clip.tracks) validate_track(model, clip, track);
+    }
+}
+
+size_t value_size(const Track& track, const Model& model) {
+    if (track.property == Property::morph_weights) return model.nodes[track.node].morph_weights.size();
+    return track.property == Property::rotation ? 4 : 3;
+}
+
+}  // namespace dewdrop

@@ -1,0 +1,1 @@
+dewdrop_tests(io dewdrop_io)
