@@ -1,14 +1,15 @@
-#include <span>
+#include "scene/bounds.hpp"
 
-#include <dewdrop/snapshot.hpp>
+#include <span>
 
 #include "scene/deform.hpp"
 
 namespace dewdrop {
 namespace {
 
-/// Up to this many copies have every vertex placed; more are bounded by their mesh's box.
+// Copies past both of these limits are bounded by their mesh's box instead of its vertices.
 constexpr size_t kMaxExactCopies = 8;
+constexpr size_t kMaxExactPoints = 100'000;
 
 Bounds bounds_of_points(std::span<const glm::vec3> points, const glm::dmat4x3& transform) {
     Bounds bounds;
@@ -16,16 +17,18 @@ Bounds bounds_of_points(std::span<const glm::vec3> points, const glm::dmat4x3& t
     return bounds;
 }
 
-Bounds bounds_of_drawable(const Drawable& drawable) {
+Bounds bounds_of_drawable(const glm::dmat3& space, const Drawable& drawable) {
     const std::vector<glm::vec3> posed =
         drawable.pose ? deform_positions(*drawable.mesh, *drawable.pose) : std::vector<glm::vec3>();
     const std::span<const glm::vec3> points = drawable.pose ? posed : drawable.mesh->positions;
     Bounds bounds;
-    if (drawable.transforms.size() <= kMaxExactCopies) {
-        for (const glm::dmat4x3& transform : drawable.transforms) bounds.include(bounds_of_points(points, transform));
-    } else if (!points.empty()) {
+    const size_t copies = drawable.transforms.size();
+ if (copies <= kMaxExactCopies || copies * points.size() <= kMaxExactPoints) {
+        for (const glm::dmat4x3& transform : drawable.transforms) {bounds.include(bounds_of_points(points, space * transform));}
+    } else {
         const Bounds box = bounds_of_points(points, glm::dmat4x3(1));
-        for (const glm::dmat4x3& transform : drawable.transforms) {
+        for (const glm::dmat4x3& to_world : drawable.transforms) {
+ const glm::dmat4x3 transform = space * to_world;
             const glm::dvec3 center = transform * glm::dvec4(box.center(), 1);
             const glm::dvec3 reach =
                 glm::dmat3(glm::abs(transform[0]), glm::abs(transform[1]), glm::abs(transform[2])) * box.size() / 2.0;
@@ -37,10 +40,14 @@ Bounds bounds_of_drawable(const Drawable& drawable) {
 
 }  // namespace
 
-Bounds bounds_of(const DrawableList& drawables) {
+Bounds bounds_in(const glm::dmat3& space, const DrawableList& drawables) {
     Bounds bounds;
-    for (const auto& drawable : drawables) bounds.include(bounds_of_drawable(*drawable));
+    for (const auto& drawable : drawables) bounds.include(bounds_of_drawable(space, *drawable));
     return bounds;
+}
+
+Bounds bounds_of(const DrawableList& drawables) {
+    return bounds_in(glm::dmat3(1), drawables);
 }
 
 }  // namespace dewdrop

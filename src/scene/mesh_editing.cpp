@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 
 #include "scene/unit_vector.hpp"
+#include "scene/validate.hpp"
 
 namespace dewdrop {
 namespace {
@@ -119,6 +120,15 @@ void add_tangents(Mesh& mesh, uint32_t uv_set) {
             unit_in_plane(std::abs(normal.x) < 0.9f ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0), normal);
         mesh.tangents.emplace_back(unit_or(sums[vertex], any), handedness[vertex] < 0 ? -1 : 1);
     }
+}
+
+std::shared_ptr<const Mesh> with_tangents_for(const Material& material, std::shared_ptr<const Mesh> mesh) {
+    const Texture& map = material.normal_texture;
+    if (!map.image || !mesh->tangents.empty() || mesh->uvs.at(map.uv_set).empty()) return mesh;
+    validate_layout(*mesh);
+    const auto copy = std::make_shared<Mesh>(*mesh);
+    add_tangents(*copy, map.uv_set);
+    return copy;
 }
 
 }  // namespace dewdrop

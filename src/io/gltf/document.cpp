@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "core/files.hpp"
-#include "io/error_context.hpp"
+#include "core/error_context.hpp"
 #include "io/gltf/compression.hpp"
 #include "io/gltf/constants.hpp"
 #include "io/texture_loader.hpp"

@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "io/error_context.hpp"
+#include "core/error_context.hpp"
 #include "io/formats.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/readers.hpp"

@@ -1,9 +1,8 @@
-#include <cmath>
-
 #include "io/formats.hpp"
 #include "io/gltf/constants.hpp"
 #include "io/gltf/readers.hpp"
 #include "io/image/codecs.hpp"
+#include "scene/uv_transform.hpp"
 
 namespace dewdrop {
 
@@ -34,11 +33,7 @@ Wrap read_wrap(const Json& json) {
 }
 
 glm::mat3x2 read_uv_transform(const Json& transform) {
-    const glm::vec2 scale = transform["scale"].vector(glm::vec2(1));
-    const double angle = transform["rotation"].number(0);
-    // Anticlockwise on the image, whose v points down.
-    return {glm::vec2(std::cos(angle), -std::sin(angle)) * scale.x,
-            glm::vec2(std::sin(angle), std::cos(angle)) * scale.y, transform["offset"].vector(glm::vec2(0))};
+ return uv_transform(transform["offset"].vector(glm::vec2(0)), transform["rotation"].number(0), transform["scale"].vector(glm::vec2(1)));
 }
 
 struct MaterialReader {

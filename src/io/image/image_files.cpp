@@ -6,7 +6,7 @@
 #include "core/color.hpp"
 #include "core/fail.hpp"
 #include "core/files.hpp"
-#include "io/error_context.hpp"
+#include "core/error_context.hpp"
 #include "io/image/codecs.hpp"
 
 namespace dewdrop {

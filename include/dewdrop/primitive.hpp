@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+#include <dewdrop/mesh.hpp>
+
+namespace dewdrop {
+
+enum class PrimitiveType : uint8_t { box, sphere, capsule, plane };
+
+/// A simple shape, centred on the origin. Lengths are metres, above 0.
+struct Primitive {
+    PrimitiveType type = PrimitiveType::box;
+    glm::dvec3 size{1};   ///< The whole edges of a box. A plane faces +Y and uses x and z.
+    double radius = 0.5;  ///< Of a sphere or a capsule.
+    double height = 2;    ///< Of a capsule along Y, from tip to tip; at least twice its radius.
+};
+
+/// Triangles with normals, tangents and one UV set.
+Mesh make_mesh(const Primitive& primitive);
+
+}  // namespace dewdrop

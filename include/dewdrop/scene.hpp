@@ -1,0 +1,89 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <dewdrop/model.hpp>
+#include <dewdrop/primitive.hpp>
+#include <dewdrop/renderer.hpp>
+
+namespace dewdrop {
+
+/// One of a model's clips, placed on the scene's time line.
+struct Playback {
+    std::string clip;   ///< A name or an index. Empty is the model's first clip; "*" is all of them at once.
+    double start = 0;   ///< The scene time in seconds at which it takes over from the playback before it.
+    double fade = 0;    ///< Seconds after `start` that it takes to blend in.
+    double speed = 1;   ///< Below 0 plays it backward.
+    double offset = 0;  ///< Seconds into the clip at `start`.
+    bool loop = true;   ///< Otherwise it holds its first and last pose.
+};
+
+/// Carries an object along with another, without taking on its scale.
+struct Attachment {
+    std::string object;  ///< The name of an earlier object.
+    std::string joint;   ///< The name of a node of its model; empty is the object itself.
+};
+
+struct Object {
+    std::string name;
+    std::shared_ptr<const Model> model;
+    std::optional<Primitive> shape;            ///< Drawn when there is no model.
+    std::shared_ptr<const Material> material;  ///< If set, it replaces every material of the model.
+
+    Transform transform;
+    std::vector<Transform> copies;  ///< If any, the object appears once for each, applied after `transform`.
+    std::optional<Attachment> attachment;
+
+    std::vector<Playback> playbacks{{}};  ///< In order of `start`. With none, the model stays at rest.
+};
+
+struct CameraKey {
+    double time = 0;  ///< Seconds.
+    glm::dvec3 position{0};
+    std::optional<glm::dvec3> target;  ///< Unset is the camera's own.
+    std::optional<double> fov;
+};
+
+/// What a scene says about its Camera. What is unset comes from the first camera in a model, or else is chosen so that
+/// the picture holds the whole scene.
+struct SceneCamera {
+    std::string node;  ///< The name of the node whose camera to take in place of the first.
+    std::optional<glm::dvec3> position;
+    std::optional<glm::dvec3> target;
+    std::optional<glm::dquat> rotation;  ///< Used when there is no target.
+    glm::dvec3 up{0, 1, 0};
+
+    std::optional<double> fov;
+    std::optional<double> ortho_height;
+    std::optional<double> near;
+    std::optional<double> eye_distance;
+    std::optional<double> convergence;  ///< Unset is the distance to the target.
+
+    double orbit = 0;             ///< Degrees per second around the target, anticlockwise about `up`.
+    std::vector<CameraKey> path;  ///< A smooth curve through keys of rising time, used in place of `position`.
+};
+
+/// A world as plain data. A Simulation gives its Snapshot at any time.
+struct Scene {
+    SceneCamera camera;
+    Environment environment;
+    float sky = 0;  ///< Above 0, the environment is a sky of this brightness around the first directional light.
+    bool studio_lighting = true;  ///< Lights a scene that has no light, emissive surface or environment.
+    std::vector<Light> lights;
+    std::vector<Object> objects;
+    RenderOptions render;
+};
+
+struct SceneLoadOptions {
+    std::vector<std::string> overrides;  ///< Such as "camera.fov=30" or "object.crate.position=[1,2,3]".
+    WarningHandler on_warning;
+};
+
+/// Reads a .toml scene file and the files that it names, or any model file as a scene of one object.
+Scene load_scene(const std::filesystem::path& path, const SceneLoadOptions& options = {});
+
+}  // namespace dewdrop

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include <dewdrop/scene.hpp>
+#include <dewdrop/snapshot.hpp>
+
+namespace dewdrop {
+
+/// A scene through time. Use it from one thread at a time.
+class Simulation {
+public:
+    /// Throws if the scene is not valid, such as for a clip or a joint that a model lacks.
+    explicit Simulation(const Scene& scene);
+    ~Simulation();
+    Simulation(Simulation&&) noexcept;
+    Simulation& operator=(Simulation&&) noexcept;
+
+    /// The scene at `time` seconds, for a picture whose width is `aspect` times its height. The result does not depend
+    /// on earlier calls, but shares with the last one whatever has not moved.
+    Snapshot snapshot(double time = 0, double aspect = 16.0 / 9.0);
+
+    /// Seconds until every clip and the camera's path or orbit have played once; 0 if there are none.
+    double duration() const;
+
+private:
+    class Implementation;
+    std::unique_ptr<Implementation> implementation_;
+};
+
+}  // namespace dewdrop

@@ -1,0 +1,37 @@
+#include "io/scene_file/sections.hpp"
+
+namespace dewdrop::scene_file {
+namespace {
+
+constexpr std::string_view kLightTypes[] = {"directional", "point", "spot"};
+
+Light read_one_light(const Value& table) {
+    Light light;
+    if (const Value name = table["name"]) name.text();  // Only overrides use it.
+    table["type"].read_choice(light.type, kLightTypes);
+    table["color"].read_color(light.color);
+    table["intensity"].read(light.intensity, kNotNegative);
+    table["position"].read(light.position);
+    if (table["direction"]) light.direction = table["direction"].direction();
+    table["range"].read(light.range, kNotNegative);
+    table["outer_angle"].read(light.outer_angle, {0, 90, true});
+    table["inner_angle"].read(light.inner_angle, {0, light.outer_angle});
+    table["shadows"].read(light.shadows);
+
+    if (const Value target = table["target"]) {
+        const glm::dvec3 toward = target.vector<3>() - light.position;
+        if (table["direction"]) target.fail("give a direction or a target, not both");
+        if (glm::length(toward) == 0) target.fail("it is at the light's position");
+        light.direction = glm::normalize(toward);
+    }
+    if (!table["type"] && table["position"]) table["type"].fail("a light with a position needs \"point\" or \"spot\" here");
+    return light;
+}
+
+}  // namespace
+
+void read_lights(const Value& list, Assets& /*assets*/, Scene& scene) {
+    for (const Value& table : list.items()) scene.lights.push_back(read_one_light(table));
+}
+
+}  // namespace dewdrop::scene_file

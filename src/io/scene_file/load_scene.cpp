@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "io/scene_file/sections.hpp"
+
+namespace dewdrop {
+namespace scene_file {
+namespace {
+
+constexpr int64_t kSceneVersion = 1;
+constexpr uint64_t kMaxSceneBytes = uint64_t{64} << 20;
+
+struct Section {
+    std::string_view key;
+    void (*read)(const Value&, Assets&, Scene&);
+};
+
+/// Those that load files come last, so that a mistake in the others is reported at once.
+constexpr Section kSections[] = {
+    {"camera", read_camera},
+    {"render", read_render},
+    {"light", read_lights},
+    {"environment", read_environment},
+    {"object", read_objects},
+};
+
+Scene read_scene(const Value& root, Assets& assets) {
+    if (const Value version = root["version"]; version && version.integer({1}) != kSceneVersion) {
+        version.fail("this Dewdrop reads scene files of version {}, not {}; use a newer one", kSceneVersion, version.integer());
+    }
+    Scene scene;
+    for (const Section& section : kSections) section.read(root[section.key], assets, scene);
+    root.check_unknown_keys();
+    return scene;
+}
+
+std::string toml_string(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char letter : text) {
+        const bool is_special = letter == '"' || letter == '\\' || std::iscntrl(static_cast<unsigned char>(letter));
+        quoted += is_special ? fmt::format("\\u{:04x}", int{letter}) : std::string(1, letter);
+    }
+    return quoted + '"';
+}
+
+Scene read_model_as_scene(const std::filesystem::path& path, std::vector<std::string> overrides, Assets& assets) {
+    const std::shared_ptr<const Model> model = assets.model(path);
+    // Lights in model files are often in real lux and candela, far too bright to show unscaled.
+    if (std::ranges::any_of(model->nodes, [](const Node& node) { return node.light.has_value(); })) {
+        overrides.insert(overrides.begin(), "render.exposure=auto");
+    }
+    const std::string text = fmt::format("[[object]]\nname = {}\nmodel = {}", toml_string(path.stem().string()),
+                                         toml_string(path.filename().string()));
+    return read_scene(Value::parse(text, path, overrides), assets);
+}
+
+}  // namespace
+
+std::shared_ptr<const Model> Assets::model(const std::filesystem::path& path) {
+    auto& model = models_[path.lexically_normal()];
+    if (!model) model = std::make_shared<const Model>(load_model(path, on_warning_));
+    return model;
+}
+
+std::shared_ptr<const Model> Assets::model(const Value& path) {
+    return with_context(path.place(), [this, file = path.path()] { return model(file); });
+}
+
+std::shared_ptr<const Bitmap> Assets::bitmap(const Value& path) {
+    const auto [entry, is_new] = bitmaps_.try_emplace(path.path());
+    try {
+        if (is_new) entry->second = std::make_shared<const Bitmap>(load_bitmap(entry->first));
+    } catch (const Error& error) {
+        warn(on_warning_, "{}: the texture is left out: {}", path.place(), error.what());
+    }
+    return entry->second;
+}
+
+}  // namespace scene_file
+
+Scene load_scene(const std::filesystem::path& path, const SceneLoadOptions& options) {
+    using namespace scene_file;
+    Assets assets(options.on_warning);
+    if (lowercase_extension(path) != ".toml") return read_model_as_scene(path, options.overrides, assets);
+    return read_scene(Value::parse(read_file(path, kMaxSceneBytes), path, options.overrides), assets);
+}
+
+}  // namespace dewdrop

@@ -1,0 +1,113 @@
+#include "io/scene_file/sections.hpp"
+#include "scene/clips.hpp"
+
+namespace dewdrop::scene_file {
+namespace {
+
+constexpr std::string_view kShapeNames[] = {"box", "sphere", "capsule", "plane"};
+constexpr double kMaxGridCopies = 10'000'000;
+
+Primitive read_primitive_shape(const Value& table) {
+    Primitive shape;
+    table["shape"].read_choice(shape.type, kShapeNames);
+    if (shape.type == PrimitiveType::box) {
+        if (table["size"]) shape.size = table["size"].vector_or_number<3>(kPositive);
+    } else if (shape.type == PrimitiveType::plane) {
+        const glm::dvec2 size = table["size"] ? table["size"].vector_or_number<2>(kPositive) : glm::dvec2(1);
+        shape.size = {size.x, 0, size.y};
+    } else {
+        table["radius"].read(shape.radius, kPositive);
+        shape.height = 4 * shape.radius;
+        if (shape.type == PrimitiveType::capsule) table["height"].read(shape.height, {2 * shape.radius});
+    }
+    return shape;
+}
+
+std::vector<Transform> read_grid(const Value& grid) {
+    const glm::dvec3 spacing = grid["spacing"].vector_or_number<3>();
+    const glm::dvec3 count = grid["count"].vector<3>({1});
+    const double total = count.x * count.y * count.z;
+    if (count != glm::floor(count)) grid["count"].fail("expected whole numbers");
+    if (total > kMaxGridCopies) grid["count"].fail("{} copies are over the limit of {}", total, kMaxGridCopies);
+
+    std::vector<Transform> copies;
+    copies.reserve(static_cast<size_t>(total));
+    for (int y = 0; y < count.y; ++y) {
+        for (int z = 0; z < count.z; ++z) {
+            for (int x = 0; x < count.x; ++x) copies.push_back({glm::dvec3(x, y, z) * spacing});
+        }
+    }
+    return copies;
+}
+
+Playback read_playback(const Value& table, const Model& model) {
+    Playback playback;
+    if (const Value clip = table["clip"]) {
+        playback.clip = clip.is_number() ? std::to_string(clip.integer(kNotNegative)) : clip.text();
+        with_context(clip.place(), [&] { find_clips(model, playback.clip); });
+    }
+    table["start"].read(playback.start);
+    table["speed"].read(playback.speed);
+    table["offset"].read(playback.offset);
+    table["loop"].read(playback.loop);
+    return playback;
+}
+
+std::vector<Playback> read_playbacks(const Value& table, const Model& model) {
+    if (const Value clip = table["clip"]; clip.is_flag() && !clip.flag()) return {};
+    std::vector<Playback> playbacks{read_playback(table, model)};
+    for (const Value& next : table["then"].items()) {
+        Playback playback = read_playback(next, model);
+        playback.start = next["start"].number({playbacks.back().start, Range::kLargest, true});
+        next["fade"].read(playback.fade, kNotNegative);
+        playbacks.push_back(playback);
+    }
+    return playbacks;
+}
+
+void read_geometry(const Value& table, Assets& assets, Object& object) {
+    const Value model = table["model"], shape = table["shape"], material = table["material"];
+    if (model && shape) shape.fail("give a model or a shape, not both");
+    if (model) {
+        object.model = assets.model(model);
+        if (material) object.model = with_materials(*object.model, material, assets);
+        object.playbacks = read_playbacks(table, *object.model);
+    } else if (shape) {
+        object.shape = read_primitive_shape(table);
+        if (material) object.material = std::make_shared<const Material>(read_material(material, assets));
+    } else {
+        table.fail("an object needs a model or a shape");
+    }
+}
+
+Object read_object(const Value& table, Assets& assets) {
+    Object object;
+    table["name"].read(object.name);
+    object.transform = read_transform(table);
+    if (table["grid"]) object.copies = read_grid(table["grid"]);
+    if (const Value attach = table["attach"]) {
+        object.attachment = {attach["object"].text()};
+        attach["joint"].read(object.attachment->joint);
+    }
+    read_geometry(table, assets, object);
+    return object;
+}
+
+}  // namespace
+
+Transform read_transform(const Value& table) {
+    Transform transform;
+    table["position"].read(transform.position);
+    table["rotation"].read(transform.rotation);
+    if (const Value scale = table["scale"]) {
+        transform.scale = scale.vector_or_number<3>();
+        if (glm::any(glm::equal(transform.scale, glm::dvec3(0)))) scale.fail("a scale of 0 leaves nothing to see");
+    }
+    return transform;
+}
+
+void read_objects(const Value& list, Assets& assets, Scene& scene) {
+    for (const Value& table : list.items()) scene.objects.push_back(read_object(table, assets));
+}
+
+}  // namespace dewdrop::scene_file

@@ -1,0 +1,25 @@
+#include "io/scene_file/sections.hpp"
+
+namespace dewdrop::scene_file {
+
+void read_render(const Value& table, Assets& /*assets*/, Scene& scene) {
+    RenderOptions& options = scene.render;
+    if (const Value size = table["size"]) {
+        size.numbers(2);
+        size.items()[0].read(options.width, {1, 16384});
+        size.items()[1].read(options.height, {1, 16384});
+    }
+    table["samples"].read(options.samples, {1, 1024});
+    table["detail_error"].read(options.detail_error, kNotNegative);
+    table["culling"].read(options.culling);
+    table["shadows"].read(options.shadows);
+    table["ambient_occlusion"].read(options.ambient_occlusion);
+    table["bloom"].read(options.bloom, kFraction);
+
+    const Value exposure = table["exposure"];
+    options.display.auto_exposure = exposure.is_text();
+    if (exposure.is_text() && exposure.text() != "auto") exposure.fail("expected a number of stops, or \"auto\"");
+    if (!exposure.is_text()) exposure.read(options.display.exposure, {-64, 64});
+}
+
+}  // namespace dewdrop::scene_file

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include <dewdrop/scene.hpp>
+
+#include "io/scene_file/value.hpp"
+
+// The readers of a scene file's tables, one to a file. load_scene.cpp lists them in order.
+
+namespace dewdrop::scene_file {
+
+/// Loads the files that a scene names, each once.
+class Assets {
+public:
+    explicit Assets(WarningHandler on_warning) : on_warning_(std::move(on_warning)) {}
+
+    std::shared_ptr<const Model> model(const std::filesystem::path& path);
+    std::shared_ptr<const Model> model(const Value& path);
+    std::shared_ptr<const Bitmap> bitmap(const Value& path);  ///< A warning and null if it cannot be read.
+
+    const WarningHandler& on_warning() const { return on_warning_; }
+
+private:
+    WarningHandler on_warning_;
+    std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
+    std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps_;
+};
+
+void read_camera(const Value& table, Assets& assets, Scene& scene);
+void read_environment(const Value& table, Assets& assets, Scene& scene);
+void read_lights(const Value& list, Assets& assets, Scene& scene);
+void read_objects(const Value& list, Assets& assets, Scene& scene);
+void read_render(const Value& table, Assets& assets, Scene& scene);
+
+/// The `position`, `rotation` and `scale` keys of a table.
+Transform read_transform(const Value& table);
+
+/// `material` with the keys of `table` applied.
+Material read_material(const Value& table, Assets& assets, Material material = {});
+
+/// The model with the keys of `table` applied to each of its materials.
+std::shared_ptr<const Model> with_materials(const Model& model, const Value& table, Assets& assets);
+
+}  // namespace dewdrop::scene_file

@@ -1,0 +1,113 @@
+#include "io/scene_file/toml_document.hpp"
+
+#include <charconv>
+#include <optional>
+#include <vector>
+
+#include "core/error_context.hpp"
+
+namespace dewdrop::scene_file {
+namespace {
+
+constexpr size_t kMaxKeyParts = 32;
+
+/// toml++ limits how deeply values nest, but recurses without limit over the parts of a dotted key.
+void check_key_depth(std::string_view text) {
+    size_t dots = 0;
+    for (size_t i = 1; i < text.size(); ++i) {
+        if (text[i] == '\n' || text[i] == ',' || text[i] == '=') dots = 0;
+        if (text[i] == '.' && text[i - 1] != '.' && ++dots == kMaxKeyParts) {
+            fail("a key has more than {} parts", kMaxKeyParts);
+        }
+    }
+}
+
+/// Splits "object[0].scale" as it does "object.0.scale".
+std::vector<std::string> split_key(std::string_view key) {
+    std::vector<std::string> parts(1);
+    for (const char letter : key) {
+        if (letter == '.' || letter == '[') {
+            parts.emplace_back();
+        } else if (letter != ']' && letter != '"') {
+            parts.back() += letter;
+        }
+    }
+    parts.back().erase(parts.back().find_last_not_of(' ') + 1);
+    return parts;
+}
+
+std::optional<size_t> as_index(std::string_view part) {
+    size_t index = 0;
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), index);
+    return error == std::errc() && end == part.end() ? std::optional(index) : std::nullopt;
+}
+
+/// The entry of a list that `part` stands for, by number or by name. The number after the last adds an entry.
+size_t find_entry(toml::array& list, const std::string& part) {
+    if (const std::optional<size_t> index = as_index(part)) {
+        if (*index > list.size()) fail("there is no entry {}: the list has {}, counted from 0", part, list.size());
+        if (*index == list.size()) list.push_back(toml::table());
+        return *index;
+    }
+    std::string known;
+    for (size_t index = 0; index < list.size(); ++index) {
+        const std::string name = toml::node_view(list[index])["name"].value_or("");
+        if (name == part) return index;
+        if (!name.empty()) known += fmt::format(", \"{}\"", name);
+    }
+    fail("nothing in the list is named \"{}\"; use an entry's number, counted from 0{}", part, known);
+}
+
+void assign(toml::node& container, std::span<const std::string> parts, const toml::node& value) {
+    const std::string& part = parts.front();
+    const auto rest = parts.subspan(1);
+    if (toml::array* list = container.as_array()) {
+        const size_t index = find_entry(*list, part);
+        if (!rest.empty()) return assign((*list)[index], rest, value);
+        list->replace(list->cbegin() + static_cast<ptrdiff_t>(index), value);
+    } else if (toml::table* table = container.as_table()) {
+        if (!rest.empty()) {
+            if (as_index(rest.front())) table->insert(part, toml::array());
+            table->insert(part, toml::table());
+            return assign(*table->get(part), rest, value);
+        }
+        table->insert_or_assign(part, value);
+    } else {
+        fail("what comes before \"{}\" is neither a table nor a list", part);
+    }
+}
+
+/// A table whose key "value" is what `text` says. A bare word is a string, as shells strip quotes.
+toml::table parse_override_value(std::string_view text) {
+    try {
+        toml::table parsed = toml::parse(fmt::format("value = {}", text));
+        if (parsed.size() == 1) return parsed;
+    } catch (const toml::parse_error& error) {
+        if (text.find_first_of("[{\"'") == 0) fail("{}", error.description());
+    }
+    return toml::table{{"value", std::string(text)}};
+}
+
+void apply_override(toml::table& root, std::string_view text) {
+    const size_t equals = text.find('=');
+    if (equals == std::string_view::npos) fail("expected KEY=VALUE, such as camera.fov=30");
+    check_key_depth(text);
+    const toml::table parsed = parse_override_value(text.substr(equals + 1));
+    assign(root, split_key(text.substr(0, equals)), *parsed.get("value"));
+}
+
+}  // namespace
+
+Document::Document(std::string_view text, std::filesystem::path path, std::span<const std::string> overrides)
+    : file(std::move(path)) {
+    if (text.find('\0') != std::string_view::npos) fail("{}: it is not UTF-8 text; save it as UTF-8", file.string());
+    with_context(file, [&] { check_key_depth(text); });
+    try {
+        root = toml::parse(text, file.string());
+    } catch (const toml::parse_error& error) {
+        fail("{}:{}: {}", file.string(), error.source().begin.line, error.description());
+    }
+    for (const std::string& entry : overrides) with_context("--set " + entry, [&] { apply_override(root, entry); });
+}
+
+}  // namespace dewdrop::scene_file

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <toml++/toml.h>
+
+// What is behind a Value. The sections do not include this, as toml++ is slow to compile.
+
+namespace dewdrop::scene_file {
+
+struct Document {
+    Document(std::string_view text, std::filesystem::path path, std::span<const std::string> overrides);
+
+    std::filesystem::path file;
+    toml::table root;  ///< Nodes that an override made have no source path.
+    std::map<const toml::node*, std::set<std::string, std::less<>>> valid_keys;
+};
+
+}  // namespace dewdrop::scene_file

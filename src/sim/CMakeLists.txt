@@ -1,0 +1,1 @@
+dewdrop_layer(sim USES scene)

@@ -1,0 +1,160 @@
+#include "sim/actor.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "scene/unit_vector.hpp"
+
+namespace dewdrop {
+namespace {
+
+constexpr size_t kMaxMeshCopies = 100'000'000;
+constexpr size_t kMaxModelLights = 1'000'000;
+
+bool is_skinned(const Node& node, const Part& part) {
+    return node.skin && part.mesh->influences_per_vertex > 0;
+}
+
+}  // namespace
+
+std::vector<glm::dmat4x3> placements_of(const Object& object) {
+    const glm::dmat4 own = object.transform.matrix();
+    if (object.copies.empty()) return {glm::dmat4x3(own)};
+    std::vector<glm::dmat4x3> placements;
+    placements.reserve(object.copies.size());
+    for (const Transform& copy : object.copies) placements.emplace_back(copy.matrix() * own);
+    return placements;
+}
+
+Actor::Actor(const Object& object, std::shared_ptr<const Model> model, uint32_t id)
+    : name_(object.name), id_(id), model_(std::move(model)), animator_(*model_, object.playbacks) {
+    make_batches();
+    place(placements_of(object));
+}
+
+void Actor::make_batches() {
+    std::map<std::pair<const Mesh*, const Material*>, size_t> still_batches;
+    for (size_t index = 0; index < model_->nodes.size(); ++index) {
+        const Node& node = model_->nodes[index];
+        if (node.light) light_nodes_.push_back(index);
+        for (const Part& part : node.parts) {
+            const bool is_posed = is_skinned(node, part) || !part.mesh->morph_targets.empty();
+            const bool is_animated = (is_posed && is_deforming(index)) || animator_.moves(index);
+            if (is_posed) posed_nodes_[index] = {};
+            size_t batch = batches_.size();
+            if (!is_posed && !is_animated) {
+                batch = still_batches.try_emplace({part.mesh.get(), part.material.get()}, batch).first->second;
+            }
+            if (batch == batches_.size()) batches_.push_back({part, {}, is_posed, is_animated});
+            batches_[batch].nodes.push_back(index);
+        }
+    }
+    drawables_.resize(batches_.size());
+}
+
+bool Actor::is_deforming(size_t node) const {
+    const std::optional<uint32_t> skin = model_->nodes[node].skin;
+    const auto moves = [&](uint32_t joint) { return animator_.moves(joint); };
+    return animator_.morphs(node) || (skin && std::ranges::any_of(model_->skins[*skin].joints, moves));
+}
+
+void Actor::place(std::vector<glm::dmat4x3> placements) {
+    if (time_ && placements == placements_) return;
+    size_t meshes = 0;
+    for (const Node& node : model_->nodes) meshes += node.parts.size() * std::max<size_t>(node.instances.size(), 1);
+    if (meshes * placements.size() > kMaxMeshCopies) {
+        fail("{} copies of {} meshes are over the limit of {} in all", placements.size(), meshes, kMaxMeshCopies);
+    }
+    if (light_nodes_.size() * placements.size() > kMaxModelLights) {
+        fail("its copies bring more than {} lights", kMaxModelLights);
+    }
+    placements_ = std::move(placements);
+    was_placed_ = true;
+}
+
+Actor::PosedNode Actor::pose_node(size_t index, const ModelPose& pose) const {
+    Pose result{pose[index].morph_weights};
+    glm::dmat4 origin(1);
+    if (const std::optional<uint32_t> skin = model_->nodes[index].skin) {
+        const auto& [joints, inverse_binds] = model_->skins[*skin];
+        // The first joint's position stays in doubles. So does any mirroring, which decides the winding.
+        if (!joints.empty()) {
+            origin[3] = matrices_[joints[0]][3];
+            if (glm::determinant(matrices_[joints[0]] * glm::dmat4(inverse_binds[0])) < 0) origin[0][0] = -1;
+        }
+        const glm::dmat4 to_origin = glm::inverse(origin);
+        result.joints.reserve(joints.size());
+        for (size_t i = 0; i < joints.size(); ++i) {
+            result.joints.emplace_back(glm::dmat4x3(to_origin * matrices_[joints[i]] * glm::dmat4(inverse_binds[i])));
+        }
+    }
+    return {std::make_shared<const Pose>(std::move(result)), origin};
+}
+
+std::shared_ptr<const Drawable> Actor::make_drawable(const Batch& batch) const {
+    const auto drawable = std::make_shared<Drawable>(Drawable{batch.part.mesh, batch.part.material, {}, {}, name_, id_});
+    std::vector<glm::dmat4> in_model;
+    for (const size_t index : batch.nodes) {
+        const Node& node = model_->nodes[index];
+        if (batch.is_posed) drawable->pose = posed_nodes_.at(index).pose;
+        // Only its joints place a skinned mesh.
+        const glm::dmat4& matrix = is_skinned(node, batch.part) ? posed_nodes_.at(index).matrix : matrices_[index];
+        if (node.instances.empty()) in_model.push_back(matrix);
+        for (const Transform& instance : node.instances) in_model.push_back(matrix * instance.matrix());
+    }
+    drawable->transforms.reserve(placements_.size() * in_model.size());
+    for (const glm::dmat4x3& placement : placements_) {
+        for (const glm::dmat4& matrix : in_model) drawable->transforms.push_back(placement * matrix);
+    }
+    return drawable;
+}
+
+bool Actor::update(double time) {
+    const bool has_new_pose = !time_ || (*time_ != time && !animator_.is_still());
+    if (!has_new_pose && !was_placed_) return false;
+    if (has_new_pose) {
+        const ModelPose pose = animator_.pose_at(time);
+        matrices_ = node_matrices(*model_, pose);
+        for (auto& [index, posed] : posed_nodes_) {
+            if (!posed.pose || is_deforming(index)) posed = pose_node(index, pose);
+        }
+    }
+    bool changed = was_placed_ || !light_nodes_.empty();
+    for (size_t i = 0; i < batches_.size(); ++i) {
+        if (!was_placed_ && !batches_[i].is_animated) continue;
+        drawables_[i] = make_drawable(batches_[i]);
+        changed = true;
+    }
+    time_ = time;
+    was_placed_ = false;
+    return changed;
+}
+
+Transform Actor::frame_of(std::optional<size_t> node, size_t copy) const {
+    const glm::dmat4x3 matrix = node ? placements_[copy] * matrices_[*node] : placements_[copy];
+    const glm::dvec3 across = glm::cross(matrix[1], matrix[2]);
+    if (glm::length(across) == 0) return {matrix[3]};
+    const glm::dvec3 back = glm::normalize(matrix[2]), right = glm::normalize(across);
+    return {matrix[3], glm::quat_cast(glm::dmat3(right, glm::cross(back, right), back))};
+}
+
+void Actor::add_lights_to(std::vector<Light>& lights) const {
+    for (const size_t node : light_nodes_) {
+        for (const glm::dmat4x3& placement : placements_) {
+            const glm::dmat4x3 matrix = placement * matrices_[node];
+            Light& light = lights.emplace_back(model_->nodes[node].light.value_or(Light()));
+            light.position = matrix * glm::dvec4(light.position, 1);
+            light.direction = unit_or(matrix * glm::dvec4(light.direction, 0), light.direction);
+        }
+    }
+}
+
+Camera Actor::camera_of(size_t node) const {
+    Camera camera = model_->nodes[node].camera.value_or(Camera());
+    const Transform frame = frame_of(node);
+    camera.position = frame.position + frame.rotation * camera.position;
+    camera.rotation = frame.rotation * camera.rotation;
+    return camera;
+}
+
+}  // namespace dewdrop

@@ -1,0 +1,66 @@
+#include "sim/animator.hpp"
+
+#include <cmath>
+
+#include "core/fail.hpp"
+
+namespace dewdrop {
+
+Animator::Animator(const Model& model, const std::vector<Playback>& playbacks)
+    : model_(&model), moves_(model.nodes.size()), morphs_(model.nodes.size()) {
+    for (const Playback& playback : playbacks) {
+        if (!std::isfinite(playback.start + playback.fade + playback.speed + playback.offset)) {
+            fail("the playback of \"{}\" has a number that is not finite", playback.clip);
+        }
+        if (!entries_.empty() && playback.start < entries_.back().playback.start) {
+            fail("the playback of \"{}\" starts earlier than the one before it", playback.clip);
+        }
+        entries_.push_back({playback, find_clips(model, playback.clip)});
+        for (const Clip& clip : entries_.back().clips) {
+            for (const Track& track : clip.tracks) {
+                (track.property == Property::morph_weights ? morphs_ : moves_)[track.node] = true;
+                is_still_ = false;
+            }
+        }
+    }
+    for (size_t node = 0; node < model.nodes.size(); ++node) {
+        const std::optional<uint32_t> parent = model.nodes[node].parent;
+        if (parent && moves_[*parent]) moves_[node] = true;
+    }
+}
+
+ModelPose Animator::play(const Entry& entry, double time) const {
+    const Playback& playback = entry.playback;
+    const double elapsed = playback.offset + std::max(time - playback.start, 0.0) * playback.speed;
+    ModelPose pose = rest_pose(*model_);
+    for (const Clip& clip : entry.clips) {
+        const bool wraps = playback.loop && clip.duration > 0;
+        apply_clip(clip, wraps ? elapsed - std::floor(elapsed / clip.duration) * clip.duration : elapsed, pose);
+    }
+    return pose;
+}
+
+ModelPose Animator::pose_at(double time) const {
+    if (entries_.empty()) return rest_pose(*model_);
+    // Start from the last playback that has fully taken over, and blend in those that have begun since.
+    size_t index = entries_.size() - 1;
+    while (index > 0 && time < entries_[index].playback.start + entries_[index].playback.fade) --index;
+    ModelPose pose = play(entries_[index], time);
+    for (++index; index < entries_.size() && time > entries_[index].playback.start; ++index) {
+        const Playback& playback = entries_[index].playback;
+        blend_poses(pose, play(entries_[index], time), (time - playback.start) / playback.fade);
+    }
+    return pose;
+}
+
+double Animator::duration() const {
+    double end = 0;
+    for (const auto& [playback, clips] : entries_) {
+        for (const Clip& clip : clips) {
+            end = std::max(end, playback.start + (playback.speed == 0 ? 0 : clip.duration / std::abs(playback.speed)));
+        }
+    }
+    return end;
+}
+
+}  // namespace dewdrop

@@ -1,0 +1,49 @@
+#include <cmath>
+
+#include <dewdrop/simulation.hpp>
+
+#include "core/fail.hpp"
+#include "sim/camera_rig.hpp"
+#include "sim/cast.hpp"
+#include "sim/lighting.hpp"
+
+namespace dewdrop {
+
+class Simulation::Implementation {
+public:
+    explicit Implementation(const Scene& scene) : cast_(scene.objects), rig_(scene.camera, cast_) {
+        const double aspect = static_cast<double>(scene.render.width) / scene.render.height;
+        lighting_ = resolve_lighting(scene, snapshot(0, aspect));
+    }
+
+    Snapshot snapshot(double time, double aspect) {
+        if (!std::isfinite(time)) fail("the time is {}", time);
+        if (!(aspect > 0 && std::isfinite(aspect))) fail("the picture's aspect ratio is {}", aspect);
+        cast_.update(time);
+        Snapshot result{time, rig_.camera_at(time, aspect, cast_), lighting_.environment, lighting_.lights, cast_.drawables()};
+        result.lights.insert(result.lights.end(), cast_.lights().begin(), cast_.lights().end());
+        return result;
+    }
+
+    double duration() const { return std::max(cast_.duration(), rig_.duration()); }
+
+private:
+    Cast cast_;
+    CameraRig rig_;
+    Lighting lighting_;
+};
+
+Simulation::Simulation(const Scene& scene) : implementation_(std::make_unique<Implementation>(scene)) {}
+Simulation::~Simulation() = default;
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+
+Snapshot Simulation::snapshot(double time, double aspect) {
+    return implementation_->snapshot(time, aspect);
+}
+
+double Simulation::duration() const {
+    return implementation_->duration();
+}
+
+}  // namespace dewdrop
