@@ -11,6 +11,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Layers.cmake)
+include(cmake/Shaders.cmake)
 
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)

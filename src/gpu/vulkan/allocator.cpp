@@ -1,0 +1,122 @@
+#include "gpu/vulkan/allocator.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+
+namespace dewdrop::gpu {
+namespace {
+
+constexpr uint64_t kBlockBytes = 16 << 20;
+constexpr uint64_t kLargestSharedBytes = kBlockBytes / 4;
+constexpr uint32_t kAlignment = 64;
+constexpr double kBytesPerMegabyte = 1e6;
+constexpr const char* kMemoryAdvice = "Use a smaller image or scene, or another device";
+
+uint64_t aligned(uint64_t bytes) {
+    return groups_for(bytes, kAlignment) * kAlignment;
+}
+
+}  // namespace
+
+uint64_t Buffer::size() const {
+    return allocation_ ? allocation_->size : 0;
+}
+
+Address Buffer::address() const {
+    return allocation_ ? allocation_->address : 0;
+}
+
+void* Buffer::mapping() const {
+    return allocation_ ? allocation_->mapping : nullptr;
+}
+
+Buffer Allocator::allocate(uint64_t bytes, Memory kind, bool alone) {
+    if (bytes == 0) return {};
+    check_size(bytes);
+    const bool shared = !alone && bytes <= kLargestSharedBytes;
+    for (auto block = blocks_.begin(); shared && block != blocks_.end(); ++block) {
+        if (block->kind != kind || !block->shared) continue;
+        if (const auto offset = block->free.take(aligned(bytes))) return lease(block, *offset, bytes);
+    }
+    const auto block = add_block(shared ? kBlockBytes : aligned(bytes), kind, shared);
+    return lease(block, *block->free.take(aligned(bytes)), bytes);
+}
+
+std::unique_ptr<DriverMemory> Allocator::allocate_memory(const vk::MemoryRequirements& needs, Memory kind) {
+    check_size(needs.size);
+    const vk::MemoryAllocateFlagsInfo flags{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
+    const vk::MemoryAllocateInfo info{
+        .pNext = &flags, .allocationSize = needs.size, .memoryTypeIndex = memory_type(needs.memoryTypeBits, kind)};
+    try {
+        // A software driver promises memory that the machine does not have, and the process is then killed.
+        if (kind == Memory::device && device_bytes_ + needs.size > context_.info.memory_bytes) {
+            throw vk::OutOfDeviceMemoryError("more than the device has");
+        }
+        return std::make_unique<DriverMemory>(context_.device.allocateMemory(info), needs.size,
+                                              kind == Memory::device ? device_bytes_ : host_bytes_);
+    } catch (const vk::SystemError&) {
+        fail("{} ran out of memory: {:.0f} MB more were needed with {:.0f} MB in use. {}", context_.info.name,
+             needs.size / kBytesPerMegabyte, device_bytes_ / kBytesPerMegabyte, kMemoryAdvice);
+    }
+}
+
+Allocator::Blocks::iterator Allocator::add_block(uint64_t bytes, Memory kind, bool shared) {
+    using Usage = vk::BufferUsageFlagBits;
+    vk::raii::Buffer buffer = context_.device.createBuffer(
+        {.size = bytes,
+         .usage = Usage::eStorageBuffer | Usage::eUniformBuffer | Usage::eIndirectBuffer | Usage::eIndexBuffer |
+                  Usage::eTransferSrc | Usage::eTransferDst | Usage::eShaderDeviceAddress});
+    std::unique_ptr<DriverMemory> memory = allocate_memory(buffer.getMemoryRequirements(), kind);
+    buffer.bindMemory(*memory->handle(), 0);
+    const Address address = context_.device.getBufferAddress({.buffer = *buffer});
+    void* mapping = kind == Memory::host ? memory->handle().mapMemory(0, VK_WHOLE_SIZE) : nullptr;
+    return blocks_.insert(blocks_.end(), Block{kind, shared, FreeRanges(bytes), std::move(memory), std::move(buffer),
+                                               address, static_cast<std::byte*>(mapping)});
+}
+
+Buffer Allocator::lease(Blocks::iterator block, uint64_t offset, uint64_t bytes) {
+    const auto* allocation = new Allocation{.buffer = *block->buffer,
+                                            .offset = offset,
+                                            .size = bytes,
+                                            .address = block->address + offset,
+                                            .mapping = block->mapping ? block->mapping + offset : nullptr};
+    return Buffer(std::shared_ptr<const Allocation>(allocation, [this, block](const Allocation* finished) {
+        release(block, *finished);
+        delete finished;
+    }));
+}
+
+void Allocator::release(Blocks::iterator block, const Allocation& allocation) {
+    block->free.give_back(allocation.offset, aligned(allocation.size));
+    if (!block->free.all_free()) return;
+    // One empty block of each kind is kept, so that a buffer made and dropped every frame never reaches the driver.
+    const auto spare = [&](const Block& other) {
+        return other.shared && other.kind == block->kind && other.free.all_free();
+    };
+    if (!block->shared || std::ranges::count_if(blocks_, spare) > 1) blocks_.erase(block);
+}
+
+uint32_t Allocator::memory_type(uint32_t allowed_types, Memory kind) const {
+    using Flag = vk::MemoryPropertyFlagBits;
+    const vk::MemoryPropertyFlags mappable = Flag::eHostVisible | Flag::eHostCoherent;
+    const auto preferences = kind == Memory::device
+                                 ? std::array<vk::MemoryPropertyFlags, 2>{Flag::eDeviceLocal, {}}
+                                 : std::array<vk::MemoryPropertyFlags, 2>{mappable | Flag::eHostCached, mappable};
+    for (const vk::MemoryPropertyFlags wanted : preferences) {
+        for (uint32_t type = 0; type < context_.memory.memoryTypeCount; ++type) {
+            const bool suits = (context_.memory.memoryTypes[type].propertyFlags & wanted) == wanted;
+            if (suits && (allowed_types >> type & 1)) return type;
+        }
+    }
+    fail("{} has no suitable type of memory", context_.info.name);
+}
+
+void Allocator::check_size(uint64_t bytes) const {
+    if (bytes > context_.max_allocation_bytes) {
+        fail("{} cannot hold {:.0f} MB in one piece: its limit is {:.0f} MB. {}", context_.info.name,
+             bytes / kBytesPerMegabyte, context_.max_allocation_bytes / kBytesPerMegabyte, kMemoryAdvice);
+    }
+}
+
+}  // namespace dewdrop::gpu

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <list>
+
+#include "gpu/free_ranges.hpp"
+#include "gpu/vulkan/context.hpp"
+
+namespace dewdrop::gpu {
+
+/// One allocation from the driver, counted in a total for as long as it lives.
+class DriverMemory {
+public:
+    DriverMemory(vk::raii::DeviceMemory memory, uint64_t size, uint64_t& total)
+        : memory_(std::move(memory)), size_(size), total_(total) {
+        total_ += size_;
+    }
+    ~DriverMemory() { total_ -= size_; }
+    DriverMemory(const DriverMemory&) = delete;
+    DriverMemory& operator=(const DriverMemory&) = delete;
+
+    const vk::raii::DeviceMemory& handle() const { return memory_; }
+
+private:
+    vk::raii::DeviceMemory memory_;
+    uint64_t size_;
+    uint64_t& total_;
+};
+
+struct Allocation {
+    vk::Buffer buffer;
+    uint64_t offset = 0;
+    uint64_t size = 0;
+    Address address = 0;
+    std::byte* mapping = nullptr;
+};
+
+/// Cuts small buffers from shared blocks, since drivers allocate slowly, and gives large ones a block each.
+class Allocator {
+public:
+    explicit Allocator(const Context& context) : context_(context) {}
+
+    /// The offset is a multiple of 64, and 0 if `alone`.
+    Buffer allocate(uint64_t bytes, Memory kind, bool alone = false);
+    std::unique_ptr<DriverMemory> allocate_memory(const vk::MemoryRequirements& needs, Memory kind);
+    uint64_t device_bytes() const { return device_bytes_; }
+
+private:
+    struct Block {
+        Memory kind;
+        bool shared;
+        FreeRanges free;
+        std::unique_ptr<DriverMemory> memory;
+        vk::raii::Buffer buffer;
+        Address address;
+        std::byte* mapping;
+    };
+    using Blocks = std::list<Block>;
+
+    Blocks::iterator add_block(uint64_t bytes, Memory kind, bool shared);
+    Buffer lease(Blocks::iterator block, uint64_t offset, uint64_t bytes);
+    void release(Blocks::iterator block, const Allocation& allocation);
+    uint32_t memory_type(uint32_t allowed_types, Memory kind) const;
+    void check_size(uint64_t bytes) const;
+
+    const Context& context_;
+    uint64_t device_bytes_ = 0;
+    uint64_t host_bytes_ = 0;
+    Blocks blocks_;
+};
+
+}  // namespace dewdrop::gpu

@@ -1,0 +1,61 @@
+#include "gpu/vulkan/context.hpp"
+
+#include <algorithm>
+
+#include "gpu/vulkan/features.hpp"
+
+namespace dewdrop::gpu {
+namespace {
+
+constexpr uint32_t kPreferredSubgroupSize = 32;
+constexpr uint32_t kTextureSlots = 16384;
+
+uint32_t choose_queue_family(const std::vector<vk::QueueFamilyProperties>& families) {
+    const auto merit = [](const vk::QueueFamilyProperties& family) {
+        return std::pair(bool(family.queueFlags & vk::QueueFlagBits::eCompute),
+                         bool(family.queueFlags & vk::QueueFlagBits::eGraphics));
+    };
+    return std::ranges::max_element(families, {}, merit) - families.begin();
+}
+
+}  // namespace
+
+Context::Context(const DeviceOptions& options) : instance(options.validate) {
+    const size_t index = instance.choose(options.choice);
+    const vk::raii::PhysicalDevice& physical = instance.device(index);
+    info = instance.describe_devices()[index];
+    memory = physical.getMemoryProperties();
+
+    const auto chain =
+        physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
+                                vk::PhysicalDeviceVulkan12Properties, vk::PhysicalDeviceVulkan13Properties>();
+    const auto& v11 = chain.get<vk::PhysicalDeviceVulkan11Properties>();
+    const auto& v12 = chain.get<vk::PhysicalDeviceVulkan12Properties>();
+    const auto& v13 = chain.get<vk::PhysicalDeviceVulkan13Properties>();
+    limits = chain.get<vk::PhysicalDeviceProperties2>().properties.limits;
+    max_allocation_bytes = std::min(v11.maxMemoryAllocationSize, v13.maxBufferSize);
+    max_textures = std::min({kTextureSlots, v12.maxPerStageDescriptorUpdateAfterBindSampledImages,
+                             v12.maxPerStageDescriptorUpdateAfterBindSamplers});
+    can_require_subgroup_size = bool(v13.requiredSubgroupSizeStages & vk::ShaderStageFlagBits::eCompute);
+    subgroup_size = can_require_subgroup_size
+                        ? std::clamp(kPreferredSubgroupSize, v13.minSubgroupSize, v13.maxSubgroupSize)
+                        : v11.subgroupSize;
+
+    const std::vector<vk::QueueFamilyProperties> families = physical.getQueueFamilyProperties();
+    queue_family = choose_queue_family(families);
+    timestamp_bits = families[queue_family].timestampValidBits;
+
+    const FeatureChain features = features_to_enable(physical);
+    can_draw = has_drawing_features(features) && families[queue_family].queueFlags & vk::QueueFlagBits::eGraphics;
+    has_anisotropy = features.get<vk::PhysicalDeviceFeatures2>().features.samplerAnisotropy;
+
+    const float priority = 1;
+    const vk::DeviceQueueCreateInfo queue_info{
+        .queueFamilyIndex = queue_family, .queueCount = 1, .pQueuePriorities = &priority};
+    device = physical.createDevice({.pNext = &features.get<vk::PhysicalDeviceFeatures2>(),
+                                    .queueCreateInfoCount = 1,
+                                    .pQueueCreateInfos = &queue_info});
+    queue = device.getQueue(queue_family, 0);
+}
+
+}  // namespace dewdrop::gpu

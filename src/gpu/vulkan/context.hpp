@@ -1,0 +1,29 @@
+#pragma once
+
+#include "gpu/device.hpp"
+#include "gpu/vulkan/instance.hpp"
+
+namespace dewdrop::gpu {
+
+/// An open device, and the facts about it that the rest of this layer needs.
+struct Context {
+    explicit Context(const DeviceOptions& options);
+
+    Instance instance;
+    DeviceInfo info;
+    vk::PhysicalDeviceLimits limits;
+    vk::PhysicalDeviceMemoryProperties memory;
+    uint64_t max_allocation_bytes = 0;
+    uint32_t max_textures = 0;
+    uint32_t subgroup_size = 0;
+    bool can_require_subgroup_size = false;
+    bool can_draw = false;
+    bool has_anisotropy = false;
+    uint32_t timestamp_bits = 0;
+
+    uint32_t queue_family = 0;
+    vk::raii::Device device{nullptr};
+    vk::raii::Queue queue{nullptr};
+};
+
+}  // namespace dewdrop::gpu

@@ -1,0 +1,142 @@
+#include "gpu/vulkan/instance.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "core/fail.hpp"
+#include "gpu/vulkan/features.hpp"
+
+namespace dewdrop::gpu {
+namespace {
+
+constexpr const char* kDriverAdvice =
+    "Install your GPU's Vulkan driver or, with no GPU, mesa-vulkan-drivers 24 or newer (on Debian 12: apt-get install "
+    "-t bookworm-backports mesa-vulkan-drivers)";
+constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
+
+vk::raii::Context open_loader() {
+    try {
+        return {};
+    } catch (const std::runtime_error&) {
+        fail("the Vulkan loader (libvulkan.so.1) was not found. Install libvulkan1");
+    }
+}
+
+vk::raii::Instance create_instance(const vk::raii::Context& loader, bool validate) {
+    const vk::ApplicationInfo application{.pEngineName = "Dewdrop", .apiVersion = VK_API_VERSION_1_3};
+    const auto synchronization = vk::ValidationFeatureEnableEXT::eSynchronizationValidation;
+    const vk::ValidationFeaturesEXT checks{.enabledValidationFeatureCount = 1,
+                                           .pEnabledValidationFeatures = &synchronization};
+    const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+    vk::InstanceCreateInfo info{.pApplicationInfo = &application};
+    if (validate) {
+        info.pNext = &checks;
+        info.enabledLayerCount = 1;
+        info.ppEnabledLayerNames = &kValidationLayer;
+        info.enabledExtensionCount = extensions.size();
+        info.ppEnabledExtensionNames = extensions.data();
+    }
+    try {
+        return {loader, info};
+    } catch (const vk::LayerNotPresentError&) {
+        fail("Vulkan's validation layers were not found. Install vulkan-validationlayers");
+    } catch (const vk::SystemError& error) {
+        fail("no Vulkan driver was found ({}). {}", error.what(), kDriverAdvice);
+    }
+}
+
+DeviceInfo describe(const vk::raii::PhysicalDevice& device) {
+    const auto chain = device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>();
+    const auto& properties = chain.get<vk::PhysicalDeviceProperties2>().properties;
+    const auto& driver = chain.get<vk::PhysicalDeviceDriverProperties>();
+    DeviceInfo info{.name = properties.deviceName.data(),
+                    .driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data()),
+                    .is_gpu = properties.deviceType != vk::PhysicalDeviceType::eCpu,
+                    .missing_features = missing_features(device)};
+    for (const vk::MemoryHeap& heap : device.getMemoryProperties().memoryHeaps) {
+        if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal) {
+            info.memory_bytes = std::max<uint64_t>(info.memory_bytes, heap.size);
+        }
+    }
+    return info;
+}
+
+std::vector<size_t> devices_matching(const std::string& choice, const std::vector<DeviceInfo>& devices) {
+    std::vector<size_t> matches;
+    if (choice == "auto" || choice == "cpu" || choice == "gpu") {
+        for (size_t index = 0; index < devices.size(); ++index) {
+            if (choice == "auto" || devices[index].is_gpu == (choice == "gpu")) matches.push_back(index);
+        }
+        if (matches.empty()) fail("there is no Vulkan device of the kind \"{}\". {}", choice, kDriverAdvice);
+        return matches;
+    }
+    size_t index = 0;
+    const char* end = choice.data() + choice.size();
+    const auto parsed = std::from_chars(choice.data(), end, index);
+    if (parsed.ec != std::errc() || parsed.ptr != end || index >= devices.size()) {
+        fail("there is no device \"{}\": choose auto, cpu, gpu or an index below {} from `dewdrop devices`", choice,
+             devices.size());
+    }
+    return {index};
+}
+
+}  // namespace
+
+Instance::Instance(bool validate) : loader_(open_loader()), instance_(create_instance(loader_, validate)) {
+    if (validate) {
+        using Severity = vk::DebugUtilsMessageSeverityFlagBitsEXT;
+        using Type = vk::DebugUtilsMessageTypeFlagBitsEXT;
+        messenger_ = instance_.createDebugUtilsMessengerEXT({.messageSeverity = Severity::eWarning | Severity::eError,
+                                                             .messageType = Type::eValidation | Type::ePerformance,
+                                                             .pfnUserCallback = collect,
+                                                             .pUserData = this});
+    }
+    try {
+        devices_ = instance_.enumeratePhysicalDevices();
+    } catch (const vk::SystemError& error) {
+        fail("no Vulkan driver found a device ({}). {}", error.what(), kDriverAdvice);
+    }
+}
+
+std::vector<DeviceInfo> Instance::describe_devices() const {
+    std::vector<DeviceInfo> devices(devices_.size());
+    std::transform(devices_.begin(), devices_.end(), devices.begin(), describe);
+    return devices;
+}
+
+size_t Instance::choose(const std::string& choice) const {
+    const std::vector<DeviceInfo> devices = describe_devices();
+    const std::vector<size_t> matches = devices_matching(choice, devices);
+    const auto merit = [&](size_t index) {
+        const bool discrete = devices_[index].getProperties().deviceType == vk::PhysicalDeviceType::eDiscreteGpu;
+        return std::tuple(devices[index].missing_features.empty(), devices[index].is_gpu, discrete);
+    };
+    const size_t best = *std::max_element(matches.begin(), matches.end(),
+                                          [&](size_t one, size_t other) { return merit(one) < merit(other); });
+    if (!devices[best].missing_features.empty()) {
+        fail("no usable Vulkan device: {} ({}) lacks {}. {}", devices[best].name, devices[best].driver,
+             fmt::join(devices[best].missing_features, ", "), kDriverAdvice);
+    }
+    return best;
+}
+
+void Instance::check_validation() {
+    const std::scoped_lock lock(messages_mutex_);
+    if (!messages_.empty()) fail("Vulkan validation failed:{}", std::exchange(messages_, {}));
+}
+
+VkBool32 Instance::collect(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+                           const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) {
+    auto& instance = *static_cast<Instance*>(self);
+    const std::scoped_lock lock(instance.messages_mutex_);
+    instance.messages_ += fmt::format("\n{}", data->pMessage);
+    return VK_FALSE;
+}
+
+}  // namespace dewdrop::gpu
+
+std::vector<dewdrop::DeviceInfo> dewdrop::list_devices() {
+    return gpu::Instance(false).describe_devices();
+}

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include <vulkan/vulkan_raii.hpp>
+
+#include <dewdrop/device.hpp>
+
+namespace dewdrop::gpu {
+
+/// The Vulkan loader, and the choice among its devices.
+class Instance {
+public:
+    explicit Instance(bool validate);
+
+    std::vector<DeviceInfo> describe_devices() const;
+
+    /// The index of the best usable device that matches "auto", "cpu", "gpu" or an index.
+    size_t choose(const std::string& choice) const;
+    const vk::raii::PhysicalDevice& device(size_t index) const { return devices_[index]; }
+
+    /// Throws whatever the validation layers have reported since the last call.
+    void check_validation();
+
+private:
+    static VkBool32 collect(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+                            const VkDebugUtilsMessengerCallbackDataEXT* data, void* self);
+
+    std::mutex messages_mutex_;
+    std::string messages_;
+    vk::raii::Context loader_;
+    vk::raii::Instance instance_;
+    vk::raii::DebugUtilsMessengerEXT messenger_{nullptr};
+    std::vector<vk::raii::PhysicalDevice> devices_;
+};
+
+}  // namespace dewdrop::gpu

@@ -1,0 +1,59 @@
+#include "gpu/vulkan/uploads.hpp"
+
+namespace dewdrop::gpu {
+namespace {
+
+void change_layout(const vk::raii::CommandBuffer& commands, const ImageStorage& texture, vk::ImageLayout from,
+                   vk::ImageLayout to) {
+    const vk::ImageMemoryBarrier2 barrier{
+        .srcStageMask = vk::PipelineStageFlagBits2::eAllCommands,
+        .srcAccessMask = vk::AccessFlagBits2::eMemoryWrite,
+        .dstStageMask = vk::PipelineStageFlagBits2::eAllCommands,
+        .dstAccessMask = vk::AccessFlagBits2::eMemoryRead | vk::AccessFlagBits2::eMemoryWrite,
+        .oldLayout = from,
+        .newLayout = to,
+        .image = *texture.image,
+        .subresourceRange = {vk::ImageAspectFlagBits::eColor, 0, texture.shape.levels, 0, 1}};
+    commands.pipelineBarrier2({.imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &barrier});
+}
+
+}  // namespace
+
+void Uploads::add(const Buffer& to, uint64_t offset, std::span<const std::byte> bytes) {
+    if (!bytes.empty()) buffers_.push_back({stage(bytes), to, offset});
+}
+
+void Uploads::add(const Texture& to, std::span<const std::byte> texels) {
+    textures_.push_back({stage(texels), to});
+}
+
+void Uploads::record(const vk::raii::CommandBuffer& commands) const {
+    for (const BufferWrite& write : buffers_) {
+        const Allocation& from = write.from.allocation();
+        const Allocation& to = write.to.allocation();
+        commands.copyBuffer(from.buffer, to.buffer, vk::BufferCopy{from.offset, to.offset + write.offset, from.size});
+    }
+    for (const TextureWrite& write : textures_) {
+        using Layout = vk::ImageLayout;
+        const Allocation& from = write.from.allocation();
+        change_layout(commands, *write.to, Layout::eUndefined, Layout::eTransferDstOptimal);
+        commands.copyBufferToImage(from.buffer, *write.to->image, Layout::eTransferDstOptimal,
+                                   level_regions(write.to->shape, from.offset));
+        change_layout(commands, *write.to, Layout::eTransferDstOptimal, Layout::eShaderReadOnlyOptimal);
+    }
+}
+
+void Uploads::clear() {
+    buffers_.clear();
+    textures_.clear();
+    pending_bytes_ = 0;
+}
+
+Buffer Uploads::stage(std::span<const std::byte> bytes) {
+    Buffer staging = allocator_.allocate(bytes.size(), Memory::host);
+    std::memcpy(staging.mapped<std::byte>().data(), bytes.data(), bytes.size());
+    pending_bytes_ += bytes.size();
+    return staging;
+}
+
+}  // namespace dewdrop::gpu

@@ -1,0 +1,1 @@
+dewdrop_layer(shading USES scene gpu)

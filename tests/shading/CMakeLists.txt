@@ -1,0 +1,1 @@
+dewdrop_tests(shading dewdrop_shading)
