@@ -46,11 +46,20 @@ std::string read_file(const std::filesystem::path& path, uint64_t max_bytes) {
     return bytes;
 }
 
-void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {
+void check_writable(const std::filesystem::path& path) {
+    const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
     std::error_code error;
-    if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
+    std::filesystem::create_directories(folder, error);
     if (error) fail("{}: cannot make its folder: {}", path.string(), error.message());
+    if (access(folder.c_str(), W_OK) != 0) fail("{}: cannot write it: {}", path.string(), last_system_error());
+    // Renaming over a device or a pipe would replace it.
+    if (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error)) {
+        fail("{}: cannot write it: it is a folder or a device", path.string());
+    }
+}
 
+void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write) {
+    check_writable(path);
     const std::filesystem::path temporary = fmt::format("{}.{}.part", path.string(), gettid());
     const RemoveOnExit cleanup(temporary);
     std::ofstream out(temporary, std::ios::binary);
@@ -58,12 +67,17 @@ void write_file(const std::filesystem::path& path, const std::function<void(std:
     if (out) out.close();
     if (!out) fail("{}: cannot write it: {}", path.string(), last_system_error());
 
+    std::error_code error;
     std::filesystem::rename(temporary, path, error);
     if (error) fail("{}: cannot write it: {}", path.string(), error.message());
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
     write_file(path, [&](std::ostream& out) { out << bytes; });
+}
+
+void save_text(const std::filesystem::path& path, std::string_view text) {
+    write_file(path, text);
 }
 
 std::string lowercase_extension(const std::filesystem::path& path) {

@@ -1,7 +1,7 @@
 #include <array>
 
-#include "core/files.hpp"
 #include "core/error_context.hpp"
+#include "core/files.hpp"
 #include "io/formats.hpp"
 #include "scene/validate.hpp"
 

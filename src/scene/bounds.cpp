@@ -23,12 +23,14 @@ Bounds bounds_of_drawable(const glm::dmat3& space, const Drawable& drawable) {
     const std::span<const glm::vec3> points = drawable.pose ? posed : drawable.mesh->positions;
     Bounds bounds;
     const size_t copies = drawable.transforms.size();
- if (copies <= kMaxExactCopies || copies * points.size() <= kMaxExactPoints) {
-        for (const glm::dmat4x3& transform : drawable.transforms) {bounds.include(bounds_of_points(points, space * transform));}
+    if (copies <= kMaxExactCopies || copies * points.size() <= kMaxExactPoints) {
+        for (const glm::dmat4x3& transform : drawable.transforms) {
+            bounds.include(bounds_of_points(points, space * transform));
+        }
     } else {
         const Bounds box = bounds_of_points(points, glm::dmat4x3(1));
         for (const glm::dmat4x3& to_world : drawable.transforms) {
- const glm::dmat4x3 transform = space * to_world;
+            const glm::dmat4x3 transform = space * to_world;
             const glm::dvec3 center = transform * glm::dvec4(box.center(), 1);
             const glm::dvec3 reach =
                 glm::dmat3(glm::abs(transform[0]), glm::abs(transform[1]), glm::abs(transform[2])) * box.size() / 2.0;

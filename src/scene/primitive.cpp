@@ -77,7 +77,8 @@ Mesh make_capsule_mesh(double radius, double straight) {
 Mesh make_mesh(const Primitive& primitive) {
     const auto [type, size, radius, height] = primitive;
     for (const double length : {size.x, type == PrimitiveType::plane ? 1 : size.y, size.z, radius, height}) {
-        if (!(length > 0) || std::isinf(static_cast<float>(length))) fail("a shape has a length of {}, not above 0", length);
+        if (!(length > 0) || std::isinf(static_cast<float>(length)))
+            fail("a shape has a length of {}, not above 0", length);
     }
     if (type == PrimitiveType::box) return make_box_mesh(size);
     if (type == PrimitiveType::plane) return make_plane_mesh(size);

@@ -92,7 +92,8 @@ Actor::PosedNode Actor::pose_node(size_t index, const ModelPose& pose) const {
 }
 
 std::shared_ptr<const Drawable> Actor::make_drawable(const Batch& batch) const {
-    const auto drawable = std::make_shared<Drawable>(Drawable{batch.part.mesh, batch.part.material, {}, {}, name_, id_});
+    const auto drawable =
+        std::make_shared<Drawable>(Drawable{batch.part.mesh, batch.part.material, {}, {}, name_, id_});
     std::vector<glm::dmat4> in_model;
     for (const size_t index : batch.nodes) {
         const Node& node = model_->nodes[index];

@@ -23,8 +23,11 @@ auto along_path(const std::vector<CameraKey>& keys, double time, ValueOf value_o
     const auto velocity_at = [&](size_t index) {
         const CameraKey& before = keys[index == 0 ? 0 : index - 1];
         const CameraKey& after = keys[std::min(index + 1, keys.size() - 1)];
-        const auto is_same = [&](const CameraKey& key) { return &key != &keys[index] && value_of(key) == value_of(keys[index]); };
-        return (value_of(after) - value_of(before)) * (is_same(before) || is_same(after) ? 0 : 1 / (after.time - before.time));
+        const auto is_same = [&](const CameraKey& key) {
+            return &key != &keys[index] && value_of(key) == value_of(keys[index]);
+        };
+        return (value_of(after) - value_of(before)) *
+               (is_same(before) || is_same(after) ? 0 : 1 / (after.time - before.time));
     };
     const double gap = keys[next].time - keys[next - 1].time;
     const double t = (time - keys[next - 1].time) / gap, rest = 1 - t;
@@ -110,7 +113,8 @@ CameraRig::Shot CameraRig::on_path(Camera camera, double time) const {
     camera.fov = std::clamp(along_path(keys, time, [&](const CameraKey& key) { return key.fov.value_or(usual_fov); }),
                             narrowest.fov.value_or(usual_fov), widest.fov.value_or(usual_fov));
     if (settings_.rotation) return aimed(camera, std::nullopt);
-    return aimed(camera, along_path(keys, time, [&](const CameraKey& key) { return key.target.value_or(usual_target); }));
+    return aimed(camera,
+                 along_path(keys, time, [&](const CameraKey& key) { return key.target.value_or(usual_target); }));
 }
 
 CameraRig::Shot CameraRig::framed(double aspect) const {
@@ -137,7 +141,8 @@ CameraRig::Shot CameraRig::framed(double aspect) const {
 }
 
 CameraRig::Shot CameraRig::shot_at(double time, double aspect, const Cast& cast) {
-    Camera camera = with_lens(model_camera_ ? cast.actors()[model_camera_->actor].camera_of(model_camera_->node) : Camera());
+    Camera camera =
+        with_lens(model_camera_ ? cast.actors()[model_camera_->actor].camera_of(model_camera_->node) : Camera());
     if (!settings_.path.empty()) return on_path(camera, time);
     if (settings_.position) {
         camera.position = *settings_.position;

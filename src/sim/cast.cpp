@@ -57,12 +57,14 @@ Cast::Cast(const std::vector<Object>& objects) {
     actors_.reserve(objects.size());
     for (const Object& object : objects) {
         const size_t index = actors_.size();
-        with_context(object.name.empty() ? fmt::format("object {}", index) : fmt::format("object \"{}\"", object.name), [&] {
-            if (object.attachment) links_.emplace(index, make_link(*object.attachment, placements_of(object)));
-            Actor& actor = actors_.emplace_back(object, maker.model_of(object), index + 1);
-            if (object.attachment || !actor.animator().is_still()) restless_.insert(index);
-            actor.update(0);
-        });
+        with_context(object.name.empty() ? fmt::format("object {}", index) : fmt::format("object \"{}\"", object.name),
+                     [&] {
+                         if (object.attachment)
+                             links_.emplace(index, make_link(*object.attachment, placements_of(object)));
+                         Actor& actor = actors_.emplace_back(object, maker.model_of(object), index + 1);
+                         if (object.attachment || !actor.animator().is_still()) restless_.insert(index);
+                         actor.update(0);
+                     });
     }
     update(0);
 }
@@ -72,7 +74,8 @@ Cast::Link Cast::make_link(const Attachment& attachment, std::vector<glm::dmat4x
     if (carrier == actors_.end()) fail("no object before it is named \"{}\", to attach it to", attachment.object);
     Link link{static_cast<size_t>(carrier - actors_.begin()), std::nullopt, std::move(offsets)};
     if (!attachment.joint.empty()) link.node = find_joint(carrier->model(), attachment);
-    if (link.offsets.size() > 1 && carrier->placements().size() > 1) fail("it and what it is attached to both have copies");
+    if (link.offsets.size() > 1 && carrier->placements().size() > 1)
+        fail("it and what it is attached to both have copies");
     return link;
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
-#include <map>
 #include <vector>
 
 #include <dewdrop/scene.hpp>

@@ -7,7 +7,7 @@
 namespace dewdrop {
 namespace {
 
-constexpr double kFrameFill = 0.9;  ///< The share of the picture's width or height that the subject takes.
+constexpr double kFrameFill = 0.9;       ///< The share of the picture's width or height that the subject takes.
 constexpr double kLeastClearance = 0.1;  ///< Between the camera and the subject, as a share of the subject's size.
 
 glm::dvec3 direction_from_angles(double yaw_degrees, double pitch_degrees) {
@@ -40,7 +40,8 @@ struct Fit {
         const auto along = [&](const glm::dvec3& x, const glm::dvec3& y) {
             return bounds_in(glm::transpose(glm::dmat3(x, y, axes[2])), subject);
         };
-        if (camera.ortho_height == 0) slope = glm::dvec2(aspect, 1) * std::tan(glm::radians(camera.fov) / 2) * kFrameFill;
+        if (camera.ortho_height == 0)
+            slope = glm::dvec2(aspect, 1) * std::tan(glm::radians(camera.fov) / 2) * kFrameFill;
         const Bounds upper = along(axes[0] + axes[2] * slope.x, axes[1] + axes[2] * slope.y);
         const Bounds lower = along(axes[0] - axes[2] * slope.x, axes[1] - axes[2] * slope.y);
         high = upper.max;

@@ -20,7 +20,8 @@ public:
         if (!std::isfinite(time)) fail("the time is {}", time);
         if (!(aspect > 0 && std::isfinite(aspect))) fail("the picture's aspect ratio is {}", aspect);
         cast_.update(time);
-        Snapshot result{time, rig_.camera_at(time, aspect, cast_), lighting_.environment, lighting_.lights, cast_.drawables()};
+        Snapshot result{time, rig_.camera_at(time, aspect, cast_), lighting_.environment, lighting_.lights,
+                        cast_.drawables()};
         result.lights.insert(result.lights.end(), cast_.lights().begin(), cast_.lights().end());
         return result;
     }

@@ -3,8 +3,8 @@
 #include <charconv>
 #include <cstring>
 
-#include "core/files.hpp"
 #include "core/error_context.hpp"
+#include "core/files.hpp"
 #include "io/gltf/compression.hpp"
 #include "io/gltf/constants.hpp"
 #include "io/texture_loader.hpp"

@@ -33,7 +33,8 @@ Wrap read_wrap(const Json& json) {
 }
 
 glm::mat3x2 read_uv_transform(const Json& transform) {
- return uv_transform(transform["offset"].vector(glm::vec2(0)), transform["rotation"].number(0), transform["scale"].vector(glm::vec2(1)));
+    return uv_transform(transform["offset"].vector(glm::vec2(0)), transform["rotation"].number(0),
+                        transform["scale"].vector(glm::vec2(1)));
 }
 
 struct MaterialReader {

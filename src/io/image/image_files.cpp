@@ -4,9 +4,9 @@
 #include <webp/decode.h>
 
 #include "core/color.hpp"
+#include "core/error_context.hpp"
 #include "core/fail.hpp"
 #include "core/files.hpp"
-#include "core/error_context.hpp"
 #include "io/image/codecs.hpp"
 
 namespace dewdrop {

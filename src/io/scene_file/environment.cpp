@@ -52,7 +52,8 @@ void read_environment(const Value& table, Assets& assets, Scene& scene) {
         const Image loaded = with_context(image.place(), [file = image.path()] { return load_image(file); });
         environment.image = std::make_shared<const Image>(as_radiance(loaded));
     } else if (scene.studio_lighting && table["intensity"]) {
-        warn(assets.on_warning(), "{}: it has no effect without an image, a color or sky = true", table["intensity"].place());
+        warn(assets.on_warning(), "{}: it has no effect without an image, a color or sky = true",
+             table["intensity"].place());
     }
 }
 

@@ -24,7 +24,8 @@ Light read_one_light(const Value& table) {
         if (glm::length(toward) == 0) target.fail("it is at the light's position");
         light.direction = glm::normalize(toward);
     }
-    if (!table["type"] && table["position"]) table["type"].fail("a light with a position needs \"point\" or \"spot\" here");
+    if (!table["type"] && table["position"])
+        table["type"].fail("a light with a position needs \"point\" or \"spot\" here");
     return light;
 }
 

@@ -17,16 +17,14 @@ struct Section {
 
 /// Those that load files come last, so that a mistake in the others is reported at once.
 constexpr Section kSections[] = {
-    {"camera", read_camera},
-    {"render", read_render},
-    {"light", read_lights},
-    {"environment", read_environment},
-    {"object", read_objects},
+    {"camera", read_camera},           {"render", read_render},  {"light", read_lights},
+    {"environment", read_environment}, {"object", read_objects},
 };
 
 Scene read_scene(const Value& root, Assets& assets) {
     if (const Value version = root["version"]; version && version.integer({1}) != kSceneVersion) {
-        version.fail("this Dewdrop reads scene files of version {}, not {}; use a newer one", kSceneVersion, version.integer());
+        version.fail("this Dewdrop reads scene files of version {}, not {}; use a newer one", kSceneVersion,
+                     version.integer());
     }
     Scene scene;
     for (const Section& section : kSections) section.read(root[section.key], assets, scene);

@@ -41,7 +41,8 @@ void read_base_color(const Value& table, Material& material) {
         }
     }
     table["alpha"].read(material.color.a, kFraction);
-    if (material.color.a < old_alpha && material.alpha_mode == AlphaMode::opaque) material.alpha_mode = AlphaMode::blend;
+    if (material.color.a < old_alpha && material.alpha_mode == AlphaMode::opaque)
+        material.alpha_mode = AlphaMode::blend;
     table["alpha_mode"].read_choice(material.alpha_mode, kAlphaModes);
     table["alpha_cutoff"].read(material.alpha_cutoff, kFraction);
 }
@@ -60,7 +61,8 @@ void read_textures(const Value& table, Assets& assets, Material& material) {
     // A texture that comes without its factor is meant to show as it is.
     const auto is_new = [&](std::string_view key, const Texture& texture) { return table[key] && texture.image; };
     if (is_new("color_texture", material.color_texture)) material.color = {1, 1, 1, material.color.a};
-    if (is_new("metallic_roughness_texture", material.metallic_roughness_texture)) material.metallic = material.roughness = 1;
+    if (is_new("metallic_roughness_texture", material.metallic_roughness_texture))
+        material.metallic = material.roughness = 1;
     if (is_new("emission_texture", material.emission_texture)) material.emission = glm::vec3(1);
     if (is_new("transmission_texture", material.transmission_texture)) material.transmission = 1;
 }

@@ -39,7 +39,8 @@ NearestName nearest_name(std::string_view word, std::span<const std::string_view
 }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> names) {
-    return fmt::format("did you mean \"{}\"? The choices are {}", nearest_name(word, names).name, fmt::join(names, ", "));
+    return fmt::format("did you mean \"{}\"? The choices are {}", nearest_name(word, names).name,
+                       fmt::join(names, ", "));
 }
 
 }  // namespace dewdrop::scene_file

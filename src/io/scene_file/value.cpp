@@ -124,14 +124,16 @@ std::vector<Value> Value::items() const {
     std::vector<Value> result;
     if (!node_) return result;
     expect(is_list(), is_table() ? fmt::format("a list of tables, each written [[{}]]", key_) : "a list");
-    for (const toml::node& node : *view_of(node_).as_array()) result.push_back(child(&node, std::to_string(result.size())));
+    for (const toml::node& node : *view_of(node_).as_array())
+        result.push_back(child(&node, std::to_string(result.size())));
     return result;
 }
 
 double Value::number(const Range& range) const {
     expect(is_number(), "a number");
     const auto view = view_of(node_);
-    const double value = view.is_integer() ? static_cast<double>(view.as_integer()->get()) : view.as_floating_point()->get();
+    const double value =
+        view.is_integer() ? static_cast<double>(view.as_integer()->get()) : view.as_floating_point()->get();
     const bool fits = (range.excludes_low ? value > range.low : value >= range.low) && value <= range.high;
     if (!fits) expect(false, "a number " + describe_range(range));
     return value;

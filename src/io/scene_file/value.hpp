@@ -38,7 +38,8 @@ struct Document;
 class Value {
 public:
     /// Parses TOML and applies overrides such as "camera.fov=30" to it. Paths are relative to the folder of `file`.
-    static Value parse(std::string_view text, const std::filesystem::path& file, std::span<const std::string> overrides);
+    static Value parse(std::string_view text, const std::filesystem::path& file,
+                       std::span<const std::string> overrides);
     void check_unknown_keys() const;
 
     explicit operator bool() const { return node_ != nullptr; }

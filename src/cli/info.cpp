@@ -1,0 +1,107 @@
+#include <set>
+
+#include <fmt/format.h>
+
+#include <dewdrop/simulation.hpp>
+
+#include "json.hpp"
+#include "scene_arguments.hpp"
+
+namespace dewdrop::cli {
+namespace {
+
+void describe_geometry(const DrawableList& drawables, Json& info) {
+    std::set<const Mesh*> meshes;
+    std::set<const Material*> materials;
+    size_t triangles = 0, instances = 0, vertices = 0, morph_targets = 0;
+    for (const auto& drawable : drawables) {
+        triangles += drawable->mesh->triangle_count() * drawable->transforms.size();
+        instances += drawable->transforms.size();
+        materials.insert(drawable->material.get());
+        if (!meshes.insert(drawable->mesh.get()).second) continue;
+        vertices += drawable->mesh->positions.size();
+        morph_targets += drawable->mesh->morph_targets.size();
+    }
+    const Bounds bounds = bounds_of(drawables);
+    info.update({{"triangles", triangles},
+                 {"instances", instances},
+                 {"vertices", vertices},
+                 {"morph_targets", morph_targets},
+                 {"meshes", meshes.size()},
+                 {"materials", materials.size()}});
+    info["bounds"] = bounds.empty() ? Json() : Json::array({json_list(bounds.min), json_list(bounds.max)});
+}
+
+void describe_models(const Scene& scene, Json& info) {
+    std::set<const Model*> models;
+    size_t joints = 0, cameras = 0, lights = scene.lights.size();
+    info["clips"] = info["clip_seconds"] = info["joint_names"] = Json::array();
+    for (const Object& object : scene.objects) {
+        if (!object.model) continue;
+        const Model& model = *object.model;
+        for (const Node& node : model.nodes) {
+            cameras += node.camera.has_value();
+            lights += node.light ? std::max<size_t>(object.copies.size(), 1) : 0;
+        }
+        if (!models.insert(&model).second) continue;
+        std::set<uint32_t> nodes;
+        for (const Skin& skin : model.skins) nodes.insert(skin.joints.begin(), skin.joints.end());
+        joints += nodes.size();
+        for (const uint32_t node : nodes) info["joint_names"].push_back(model.nodes[node].name);
+        for (size_t index = 0; index < model.clips.size(); ++index) {
+            const Clip& clip = model.clips[index];
+            info["clips"].push_back(clip.name.empty() ? std::to_string(index) : clip.name);
+            info["clip_seconds"].push_back(clip.duration);
+        }
+    }
+    info.update({{"objects", scene.objects.size()}, {"joints", joints}, {"cameras", cameras}, {"lights", lights}});
+}
+
+void print_description(const Json& info) {
+    for (const char* key : {"objects", "triangles", "vertices", "meshes", "instances", "materials", "lights", "cameras",
+                            "joints", "morph_targets"}) {
+        fmt::print("{:<14}{}\n", key, info[key].get<size_t>());
+    }
+    fmt::print("{:<14}{}\n", "clips", info["clips"].size());
+    for (size_t i = 0; i < info["clips"].size(); ++i) {
+        fmt::print("  {} ({:.3g} s)\n", info["clips"][i].get<std::string>(), info["clip_seconds"][i].get<double>());
+    }
+    if (info["bounds"].is_null()) return;
+    const auto corners = info["bounds"].get<std::vector<std::vector<double>>>();
+    fmt::print("{:<14}({:.6g}) to ({:.6g}) m\n", "bounds", fmt::join(corners[0], ", "), fmt::join(corners[1], ", "));
+}
+
+class InfoCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        scene_.declare(arguments);
+        arguments.flag("--json", as_json_, "Print JSON");
+        arguments.number("--time", "SECONDS", time_, 0, kMaxSeconds, "The time at which bounds are taken (default: 0)");
+    }
+
+    void run() override {
+        const Scene scene = scene_.load();
+        Simulation simulation(scene);
+        Json info{{"seconds", simulation.duration()}};
+        describe_geometry(*simulation.snapshot(time_).drawables, info);
+        describe_models(scene, info);
+        if (as_json_) {
+            fmt::print("{}", json_text(info));
+        } else {
+            print_description(info);
+        }
+    }
+
+private:
+    SceneArguments scene_;
+    bool as_json_ = false;
+    double time_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_info_command() {
+    return std::make_unique<InfoCommand>();
+}
+
+}  // namespace dewdrop::cli

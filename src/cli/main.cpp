@@ -1,0 +1,112 @@
+#include <cstdlib>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+#include <tbb/global_control.h>
+
+#include "command.hpp"
+
+namespace dewdrop::cli {
+namespace {
+
+constexpr int kFailureStatus = 1;
+constexpr int kUsageStatus = 2;
+constexpr int kMaxThreads = 4096;
+
+struct CommandEntry {
+    const char* name;
+    const char* summary;
+    std::unique_ptr<Command> (*make)();
+};
+
+constexpr CommandEntry kCommands[] = {
+    {"render", "Draw a scene or a model as a picture, numbered pictures or a video", make_render_command},
+    {"info", "Describe a scene or a model", make_info_command},
+    {"devices", "List the Vulkan devices, and whether each can be used", make_devices_command},
+};
+
+void run_command(Command& command, std::optional<size_t> threads) {
+    std::optional<tbb::global_control> limit;
+    if (threads) {
+        limit.emplace(tbb::global_control::max_allowed_parallelism, *threads);
+        setenv("LP_NUM_THREADS", std::to_string(*threads).c_str(), 1);  // Mesa's software driver has its own pool.
+    }
+    command.run();
+    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+}
+
+void run_command_line(int argc, char** argv) {
+    CLI::App app("Dewdrop simulates, draws and path traces 3D scenes, with or without a GPU.", "dewdrop");
+    app.set_version_flag("--version", "dewdrop " DEWDROP_VERSION);
+    app.require_subcommand(0, 1);
+    std::optional<size_t> threads;
+    std::map<const CLI::App*, std::unique_ptr<Command>> commands;
+    for (const CommandEntry& entry : kCommands) {
+        CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary);
+        Arguments arguments(*subcommand);
+        (commands[subcommand] = entry.make())->declare(arguments);
+        arguments.integer("--threads", threads, 1, kMaxThreads, "CPU threads to use (default: all)");
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);  // Prints the help or the version.
+        return;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(error.what());
+    }
+    if (app.get_subcommands().empty()) throw UsageError("name a command\n\n" + app.help());
+    run_command(*commands.at(app.get_subcommands().front()), threads);
+}
+
+}  // namespace
+
+void Arguments::required(const std::string& names, const std::string& value, std::string& out,
+                         const std::string& help) {
+    app_.add_option(names, out, help)->type_name(value)->required();
+}
+
+void Arguments::flag(const std::string& names, bool& out, const std::string& help) {
+    app_.add_flag_callback(
+        names, [&out] { out = true; }, help);
+}
+
+void Arguments::repeated(const std::string& names, const std::string& value, std::vector<std::string>& out,
+                         const std::string& help) {
+    const auto keep = [&out](const CLI::results_t& results) {
+        out = results;
+        return true;
+    };
+    app_.add_option(names, keep, help)->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void Arguments::option(const std::string& names, const std::string& value, const std::string& help,
+                       const std::function<void(const std::string&)>& parse) {
+    const auto parse_last = [names, parse](const CLI::results_t& results) {
+        try {
+            parse(results.back());
+        } catch (const UsageError& error) {
+            throw UsageError(fmt::format("{}: {}", names, error.what()));
+        }
+        return true;
+    };
+    app_.add_option(names, parse_last, help)->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+}  // namespace dewdrop::cli
+
+int main(int argc, char** argv) {
+    using namespace dewdrop::cli;
+    try {
+        run_command_line(argc, argv);
+        return EXIT_SUCCESS;
+    } catch (const UsageError& error) {
+        std::fprintf(stderr, "dewdrop: %s\nAdd --help to see the options.\n", error.what());
+        return kUsageStatus;
+    } catch (const std::bad_alloc&) {
+        std::fputs("dewdrop: error: there is not enough memory\n", stderr);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "dewdrop: error: %s\n", error.what());
+    }
+    return kFailureStatus;
+}

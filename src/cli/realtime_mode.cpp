@@ -1,0 +1,38 @@
+#include "render_mode.hpp"
+
+namespace dewdrop::cli {
+namespace {
+
+class RealtimeMode : public RenderMode {
+public:
+    std::vector<std::string> names() const override { return {"realtime"}; }
+
+    void declare(Arguments& arguments) override {
+        arguments.choice("--raster", {"auto", "compute", "hardware"}, rasterizer_, "Real time: the rasteriser");
+        arguments.flag("--validate", validate_, "Real time: run Vulkan's validation layers");
+    }
+
+    DrawFrame start(const RenderSettings& settings) override {
+        RenderOptions options = settings.options;
+        options.samples = settings.samples.value_or(options.samples);
+        options.rasterizer = rasterizer_;
+#ifdef DEWDROP_WITHOUT_RENDERER
+        throw Error("this build has no real-time renderer");
+#else
+        const auto renderer = std::make_shared<Renderer>(RendererOptions{settings.device, validate_, print_warning});
+        return [renderer, options](const Snapshot& snapshot) { return renderer->render(snapshot, options); };
+#endif
+    }
+
+private:
+    Rasterizer rasterizer_ = Rasterizer::automatic;
+    bool validate_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<RenderMode> make_realtime_mode() {
+    return std::make_unique<RealtimeMode>();
+}
+
+}  // namespace dewdrop::cli

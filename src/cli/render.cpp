@@ -1,0 +1,197 @@
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include <dewdrop/files.hpp>
+#include <dewdrop/simulation.hpp>
+
+#include "frame_output.hpp"
+#include "progress.hpp"
+#include "render_mode.hpp"
+#include "reports.hpp"
+#include "scene_arguments.hpp"
+
+namespace dewdrop::cli {
+namespace {
+
+constexpr int64_t kMaxPictureSide = 16384;
+constexpr int64_t kMaxFrameNumber = 999'999'999;
+
+using IntegerPair = std::pair<int64_t, int64_t>;
+
+IntegerPair parse_pair(const std::string& text, std::string_view separators, int64_t low, int64_t high) {
+    const size_t middle = text.find_first_of(separators);
+    if (middle == std::string::npos) {
+        throw UsageError(fmt::format("expected two numbers joined by \"{}\", found \"{}\"", separators[0], text));
+    }
+    return {Arguments::parse_integer(text.substr(0, middle), low, high),
+            Arguments::parse_integer(text.substr(middle + 1), low, high)};
+}
+
+IntegerPair parse_frames(const std::string& text) {
+    const IntegerPair range = parse_pair(text, ":", 0, kMaxFrameNumber);
+    if (range.second < range.first) throw UsageError("the last frame comes before the first");
+    return range;
+}
+
+std::vector<Pass> parse_passes(const std::string& text) {
+    std::vector<Pass> passes;
+    std::istringstream names(text);
+    for (std::string name; std::getline(names >> std::ws, name, ',');) {
+        const auto pass = static_cast<Pass>(Arguments::parse_choice(name, pass_names()));
+        if (std::ranges::count(passes, pass) == 0) passes.push_back(pass);
+    }
+    return passes;
+}
+
+std::string parse_device(const std::string& text) {
+    const bool is_index = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+    if (is_index || text == "auto" || text == "cpu" || text == "gpu") return text;
+    throw UsageError(fmt::format("expected auto, cpu, gpu or an index from `dewdrop devices`, found \"{}\"", text));
+}
+
+class RenderCommand : public Command {
+public:
+    RenderCommand() { modes_.push_back(make_realtime_mode()); }
+
+    void declare(Arguments& arguments) override {
+        scene_.declare(arguments);
+        arguments.required("-o,--output", "FILE", output_,
+                           ".png, .jpg, .exr or .mp4; #### stands for the frame's number");
+        for (const auto& mode : modes_) {
+            for (const std::string& name : mode->names()) {
+                mode_names_.push_back(name);
+                mode_by_name_.push_back(mode.get());
+            }
+        }
+        arguments.choice("--mode", mode_names_, mode_, "How to draw (default: realtime)");
+        arguments.option("--size", "WxH", "Pixels (default: the scene's, or 1280x720)",
+                         [this](const std::string& text) { size_ = parse_pair(text, "xX", 1, kMaxPictureSide); });
+        arguments.integer("--spp", settings_.samples, 1, INT32_MAX, "Samples per pixel");
+        arguments.option("--passes", "NAME,...",
+                         "Also write depth, normal, albedo, diffuse, specular, ao, shadow, id, motion",
+                         [this](const std::string& text) { passes_ = parse_passes(text); });
+        declare_time(arguments);
+        arguments.option("--device", "auto|cpu|gpu|INDEX", "Where to draw",
+                         [this](const std::string& text) { settings_.device = parse_device(text); });
+        arguments.integer("--seed", settings_.seed, 0, INT64_MAX, "For the modes that use random numbers");
+        arguments.text("--stats", "FILE.json", stats_path_, "Write timings and counts, as medians over the frames");
+        for (const auto& mode : modes_) mode->declare(arguments);
+    }
+
+    void run() override {
+        FrameOutput output(output_, frames_per_second_);
+        check_usage(output);
+        if (!stats_path_.empty()) check_writable(stats_path_);
+
+        const Scene scene = scene_.load();
+        Simulation simulation(scene);
+        choose_options(scene.render, output);
+        const std::vector<int64_t> numbers = frames_to_draw(simulation, output);
+        if (numbers.empty()) return fmt::print(stderr, "Every frame is already there.\n");
+        const std::vector<FrameStats> stats = draw_frames(numbers, simulation, output);
+        output.finish();
+        if (!stats_path_.empty()) save_text(stats_path_, stats_report(stats));
+    }
+
+private:
+    void declare_time(Arguments& arguments) {
+        arguments.number("--time", "SECONDS", time_, 0, kMaxSeconds,
+                         "The time of the picture, or of frame 0 (default: 0)");
+        arguments.option("--frames", "A:B",
+                         "Frames A to B, both included (default for #### and .mp4: the whole animation)",
+                         [this](const std::string& text) { frames_ = parse_frames(text); });
+        arguments.number("--fps", "N", frames_per_second_, 0.001, 100'000, "Frames per second (default: 30)");
+        arguments.flag("--resume", resume_, "Skip the frames whose pictures exist");
+    }
+
+    void check_usage(const FrameOutput& output) const {
+        if (frames_ && frames_->first != frames_->second && !output.is_numbered() && !output.is_video()) {
+            throw UsageError("--frames needs #### in the output's name, such as frame_####.png, or an .mp4");
+        }
+        if (output.is_video() && (resume_ || !passes_.empty())) {
+            throw UsageError("--resume and --passes need pictures, such as frame_####.png, not a video");
+        }
+    }
+
+    void choose_options(const RenderOptions& from_scene, const FrameOutput& output) {
+        settings_.mode = mode_names_[mode_];
+        RenderOptions& options = settings_.options = from_scene;
+        if (size_) std::tie(options.width, options.height) = *size_;
+        options.read_radiance = output.holds_radiance();
+        options.read_picture = !output.holds_radiance();
+        options.passes = passes_;
+    }
+
+    std::vector<int64_t> frames_to_draw(const Simulation& simulation, const FrameOutput& output) const {
+        constexpr int64_t kMaxFrames = 10'000'000;
+        IntegerPair range{0, 0};
+        if (frames_) {
+            range = *frames_;
+        } else if (output.is_numbered() || output.is_video()) {
+            const double count = std::round((simulation.duration() - time_) * frames_per_second_);
+            range.second = static_cast<int64_t>(std::clamp<double>(count - 1, 0, kMaxFrames));
+            if (range.second == 0)
+                print_warning("no clip or camera move gives a length, so one frame is drawn; use --frames A:B");
+        }
+        if (range.second - range.first >= kMaxFrames) {
+            throw UsageError(fmt::format("a run draws at most {} frames; use --frames A:B", kMaxFrames));
+        }
+        std::vector<int64_t> numbers;
+        for (int64_t number = range.first; number <= range.second; ++number) {
+            if (!resume_ || !output.has_frame(number)) numbers.push_back(number);
+        }
+        return numbers;
+    }
+
+    std::vector<FrameStats> draw_frames(const std::vector<int64_t>& numbers, Simulation& simulation,
+                                        FrameOutput& output) {
+        const DrawFrame draw = mode_by_name_[mode_]->start(settings_);
+        const double aspect = static_cast<double>(settings_.options.width) / settings_.options.height;
+        const auto snapshot_of = [&](int64_t number) {
+            return simulation.snapshot(std::max(time_ + static_cast<double>(number) / frames_per_second_, 0.0), aspect);
+        };
+        Progress progress;
+        std::vector<FrameStats> stats;
+        for (size_t i = 0; i < numbers.size(); ++i) {
+            // Motion is measured from the frame before, wherever a run starts.
+            const bool follows = i > 0 && numbers[i - 1] + 1 == numbers[i];
+            if (!follows && std::ranges::count(passes_, Pass::motion) > 0) draw(snapshot_of(numbers[i] - 1));
+
+            const Snapshot snapshot = snapshot_of(numbers[i]);
+            Frame frame = draw(snapshot);
+            if (!stats_path_.empty()) stats.push_back(frame.stats);
+            output.add(numbers[i], std::move(frame), snapshot);
+            if (numbers.size() == 1) break;
+            progress.update(static_cast<double>(i + 1) / static_cast<double>(numbers.size()),
+                            fmt::format("frame {} of {}", i + 1, numbers.size()));
+        }
+        return stats;
+    }
+
+    std::vector<std::unique_ptr<RenderMode>> modes_;
+    std::vector<std::string> mode_names_;
+    std::vector<RenderMode*> mode_by_name_;  ///< One for each of the names.
+    size_t mode_ = 0;
+
+    SceneArguments scene_;
+    RenderSettings settings_;
+    std::string output_;
+    std::string stats_path_;
+    std::optional<IntegerPair> size_;
+    std::vector<Pass> passes_;
+    double time_ = 0;
+    std::optional<IntegerPair> frames_;
+    double frames_per_second_ = 30;
+    bool resume_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_render_command() {
+    return std::make_unique<RenderCommand>();
+}
+
+}  // namespace dewdrop::cli

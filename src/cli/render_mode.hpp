@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <dewdrop/renderer.hpp>
+
+#include "command.hpp"
+
+namespace dewdrop::cli {
+
+/// What the render command asks of every mode.
+struct RenderSettings {
+    std::string mode;
+    RenderOptions options;  ///< The scene's, with the size, the passes and the images to read filled in.
+    std::string device = "auto";
+    std::optional<uint32_t> samples;
+    uint64_t seed = 0;
+};
+
+using DrawFrame = std::function<Frame(const Snapshot&)>;
+
+/// One or more values of --mode, with the options that only they take.
+class RenderMode {
+public:
+    virtual ~RenderMode() = default;
+    virtual std::vector<std::string> names() const = 0;
+    virtual void declare(Arguments& arguments) = 0;
+    /// Opens the device.
+    virtual DrawFrame start(const RenderSettings& settings) = 0;
+};
+
+// One to a file; render.cpp lists them.
+std::unique_ptr<RenderMode> make_realtime_mode();
+
+}  // namespace dewdrop::cli

@@ -1,0 +1,81 @@
+#include "reports.hpp"
+
+#include <algorithm>
+
+#include <dewdrop/transform.hpp>
+
+#include "json.hpp"
+
+namespace dewdrop::cli {
+namespace {
+
+using Series = std::map<std::string, std::vector<double>>;
+
+/// Each is one of the values, so a count stays whole.
+Json medians_of(Series series) {
+    constexpr double kLargestExactInteger = 0x1p53;
+    Json medians = Json::object();
+    for (auto& [name, values] : series) {
+        std::ranges::sort(values);
+        const double median = values[values.size() / 2];
+        const bool is_whole = median == std::floor(median) && std::abs(median) < kLargestExactInteger;
+        medians[name] = is_whole ? Json(static_cast<int64_t>(median)) : Json(median);
+    }
+    return medians;
+}
+
+Json describe_camera(const Camera& camera, double width, double height) {
+    const glm::dquat& rotation = camera.rotation;
+    const glm::dmat4 rows = glm::transpose(Transform{camera.position, rotation}.matrix());
+    const bool is_parallel = camera.ortho_height > 0;
+    // In pixels; for a parallel projection, pixels per metre.
+    const double focal = height / (is_parallel ? camera.ortho_height : 2 * std::tan(glm::radians(camera.fov) / 2));
+    return {{"projection", is_parallel ? "orthographic" : "perspective"},
+            {is_parallel ? "ortho_height" : "fov", is_parallel ? camera.ortho_height : camera.fov},
+            {"intrinsics", {{"fx", focal}, {"fy", focal}, {"cx", width / 2}, {"cy", height / 2}}},
+            {"position", json_list(camera.position)},
+            {"rotation", {rotation.x, rotation.y, rotation.z, rotation.w}},
+            {"camera_to_world", {json_list(rows[0]), json_list(rows[1]), json_list(rows[2]), json_list(rows[3])}},
+            {"eye_distance", camera.eye_distance},
+            {"convergence", camera.convergence}};
+}
+
+}  // namespace
+
+const std::vector<std::string>& pass_names() {
+    static const std::vector<std::string> names{"depth", "normal", "albedo", "diffuse", "specular",
+                                                "ao",    "shadow", "id",     "motion"};
+    return names;
+}
+
+std::string stats_report(std::vector<FrameStats> frames) {
+    if (frames.size() > 1) frames.erase(frames.begin());
+    Series totals, passes;
+    for (const FrameStats& frame : frames) {
+        totals["frame_ms"].push_back(frame.frame_ms);
+        for (const auto& [name, count] : frame.counts) totals[name].push_back(count);
+        std::map<std::string, double> summed;  // A pass may run several times in a frame.
+        for (const PassTime& pass : frame.passes) summed[pass.name] += pass.milliseconds;
+        for (const auto& [name, milliseconds] : summed) passes[name].push_back(milliseconds);
+    }
+    Json report = medians_of(totals);
+    report["device"] = frames.at(0).device;
+    report["frames"] = frames.size();
+    report["passes"] = medians_of(passes);
+    return json_text(report);
+}
+
+std::string passes_report(const Snapshot& snapshot, uint32_t width, uint32_t height) {
+    Json ids = Json::object();
+    for (const auto& drawable : *snapshot.drawables) {
+        const uint32_t id = drawable->object_id;
+        ids[std::to_string(id)] = drawable->name.empty() ? "object " + std::to_string(id - 1) : drawable->name;
+    }
+    return json_text({{"time", snapshot.time},
+                      {"width", width},
+                      {"height", height},
+                      {"camera", describe_camera(snapshot.camera, width, height)},
+                      {"ids", ids}});
+}
+
+}  // namespace dewdrop::cli

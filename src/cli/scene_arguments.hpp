@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <dewdrop/scene.hpp>
+
+#include "command.hpp"
+
+namespace dewdrop::cli {
+
+constexpr double kMaxSeconds = 1e9;
+
+/// SCENE and --set, for every command that reads a scene.
+struct SceneArguments {
+    std::string path;
+    std::vector<std::string> overrides;
+
+    void declare(Arguments& arguments) {
+        arguments.required("SCENE", "FILE", path, "A .toml scene file or any model file");
+        arguments.repeated("--set", "KEY=VALUE", overrides, "Override a scene key, such as camera.fov=30; repeatable");
+    }
+
+    Scene load() const {
+        for (const std::string& entry : overrides) {
+            if (entry.find('=') == std::string::npos) throw UsageError("--set: expected KEY=VALUE, found " + entry);
+        }
+        return load_scene(path, {overrides, print_warning});
+    }
+};
+
+}  // namespace dewdrop::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+
+#include <sys/types.h>
+
+#include <dewdrop/image.hpp>
+
+namespace dewdrop::cli {
+
+/// An H.264 MP4 that a child ffmpeg encodes while frames are drawn. The file appears only when it is finished.
+class Video {
+public:
+    /// Throws if ffmpeg is not on the PATH.
+    Video(std::filesystem::path path, double frames_per_second);
+    ~Video();
+    Video(const Video&) = delete;
+    Video& operator=(const Video&) = delete;
+
+    void add(const Bitmap& picture);
+    void finish();
+
+private:
+    bool close_and_wait();
+
+    std::filesystem::path path_;
+    std::filesystem::path temporary_;
+    std::FILE* input_ = nullptr;
+    pid_t encoder_ = 0;
+};
+
+}  // namespace dewdrop::cli
