@@ -1,0 +1,89 @@
+# The Debian packages that ./dev needs, and how it installs them.
+# shellcheck shell=bash disable=SC2034
+
+BUILD_PACKAGES=(
+    g++ cmake ninja-build ccache pkgconf glslang-tools
+    libassimp-dev libcli11-dev libdraco-dev libfmt-dev libglm-dev libmeshoptimizer-dev libopenexr-dev libspng-dev
+    libstb-dev libtbb-dev libtomlplusplus-dev libturbojpeg0-dev libvulkan-dev libwebp-dev libxsimd-dev
+    nlohmann-json3-dev zlib1g-dev
+)
+# Oracles for the tests and peers for the benchmarks; never linked into the product.
+PEER_PACKAGES=(libbullet-dev libembree-dev)
+TEST_PACKAGES=(assimp-testmodels libgmock-dev libgtest-dev vulkan-validationlayers)
+LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+# NVIDIA's Vulkan driver needs these even where there is no display.
+DRIVER_PACKAGES=(libegl1 libx11-6 libxext6)
+BUNDLE_PACKAGES=(patchelf libvulkan1 "${DRIVER_PACKAGES[@]}")
+
+say() {
+    echo "dev: $*" >&2
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        say "This needs root, and there is no sudo. As root, run: $*"
+        return 1
+    fi
+}
+
+update_package_lists() {
+    as_root apt-get update -qq || say "Some package lists could not be updated; going on with the others."
+}
+
+apt_install() {
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        say "There is no apt here, so nothing is installed. Debian's names for what is needed: $*"
+        return
+    fi
+    local missing=() package
+    for package; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    say "Installing ${missing[*]}"
+    update_package_lists
+    apt_install "${missing[@]}"
+}
+
+install_vulkan_loader() {
+    install_packages libvulkan1
+    if [[ -e /dev/nvidiactl ]]; then install_packages "${DRIVER_PACKAGES[@]}"; fi
+}
+
+# The address from which apt already gets a release of Debian, if it does.
+mirror_of() {
+    # shellcheck disable=SC2016  # apt expands the field.
+    apt-get indextargets --format '$(REPO_URI)' "Codename: $1" | sed -n 1p
+}
+
+# Debian 12's own Mesa lacks descriptor indexing, so there it comes from the backports.
+install_mesa() {
+    if ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+        install_packages mesa-vulkan-drivers
+        return
+    fi
+    update_package_lists
+    if [[ -z $(mirror_of bookworm-backports) ]]; then
+        local mirror list=/etc/apt/sources.list.d/dewdrop-backports.list
+        mirror=$(mirror_of bookworm)
+        if [[ -z $mirror ]]; then
+            say "apt has no source for bookworm, so add one for bookworm-backports by hand."
+            return 1
+        fi
+        say "Adding bookworm-backports in $list"
+        echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror bookworm-backports main" |
+            as_root tee $list >/dev/null
+        update_package_lists
+    fi
+    say "Installing mesa-vulkan-drivers from bookworm-backports"
+    apt_install --target-release bookworm-backports mesa-vulkan-drivers
+}
