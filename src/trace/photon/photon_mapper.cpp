@@ -1,0 +1,158 @@
+#include "trace/photon/photon_mapper.hpp"
+
+#include "trace/stopwatch.hpp"
+
+namespace dewdrop::trace {
+namespace {
+
+constexpr uint32_t kSamplesPerPass = 16;
+/// A caustic varies little within a pixel and is slow to estimate, so after the first few samples only one in this
+/// many reads the map.
+constexpr uint32_t kSamplesPerCausticEstimate = 8;
+/// The widest that a caustic is blurred, as a share of the picture's height.
+constexpr float kWidestCausticBlur = 0.02f;
+/// With fewer bounces than this, the map's own must be counted exactly.
+constexpr uint32_t kAmpleBounces = 16;
+
+bool all_cast_shadows(const LightTables& lights) {
+    const auto casts = [](const auto& light) { return light.casts_shadows != 0; };
+    return std::ranges::all_of(lights.points, casts) && std::ranges::all_of(lights.suns, casts);
+}
+
+}  // namespace
+
+/// What a path from the camera has been through.
+struct PhotonMapper::Walk {
+    float caustic_weight = 1;
+    float metres = 0;
+    float footprint = 0;        ///< Square metres over which its bounces have spread it.
+    bool has_caustics = false;  ///< The last surface that spread it got its caustics from the map,
+    bool is_caustic = false;    ///< and it has met only casters since, so any light that it finds is counted already.
+};
+
+void PhotonMapper::start(const PathSettings& settings) {
+    CpuPathTracer::start(settings);
+    pass_ = kNone;
+    if (settings.result != kOutputRadiance) return;
+    const PhotonTargets targets = find_targets(scene_, rays(), settings);
+    const auto project = [&](std::optional<ProjectionMap>& projection, std::vector<Sphere> spheres) {
+        // By radius is halfway between giving all photons the same power and giving all targets the same number.
+        std::vector<float> shares;
+        shares.reserve(spheres.size() + targets.seen.size());
+        for (const Sphere& sphere : spheres) shares.push_back(sphere.radius);
+        const float widest = shares.empty() ? 0 : std::ranges::max(shares);
+        for (const Sphere& sphere : targets.seen) {
+            const auto dwarfs = [&](const Sphere& other) {
+                return other.radius > 2 * sphere.radius && glm::distance(other.center, sphere.center) < other.radius;
+            };
+            if (std::ranges::none_of(spheres, dwarfs)) continue;
+            spheres.push_back(sphere);
+            shares.push_back(2 * widest);
+        }
+        projection.emplace(rays().view(), lights_, targets.scene, std::move(spheres), shares);
+    };
+    project(toward_casters_, targets.casters);
+    project(toward_scene_, {targets.scene});
+}
+
+uint32_t PhotonMapper::prepare(uint32_t first_sample) {
+    const uint32_t pass = first_sample / kSamplesPerPass;
+    if (pass != pass_ && settings().bounces > 1 && settings().result == kOutputRadiance) {
+        const Stopwatch timer;
+        pass_ = pass;
+        // Slowly enough for the noise to vanish along with the blur (Knaus and Zwicker 2011).
+        const float shrink = options_.progressive ? 1 / std::cbrt(static_cast<float>(pass + 1)) : 1;
+        const uint32_t pixels = settings().width * settings().height;
+        const auto shoot = [&](const ProjectionMap& projection, PhotonKind kind, uint32_t suited,
+                               uint32_t most_bounces) {
+            const uint32_t wanted = options_.photons > 0 ? options_.photons : suited;
+            return shoot_photons(rays(), projection, {kind, wanted, most_bounces, settings().seed, pass});
+        };
+        caustics_ = {shoot(*toward_casters_, PhotonKind::caustic, std::clamp(2 * pixels, 1U << 15, 1U << 21),
+                           settings().bounces - 1),
+                     shrink};
+        if (all_cast_shadows(lights_)) {
+            global_ = {shoot(*toward_scene_, PhotonKind::global, std::clamp(pixels, 1U << 16, 1U << 19),
+                             settings().bounces - 2),
+                       shrink};
+        }
+        mapping_ms_ += timer.milliseconds();
+    }
+    return kSamplesPerPass - first_sample % kSamplesPerPass;
+}
+
+/// Takes the diffuse part out of `bsdf` if the map can stand in for it.
+bool PhotonMapper::gather_from_global_map(const Contact& contact, Bsdf& bsdf, Path& path, const Walk& walk) const {
+    if (walk.footprint == 0 || bsdf.chances.x == 0) return false;
+    if (path.bounces != 1 && settings().bounces < kAmpleBounces) return false;
+    const std::optional<vec3> irradiance =
+        global_.irradiance({contact.point.position, contact.face_normal}, walk.footprint);
+    if (!irradiance) return false;
+    gather(path, path.throughput * bsdf.diffuse * *irradiance / kPi);
+    bsdf.diffuse = vec3(0);
+    bsdf.chances.x = 0;
+    balance_chances(bsdf);
+    return true;
+}
+
+void PhotonMapper::gather_caustics(const Contact& contact, const Bsdf& bsdf, Path& path, const Walk& walk) const {
+    if (walk.caustic_weight == 0 || caustics_.size() == 0) return;
+    const float picture_height = 2 * glm::length(settings().up) * (settings().is_parallel != 0 ? 1 : walk.metres);
+    gather(path, path.throughput * walk.caustic_weight *
+                     caustics_.radiance({contact.point.position, contact.face_normal}, bsdf,
+                                        kWidestCausticBlur * picture_height, settings().bounces - path.bounces - 1));
+}
+
+void PhotonMapper::visit(CpuRays& rays, const Intersection& hit, Path& path, Walk& walk) const {
+    const SceneView& scene = rays.view();
+    const Contact contact = contact_at(scene, hit, path.direction);
+    path.throughput *= medium_transmittance(scene, path.medium, hit.distance - path.near);
+    walk.metres += hit.distance - (path.steps > 0 ? path.near : 0);
+    if (path.last_density > 0) walk.footprint = max(walk.footprint, square(hit.distance) / path.last_density);
+    if (!walk.is_caustic) gather_emission(scene, hit, contact, path);
+    Bsdf bsdf = make_bsdf(scene, contact, -path.direction);
+    if (path.bounces >= settings().bounces) return cross_or_end(hit, contact, bsdf, path);
+
+    // The maps hold only what arrives on one side, so a surface that lets light through is ray traced.
+    const bool casts = is_caster(bsdf);
+    const bool reads_maps = !casts && receiving_normal(contact, bsdf) != vec3(0);
+    const bool reads_caustics = reads_maps && !gather_from_global_map(contact, bsdf, path, walk);
+    if (reads_caustics) gather_caustics(contact, bsdf, path, walk);
+    if (bsdf.chances == vec3(0)) {
+        path.throughput = vec3(0);
+        return;
+    }
+    if (!casts || !walk.has_caustics) {
+        gather(path, rays.arriving(connect_to_light(scene, contact, bsdf, path), hit, coverage_key(path)));
+    }
+
+    const uint32_t bounces = path.bounces;
+    scatter(scene, hit, contact, bsdf, path);
+    if (path.bounces == bounces) return;
+    const bool is_specular = casts || path.last_density == 0;
+    walk.is_caustic = is_specular && walk.has_caustics;
+    if (!is_specular) walk.has_caustics = reads_caustics;
+}
+
+void PhotonMapper::finish_path(CpuRays& rays, Intersection hit, Path& path) const {
+    Walk walk;
+    if (const uint32_t sample = reverse_bits(path.source.reversed_index); sample >= kSamplesPerCausticEstimate) {
+        walk.caustic_weight =
+            (sample + path.source.seed) % kSamplesPerCausticEstimate == 0 ? kSamplesPerCausticEstimate : 0;
+    }
+    while (hit.triangle != kNone) {
+        visit(rays, hit, path, walk);
+        if (!is_alive(path)) return;
+        hit = rays.closest(path);
+    }
+    if (!walk.is_caustic) leave_scene(rays.view(), settings(), path);
+}
+
+void PhotonMapper::report(FrameStats& stats) const {
+    CpuPathTracer::report(stats);
+    stats.passes.push_back({"photon maps", mapping_ms_});
+    stats.counts["caustic_photons"] = static_cast<double>(caustics_.size());
+    stats.counts["global_photons"] = static_cast<double>(global_.photon_count());
+}
+
+}  // namespace dewdrop::trace

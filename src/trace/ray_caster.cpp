@@ -1,0 +1,76 @@
+#include <dewdrop/rays.hpp>
+
+#include "trace/accel/accelerator.hpp"
+#include "trace/scene/layout.hpp"
+#include "trace/transport/contact.h"
+
+namespace dewdrop {
+
+struct RayCaster::Implementation {
+    Implementation(const DrawableList& drawables, AcceleratorKind kind)
+        : bounds(bounds_of(drawables)),
+          layout(trace::lay_out(drawables, trace::choose_origin(bounds, bounds.center()))),
+          accelerator(layout.geometry, {trace::traversal_for(kind)}),
+          view{.positions = {layout.geometry.positions.data()},
+               .triangles = {layout.geometry.triangles.data()},
+               .instances = {layout.geometry.instances.data()}} {}
+
+    /// A ray in floats, which starts `skipped` metres along.
+    struct LocalRay {
+        trace::Query query;
+        double skipped = 0;
+    };
+
+    std::optional<LocalRay> localize(const Ray& ray) const {
+        const double length = glm::length(ray.direction);
+        const double away = glm::distance(ray.origin, bounds.center());
+        if (!std::isnormal(length) || !std::isfinite(away) || !(ray.near < ray.far)) return std::nullopt;
+        // A ray from far outside is first brought close, in doubles.
+        const glm::dvec3 direction = ray.direction / length;
+        const double reach = glm::length(bounds.size());
+        const double skipped = std::max(glm::dot(bounds.center() - ray.origin, direction) - 2 * reach, 0.0);
+        if (ray.far <= skipped || away - skipped > 4 * reach) return std::nullopt;
+        return LocalRay{{.origin = ray.origin - layout.origin + direction * skipped,
+                         .near = static_cast<float>(std::clamp<double>(ray.near - skipped, 0, trace::kFarthest)),
+                         .direction = direction,
+                         .far = static_cast<float>(std::min<double>(ray.far - skipped, trace::kFarthest))},
+                        skipped};
+    }
+
+    Bounds bounds;
+    trace::SceneLayout layout;
+    trace::Accelerator accelerator;
+    trace::SceneView view;
+};
+
+RayCaster::RayCaster(const DrawableList& drawables, AcceleratorKind kind)
+    : implementation_(std::make_unique<Implementation>(drawables, kind)) {}
+RayCaster::~RayCaster() = default;
+RayCaster::RayCaster(RayCaster&&) noexcept = default;
+RayCaster& RayCaster::operator=(RayCaster&&) noexcept = default;
+
+std::optional<RayHit> RayCaster::closest_hit(const Ray& ray) const {
+    const auto local = implementation_->localize(ray);
+    if (!local) return std::nullopt;
+    const trace::Intersection hit = implementation_->accelerator.closest(local->query);
+    if (hit.triangle == trace::kNone) return std::nullopt;
+
+    const trace::SceneLayout& layout = implementation_->layout;
+    const uint32_t index = trace::placement_index(implementation_->view, hit);
+    const trace::TrianglePoint point =
+        trace::triangle_point(implementation_->view, hit, layout.placements[index].flags);
+    return RayHit{.distance = local->skipped + hit.distance,
+                  .position = layout.origin + glm::dvec3(point.position),
+                  .normal = point.front,
+                  .drawable = layout.sources[index].drawable,
+                  .copy = layout.sources[index].copy,
+                  .triangle = hit.triangle - layout.placements[index].first_triangle,
+                  .weights = {hit.u, hit.v}};
+}
+
+bool RayCaster::any_hit(const Ray& ray) const {
+    const auto local = implementation_->localize(ray);
+    return local && implementation_->accelerator.any(local->query);
+}
+
+}  // namespace dewdrop

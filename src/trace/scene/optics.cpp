@@ -1,0 +1,102 @@
+#include "trace/scene/optics.hpp"
+
+#include <map>
+
+#include <tbb/parallel_for.h>
+
+#include "trace/transport/bsdf.h"
+
+namespace dewdrop::trace {
+namespace {
+
+uint32_t optics_flags(const Material& material) {
+    const bool is_cut_out = material.alpha_mode != AlphaMode::opaque;
+    const uint32_t glass = material.thickness > 0 ? kVolume : kThinWall;
+    return (material.double_sided ? kDoubleSided : 0) | (material.unlit ? kUnlit : 0) | (is_cut_out ? kCutOut : 0) |
+           (material.transmission > 0 ? glass : 0) |
+           (is_cut_out || material.emission_texture.image ? kVaryingEmission : 0);
+}
+
+/// The share of light that the facets of white glass send on without meeting another facet.
+float glass_albedo(float eta, float cosine, float alpha) {
+    constexpr uint32_t kPoints = 233;  // This and the step are Fibonacci numbers, which makes an even lattice.
+    constexpr uint32_t kStep = 144;
+    const Bsdf glass{.view = {root_or_zero(1 - square(cosine)), 0, cosine},
+                     .alpha = alpha,
+                     .glass = 1,
+                     .tint = vec3(1),
+                     .eta = eta,
+                     .fresnel_strength = 1,
+                     .chances = {0, 0, 1}};
+    const float seen = cosine + std::sqrt(mix(square(cosine), 1.0f, square(alpha)));
+    float sum = 0;
+    for (uint32_t point = 0; point < kPoints; ++point) {
+        const vec3 facet =
+            sample_visible_normal(glass.view, alpha, (vec2(point, point * kStep % kPoints) + 0.5f) / float{kPoints});
+        const auto unshadowed = [&](float u) {
+            const float leaving = std::abs(sample_facet(glass, facet, u).direction.z);
+            return 2 * seen * leaving * ggx_visibility(cosine, leaving, alpha);
+        };
+        sum += mix(unshadowed(kJustUnderOne), unshadowed(0), dielectric_fresnel(dot(glass.view, facet), eta));
+    }
+    return sum / kPoints;
+}
+
+void append_glass_table(float ior, std::vector<float>& table) {
+    constexpr uint32_t kSide = kGlassTableSize * kGlassTableSize;
+    const size_t first = table.size();
+    table.resize(first + 2 * kSide);
+    tbb::parallel_for(0U, 2 * kSide, [&](uint32_t index) {
+        const vec2 place = vec2(index % kGlassTableSize, index % kSide / kGlassTableSize) / (kGlassTableSize - 1.0f);
+        table[first + index] =
+            glass_albedo(index < kSide ? ior : 1 / ior, max(place.x, 1e-3f), max(square(place.y), kLeastAlpha));
+    });
+}
+
+}  // namespace
+
+OpticsTable make_optics(std::span<const std::shared_ptr<const Material>> materials) {
+    OpticsTable table;
+    std::map<float, uint32_t> glass_tables;
+    for (const auto& material : materials) {
+        // At an index of exactly 1, every facet would refract into the same direction.
+        constexpr float kLeastIor = 1.001f;
+        Optics optics{.emission = material->emission,
+                      .flags = optics_flags(*material),
+                      .absorption = -glm::log(clamp(material->attenuation_color, 1e-6f, 1.0f)) /
+                                    max(material->attenuation_distance, 1e-12f),
+                      .ior = max(material->ior, kLeastIor)};
+        if ((optics.flags & kVolume) != 0 && square(material->roughness) >= kLeastAlpha) {
+            // Indices that are nearly equal share a table, which bounds the work for any number of materials.
+            const float rounded = max(std::exp2(std::round(std::log2(optics.ior) * 64) / 64), kLeastIor);
+            const auto [entry, is_new] = glass_tables.try_emplace(rounded, table.glass_albedo.size());
+            if (is_new) append_glass_table(rounded, table.glass_albedo);
+            optics.glass_table = entry->second;
+        }
+        table.optics.push_back(optics);
+        table.any_flags |= optics.flags;
+        table.all_flags &= optics.flags;
+    }
+    return table;
+}
+
+std::vector<uvec4> make_sobol_table() {
+    // Direction numbers with their bits reversed. The polynomials are x + 1, x^2 + x + 1 and x^3 + x + 1, and the first
+    // numbers are Joe and Kuo's.
+    constexpr uint32_t kBits = 16;
+    std::array<uvec4, kBits> odd{{{1, 1, 1, 1}, {1, 3, 3, 3}, {1, 5, 3, 1}}};
+    for (uint32_t k = 3; k < kBits; ++k) {
+        odd[k] = {1, 2 * odd[k - 1].y ^ odd[k - 1].y, 2 * odd[k - 1].z ^ 4 * odd[k - 2].z ^ odd[k - 2].z,
+                  4 * odd[k - 2].w ^ 8 * odd[k - 3].w ^ odd[k - 3].w};
+    }
+    std::vector<uvec4> table(512, uvec4(0));
+    for (uint32_t entry = 0; entry < table.size(); ++entry) {
+        for (uint32_t bit = 0; bit < 8; ++bit) {
+            const uint32_t k = entry / 256 * 8 + 7 - bit;
+            if ((entry >> bit & 1) != 0) table[entry] ^= reverse_bits(odd[k] << (31 - k));
+        }
+    }
+    return table;
+}
+
+}  // namespace dewdrop::trace

@@ -1,0 +1,181 @@
+// Choosing a light for a point, and a place on it.
+#ifndef DEWDROP_TRACE_TRANSPORT_LIGHTS_H
+#define DEWDROP_TRACE_TRANSPORT_LIGHTS_H
+
+#include "trace/transport/contact.h"
+#include "trace/transport/environment.h"
+
+SHARED_BEGIN(dewdrop::trace)
+
+/// A point that light is wanted for. Its normal is zero if it takes light from both sides.
+struct Receiver {
+    vec3 position;
+    vec3 normal;
+};
+
+struct LightSample {
+    vec3 direction;
+    float distance;  ///< How far a shadow ray must be clear; 0 if the light casts no shadows.
+    vec3 weight;     ///< What arrives, over the density of this choice. Zero if there is nothing.
+    float density;   ///< Per steradian; 0 for a light that no ray can hit.
+};
+
+/// A guess at the irradiance from a node's lights that is zero only where they give none.
+SHARED_FUNCTION float light_importance(IN(LightNode) node, IN(Receiver) receiver) {
+    vec3 toward = node.center - receiver.position;
+    float distance_squared = max(dot(toward, toward), 1e-30f);
+    float gap = sqrt(distance_squared);
+    float facing = receiver.normal == vec3(0.0f) ? gap : clamp(dot(receiver.normal, toward) + node.radius, 0.0f, gap);
+    float within_cone =
+        node.radius * (1.0f + abs(node.cosine_limit)) - dot(node.axis, toward) - node.cosine_limit * gap;
+    float shining = gap - node.radius < node.range ? clamp(within_cone, 0.0f, gap) : 0.0f;
+    return node.intensity * (facing * shining / distance_squared) / max(distance_squared, square(node.radius));
+}
+
+/// The share of samples that go to point lights and emissive triangles. The guesses know nothing of shadows, so
+/// neither those nor the distant lights are ever starved.
+SHARED_FUNCTION float local_light_share(IN(LightsView) lights, IN(Receiver) receiver) {
+    if (lights.node_count == 0U) return 0.0f;
+    if (lights.distant_irradiance == 0.0f) return 1.0f;
+    float local = light_importance(lights.nodes.at[0], receiver);
+    return local == 0.0f ? 0.0f : clamp(local / (local + lights.distant_irradiance), 0.125f, 0.75f);
+}
+
+SHARED_FUNCTION float first_sibling_share(IN(LightsView) lights, uint first, IN(Receiver) receiver) {
+    float own = light_importance(lights.nodes.at[first], receiver);
+    float total = own + light_importance(lights.nodes.at[first + 1U], receiver);
+    return total > 0.0f ? own / total : 0.5f;
+}
+
+/// Walks down the light tree (Conty Estevez and Kulla 2018), and multiplies `chance` by that of the leaf returned.
+SHARED_FUNCTION uint choose_light_leaf(IN(LightsView) lights, IN(Receiver) receiver, float u, uint key,
+                                       INOUT(float) chance) {
+    const float kDigitsUsedUp = 1.0f / 4096.0f;
+    float digits_left = 1.0f;
+    uint node = 0U;
+    for (uint first = lights.nodes.at[0].first_child; first != 0U; first = lights.nodes.at[node].first_child) {
+        if (digits_left < kDigitsUsedUp) {
+            u = unit_float(hash_pair(key, node));
+            digits_left = 1.0f;
+        }
+        float share = first_sibling_share(lights, first, receiver);
+        node = choose_first(u, share) ? first : first + 1U;
+        share = node == first ? share : 1.0f - share;
+        chance *= share;
+        digits_left *= share;
+    }
+    return node;
+}
+
+SHARED_FUNCTION float light_leaf_chance(IN(LightsView) lights, IN(Receiver) receiver, uint leaf) {
+    float chance = local_light_share(lights, receiver);
+    for (uint node = leaf; node != 0U; node = lights.nodes.at[node].parent) {
+        uint first = (node - 1U) | 1U;
+        float share = first_sibling_share(lights, first, receiver);
+        chance *= node == first ? share : 1.0f - share;
+    }
+    return chance;
+}
+
+SHARED_FUNCTION float spot_fading(IN(PointLight) light, vec3 leaving) {
+    return square(clamp(dot(light.direction, leaving) * light.cone_scale + light.cone_offset, 0.0f, 1.0f));
+}
+
+SHARED_FUNCTION float range_fading(float range, float gap) {
+    return range > 0.0f ? max(1.0f - square(square(gap / range)), 0.0f) : 1.0f;
+}
+
+SHARED_FUNCTION LightSample sample_point_light(IN(PointLight) light, vec3 position) {
+    vec3 toward = light.position - position;
+    float gap = max(length(toward), 1e-12f);
+    toward *= 1.0f / gap;
+    // Stops short, since a light is often put exactly on a wall or a ceiling.
+    const float kShortOfLight = 0.9999f;
+    LightSample result = {
+        toward, light.casts_shadows != 0U ? gap * kShortOfLight : 0.0f,
+        light.intensity * (spot_fading(light, -toward) * range_fading(light.range, gap) / square(gap)), 0.0f};
+    return result;
+}
+
+SHARED_FUNCTION vec3 emission_at(IN(SceneView) scene, IN(Intersection) place, IN(Placement) placement) {
+    Optics optics = scene.optics.at[placement.material];
+    if ((optics.flags & kVaryingEmission) == 0U) return optics.emission;
+    Surface surface = surface_at(scene.materials, placement.material, extras_at(scene, place, placement), vec3(0.0f));
+    return surface.emission * surface.alpha;
+}
+
+SHARED_FUNCTION Intersection place_on_emitter(IN(LightNode) leaf, vec2 u) {
+    vec2 weights = sample_triangle(u);
+    Intersection place = {0.0f, weights.x, weights.y, leaf.triangle, leaf.index};
+    return place;
+}
+
+SHARED_FUNCTION LightSample sample_emitter(IN(SceneView) scene, IN(LightNode) leaf, vec3 position, vec2 u) {
+    Intersection place = place_on_emitter(leaf, u);
+    Placement placement = placement_of(scene, place);
+    TrianglePoint point = triangle_point(scene, place, placement.flags);
+    vec3 toward = leaving_point(point, position - point.position) - position;
+    float gap = max(length(toward), 1e-18f);
+    toward *= 1.0f / gap;
+    float cosine = -dot(point.front, toward);
+    if ((scene.optics.at[placement.material].flags & kDoubleSided) != 0U) cosine = abs(cosine);
+
+    const float kShortOfEmitter = 0.9999f;
+    LightSample result = {toward, gap * kShortOfEmitter, vec3(0.0f), 0.0f};
+    if (cosine <= 0.0f) return result;
+    float solid_angle = point.area * cosine / square(gap);
+    result.weight = emission_at(scene, place, placement) * solid_angle;
+    result.density = 1.0f / solid_angle;
+    return result;
+}
+
+/// The place on the light comes from u.x and u.y, and the choice of light from u.z and `key`.
+SHARED_FUNCTION LightSample sample_light(IN(SceneView) scene, IN(Receiver) receiver, vec3 u, uint key) {
+    LightSample result = {vec3(0.0f), kFarthest, vec3(0.0f), 0.0f};
+    float chance = local_light_share(scene.lights, receiver);
+    if (choose_first(u.z, chance)) {
+        LightNode leaf = scene.lights.nodes.at[choose_light_leaf(scene.lights, receiver, u.z, key, chance)];
+        if (leaf.triangle == kNone) {
+            result = sample_point_light(scene.lights.points.at[leaf.index], receiver.position);
+        } else {
+            result = sample_emitter(scene, leaf, receiver.position, vec2(u));
+        }
+    } else if (scene.lights.distant_irradiance == 0.0f) {
+        return result;
+    } else if (choose_first(u.z, scene.lights.sun_share)) {
+        uint index = sample_interval(scene.lights.sun_bounds, 0U, scene.lights.sun_count, u.z);
+        Sun sun = scene.lights.suns.at[index];
+        chance = (1.0f - chance) * scene.lights.sun_share * interval_width(scene.lights.sun_bounds, index);
+        result.direction = sun.toward;
+        result.distance = sun.casts_shadows != 0U ? kFarthest : 0.0f;
+        result.weight = sun.irradiance;
+    } else {
+        EnvironmentSample sky = sample_environment(scene.lights.environment, vec2(u));
+        chance = (1.0f - chance) * (1.0f - scene.lights.sun_share);
+        result.direction = sky.direction;
+        result.weight = sky.density > 0.0f ? sky.radiance / sky.density : vec3(0.0f);
+        result.density = sky.density;
+    }
+    result.weight *= 1.0f / chance;
+    result.density *= chance;
+    return result;
+}
+
+/// The density with which `sample_light` gives the direction of a ray from `receiver` that hit an emissive surface.
+SHARED_FUNCTION float emitter_density(IN(SceneView) scene, IN(Receiver) receiver, IN(Intersection) hit,
+                                      IN(Contact) contact, vec3 direction) {
+    if (contact.placement.first_emitter == kNone) return 0.0f;
+    uint leaf = scene.lights.emitter_leaves
+                    .at[contact.placement.first_emitter + hit.triangle - contact.placement.first_triangle];
+    if (leaf == kNone) return 0.0f;
+    return light_leaf_chance(scene.lights, receiver, leaf) * square(hit.distance) /
+           max(contact.point.area * abs(dot(contact.point.front, direction)), 1e-37f);
+}
+
+SHARED_FUNCTION float environment_chance(IN(LightsView) lights, IN(Receiver) receiver) {
+    return (1.0f - local_light_share(lights, receiver)) * (1.0f - lights.sun_share);
+}
+
+SHARED_END
+
+#endif
