@@ -9,7 +9,6 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.choice("--raster", {"auto", "compute", "hardware"}, rasterizer_, "Real time: the rasteriser");
-        arguments.flag("--validate", validate_, "Real time: run Vulkan's validation layers");
     }
 
     DrawFrame start(const RenderSettings& settings) override {
@@ -19,14 +18,14 @@ public:
 #ifdef DEWDROP_WITHOUT_RENDERER
         throw Error("this build has no real-time renderer");
 #else
-        const auto renderer = std::make_shared<Renderer>(RendererOptions{settings.device, validate_, print_warning});
+        const auto renderer =
+            std::make_shared<Renderer>(RendererOptions{settings.device, settings.validate, print_warning});
         return [renderer, options](const Snapshot& snapshot) { return renderer->render(snapshot, options); };
 #endif
     }
 
 private:
     Rasterizer rasterizer_ = Rasterizer::automatic;
-    bool validate_ = false;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <dewdrop/simulation.hpp>
 
 #include "frame_output.hpp"
+#include "interrupt.hpp"
 #include "progress.hpp"
 #include "render_mode.hpp"
 #include "reports.hpp"
@@ -54,7 +55,10 @@ std::string parse_device(const std::string& text) {
 
 class RenderCommand : public Command {
 public:
-    RenderCommand() { modes_.push_back(make_realtime_mode()); }
+    RenderCommand() {
+        modes_.push_back(make_realtime_mode());
+        modes_.push_back(make_traced_mode());
+    }
 
     void declare(Arguments& arguments) override {
         scene_.declare(arguments);
@@ -76,6 +80,7 @@ public:
         declare_time(arguments);
         arguments.option("--device", "auto|cpu|gpu|INDEX", "Where to draw",
                          [this](const std::string& text) { settings_.device = parse_device(text); });
+        arguments.flag("--validate", settings_.validate, "Run Vulkan's validation layers");
         arguments.integer("--seed", settings_.seed, 0, INT64_MAX, "For the modes that use random numbers");
         arguments.text("--stats", "FILE.json", stats_path_, "Write timings and counts, as medians over the frames");
         for (const auto& mode : modes_) mode->declare(arguments);
@@ -164,7 +169,7 @@ private:
             Frame frame = draw(snapshot);
             if (!stats_path_.empty()) stats.push_back(frame.stats);
             output.add(numbers[i], std::move(frame), snapshot);
-            if (numbers.size() == 1) break;
+            if (numbers.size() == 1 || is_interrupted()) break;
             progress.update(static_cast<double>(i + 1) / static_cast<double>(numbers.size()),
                             fmt::format("frame {} of {}", i + 1, numbers.size()));
         }

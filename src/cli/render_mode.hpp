@@ -19,6 +19,7 @@ struct RenderSettings {
     std::string device = "auto";
     std::optional<uint32_t> samples;
     uint64_t seed = 0;
+    bool validate = false;
 };
 
 using DrawFrame = std::function<Frame(const Snapshot&)>;
@@ -35,5 +36,6 @@ public:
 
 // One to a file; render.cpp lists them.
 std::unique_ptr<RenderMode> make_realtime_mode();
+std::unique_ptr<RenderMode> make_traced_mode();
 
 }  // namespace dewdrop::cli
