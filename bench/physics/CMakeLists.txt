@@ -1,0 +1,2 @@
+include(scenes/Scenes.cmake)
+dewdrop_benchmark(physics dewdrop_physics_scenes)

@@ -1,0 +1,6 @@
+dewdrop_layer(physics USES core)
+
+# One copy of the kernels is built for AVX2 and chosen at run time.
+set_source_files_properties(simd/kernels_avx2.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -mavx2)
+# The kernels keep short fixed loops in registers only if those are unrolled, and the geometry is made of small calls.
+target_compile_options(dewdrop_physics PRIVATE $<$<CONFIG:Release>:-O3>)

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <vector>
+
+#include <dewdrop/physics/world.hpp>
+
+#include "physics/collision/broad_phase.hpp"
+#include "physics/collision/contact.hpp"
+
+namespace dewdrop::physics {
+
+/// Every pair of bodies whose boxes overlap. They are kept sorted by body, so their order depends neither on the shape
+/// of the broad phase's trees nor on which thread found them.
+class Pairs {
+public:
+    /// The little about a pair that the serial parts of a step need.
+    struct Link {
+        uint32_t a;
+        uint32_t b;
+        uint32_t slot = 0;
+        uint8_t manifold_count = 0;
+        bool touching = false;
+
+        uint64_t key() const { return uint64_t{b} << 32 | a; }
+    };
+
+    /// Adds the pairs of bodies that have moved, updates those that are awake, wakes what is disturbed, drops the pairs
+    /// that have parted, and appends what began and ended to `events`.
+    void update(Bodies& bodies, const BroadPhase& broad_phase, const StepPlan& plan, Team& team,
+                std::vector<ContactEvent>& events);
+
+    /// Two bodies do not collide while they have been excluded more often than allowed.
+    void exclude(uint32_t first, uint32_t second);
+    void allow(uint32_t first, uint32_t second);
+
+    std::span<const Link> links() const { return links_; }
+    Pair& operator[](const Link& link) { return pool_[link.slot]; }
+    const Pair& operator[](const Link& link) const { return pool_[link.slot]; }
+
+private:
+    /// Something about a link that must be acted on in order, after the threads have finished.
+    struct Notice {
+        uint32_t link;
+        bool expired;
+        bool disturbs;
+        std::optional<ContactEvent> event;
+    };
+
+    struct alignas(64) ThreadLists {
+        std::vector<Link> found;
+        std::vector<Notice> notices;
+    };
+
+    void find_pairs_of(uint32_t index, const Bodies& bodies, const BroadPhase& broad_phase,
+                       std::vector<Link>& found) const;
+    void add_found();
+    void update_link(uint32_t index, const Bodies& bodies, const BroadPhase& broad_phase, const StepPlan& plan,
+                     std::vector<Notice>& notices);
+    void act_on_notices(Bodies& bodies, std::vector<ContactEvent>& events);
+
+    std::vector<Link> links_;
+    std::vector<Pair> pool_;  ///< A free slot keeps its manifolds' memory for the next pair.
+    std::vector<uint32_t> free_slots_;
+    std::vector<uint64_t> excluded_;  ///< Sorted.
+    std::vector<ThreadLists> lists_;
+};
+
+/// The handle of a body, even if it was removed since the last step.
+inline BodyId id_of(const Bodies& bodies, uint32_t index) {
+    return {index, bodies[index].generation - (bodies.alive(index) ? 0 : 1)};
+}
+
+}  // namespace dewdrop::physics

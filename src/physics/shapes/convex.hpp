@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+
+#include "physics/shapes/hull.hpp"
+
+namespace dewdrop::physics {
+
+enum class ConvexKind : uint8_t { sphere, capsule, box, hull, triangle };
+
+/// A convex core (a point, segment or polyhedron) and everything within `radius` of it.
+struct Convex {
+    ConvexKind kind = ConvexKind::sphere;
+    float radius = 0;
+    vec3 half_size{0};  ///< Of a box, or of a capsule's segment along Y.
+    Isometry place;
+    const Hull* hull = nullptr;
+    std::array<vec3, 3> corners{};  ///< Of a triangle, which ignores `place`.
+
+    static Convex triangle(const std::array<vec3, 3>& corners) {
+        return {.kind = ConvexKind::triangle, .place = {mat3(1), corners[0]}, .corners = corners};
+    }
+
+    bool is_round() const { return kind <= ConvexKind::capsule; }
+    vec3 half_segment() const { return place.axes[1] * half_size.y; }
+
+    Convex moved(const Isometry& outer) const {
+        Convex result = *this;
+        result.place = outer * place;
+        return result;
+    }
+
+    /// The point of the core that lies farthest along a direction.
+    vec3 support(const vec3& direction) const {
+        switch (kind) {
+            case ConvexKind::sphere:
+                return place.origin;
+            case ConvexKind::capsule:
+                return place.origin + place.axes[1] * std::copysign(half_size.y, dot(place.axes[1], direction));
+            case ConvexKind::box: {
+                const vec3 local = direction * place.axes;
+                return place.apply({std::copysign(half_size.x, local.x), std::copysign(half_size.y, local.y),
+                                    std::copysign(half_size.z, local.z)});
+            }
+            case ConvexKind::hull:
+                return place.apply(hull->corners[hull->farthest_corner(direction * place.axes)]);
+            case ConvexKind::triangle:
+                break;
+        }
+        return corners[largest_axis(direction * mat3(corners[0], corners[1], corners[2]))];
+    }
+
+    /// How far the surface reaches along a unit direction.
+    float extent(const vec3& direction) const { return dot(support(direction), direction) + radius; }
+
+    Aabb bounds() const {
+        if (kind != ConvexKind::hull) return Aabb::around(vec3(0), half_size).moved(place).grown(radius);
+        Aabb box;
+        for (const vec3& corner : hull->corners) box.include(place.apply(corner));
+        return box;
+    }
+};
+
+}  // namespace dewdrop::physics

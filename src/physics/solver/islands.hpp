@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/collision/pairs.hpp"
+#include "physics/solver/joint.hpp"
+
+namespace dewdrop::physics {
+
+/// Whole islands that are solved together. Each span holds indices, in rising order.
+struct Group {
+    std::span<const uint32_t> bodies;
+    std::span<const uint32_t> links;
+    std::span<const uint32_t> joints;
+    uint32_t constraints;  ///< Manifolds and joints.
+};
+
+/// Splits the awake bodies into islands, which nothing but fixed and kinematic bodies connect. Small islands are packed
+/// into groups that fill the SIMD lanes and still fit in a core's cache.
+class Islands {
+public:
+    /// First wakes the bodies that joints tie to active ones.
+    void find(Bodies& bodies, const Pairs& pairs, const Joints& joints);
+
+    std::span<const Group> groups() const { return groups_; }
+    /// Bodies that are neither in a group nor at rest: dynamic ones in free flight, and kinematic ones.
+    std::span<const uint32_t> loners() const { return loners_; }
+
+    /// Puts to sleep each island whose bodies have all been still for long enough.
+    void send_to_sleep(Bodies& bodies);
+
+private:
+    /// Indices sorted by group.
+    struct Buckets {
+        std::vector<std::pair<uint32_t, uint32_t>> unsorted;  ///< A body of the item, and the item.
+        std::vector<uint32_t> items;
+        std::vector<uint32_t> ends;
+
+        void sort(std::span<const uint32_t> group_of_body, size_t groups);
+        std::span<const uint32_t> operator[](size_t group) const;
+    };
+
+    uint32_t root_of(uint32_t body);
+    void connect(uint32_t first, uint32_t second);
+    void form_groups();
+
+    enum class Role : uint8_t { resting, kinematic, awake };
+
+    std::vector<Role> roles_;
+    std::vector<uint32_t> parents_;  ///< Each leads to a lower index, up to the island's first body.
+    std::vector<uint32_t> weights_;  ///< Constraints.
+    std::vector<uint32_t> group_of_;
+    std::vector<uint8_t> restless_;
+    Buckets bodies_, links_, joints_;
+    std::vector<Group> groups_;
+    std::vector<uint32_t> loners_;
+};
+
+}  // namespace dewdrop::physics
