@@ -1,1 +1,3 @@
-dewdrop_layer(scene USES core)
+find_package(meshoptimizer REQUIRED)
+
+dewdrop_layer(scene USES core LINKS meshoptimizer::meshoptimizer)

@@ -47,8 +47,8 @@ glm::vec3 studio_radiance(const glm::vec3& ray) {
         Softbox{{0.35f, 0.7f, -0.75f}, {0.55f, 0.18f}, {3.0f, 3.0f, 3.1f}},
         Softbox{{-0.9f, 0.1f, -0.45f}, {0.12f, 0.5f}, {1.6f, 1.6f, 1.6f}},
     };
-    const float floor = glm::mix(0.16f, 0.3f, glm::smoothstep(0.0f, 0.8f, -ray.y));
-    const float walls = glm::mix(0.42f, 0.3f, std::abs(ray.y));
+    const float floor = glm::mix(0.25f, 0.45f, glm::smoothstep(0.0f, 0.8f, -ray.y));
+    const float walls = glm::mix(0.7f, 0.4f, std::abs(ray.y));
     glm::vec3 radiance(glm::mix(floor, walls, glm::smoothstep(-0.12f, 0.04f, ray.y)));
     for (const Softbox& softbox : softboxes) radiance += softbox.seen_along(ray);
     return radiance;
@@ -95,7 +95,7 @@ void add_studio_lighting(Snapshot& snapshot) {
     if (!environment.backdrop) environment.backdrop = glm::vec3(0.115f, 0.12f, 0.13f);
     snapshot.lights.push_back(
         {.color = {1, 0.97f, 0.92f},
-         .intensity = 1.3f,
+         .intensity = 1.1f,
          .direction = glm::angleAxis(turn, glm::vec3(0, 1, 0)) * -glm::normalize(kTowardKeyLight)});
 }
 

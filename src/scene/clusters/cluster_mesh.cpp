@@ -1,0 +1,215 @@
+#include "scene/clusters/cluster_mesh.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include <glm/geometric.hpp>
+#include <meshoptimizer.h>
+#include <tbb/parallel_for.h>
+
+#include <dewdrop/bounds.hpp>
+
+#include "scene/clusters/group.hpp"
+#include "scene/clusters/simplify.hpp"
+#include "scene/clusters/split.hpp"
+
+namespace dewdrop {
+namespace clusters {
+namespace {
+
+/// With this few triangles left, another level would save nothing.
+constexpr size_t kFewestTriangles = 12;
+/// Rounds stop once they keep more than this share of the triangles.
+constexpr double kStalled = 0.95;
+
+/// A cluster while the hierarchy is being built.
+struct Patch {
+    Triangles triangles;
+    LocalMesh local;
+    Cluster cluster;
+};
+
+Patch make_patch(const WeldedMesh& welded, Triangles triangles) {
+    LocalMesh local(welded, triangles);
+    Bounds bounds;
+    for (const glm::vec3& position : local.positions) bounds.include(position);
+    const meshopt_Bounds cone = meshopt_computeClusterBounds(
+        local.indices.data(), local.indices.size(), &local.positions[0].x, local.positions.size(), sizeof(glm::vec3));
+    // The library gives a cutoff of 0 to a cluster with no area, whose triangles a pose may still open.
+    const signed char cutoff = cone.radius > 0 ? cone.cone_cutoff_s8 : INT8_MAX;
+    Cluster cluster{.center = bounds.center(),
+                    .cone = std::bit_cast<uint32_t>(
+                        std::array{cone.cone_axis_s8[0], cone.cone_axis_s8[1], cone.cone_axis_s8[2], cutoff})};
+    cluster.extent = glm::max(glm::vec3(bounds.max) - cluster.center, cluster.center - glm::vec3(bounds.min));
+    cluster.detail.sphere = glm::vec4(cluster.center, glm::length(cluster.extent));
+    return {std::move(triangles), std::move(local), cluster};
+}
+
+std::vector<Patch> make_patches(const WeldedMesh& welded, Triangles triangles) {
+    std::vector<Triangles> pieces = split_into_patches(welded, std::move(triangles));
+    std::vector<Patch> patches(pieces.size(), Patch{.local = LocalMesh(welded, {})});
+    tbb::parallel_for(size_t{0}, pieces.size(),
+                      [&](size_t index) { patches[index] = make_patch(welded, std::move(pieces[index])); });
+    return patches;
+}
+
+/// Widens the levels' ranges of error until both ends rise with the level, so that they can be searched by halves.
+void make_errors_rise(std::vector<ClusterLevel>& levels) {
+    for (size_t index = 1; index < levels.size(); ++index) {
+        float& greatest = levels[index].greatest_coarser_error;
+        greatest = std::max(greatest, levels[index - 1].greatest_coarser_error);
+        float& least = levels[levels.size() - 1 - index].least_error;
+        least = std::min(least, levels[levels.size() - index].least_error);
+    }
+}
+
+/// Builds the levels: group neighbouring clusters, simplify each group inside its border, split it again, repeat.
+class HierarchyBuilder {
+public:
+    explicit HierarchyBuilder(const Mesh& mesh) : welded_(mesh) {
+        add_level(make_patches(welded_, std::move(welded_.triangles)));
+    }
+
+    /// Returns false when there is nothing more to gain.
+    bool simplify_once() {
+        const size_t triangles_before = coarsest_triangle_count();
+        if (triangles_before <= kFewestTriangles) return false;
+        const auto groups = make_groups();
+        const std::vector<bool> locked = points_between(groups);
+        std::vector<std::vector<Patch>> replacements(groups.size());
+        tbb::parallel_for(size_t{0}, groups.size(),
+                          [&](size_t index) { replacements[index] = replace(groups[index], locked); });
+
+        coarsest_.clear();
+        std::vector<Patch> level;
+        for (size_t index = 0; index < groups.size(); ++index) {
+            if (replacements[index].empty())
+                coarsest_.insert(coarsest_.end(), groups[index].begin(), groups[index].end());
+            std::ranges::move(replacements[index], std::back_inserter(level));
+        }
+        add_level(std::move(level));
+        return coarsest_triangle_count() < kStalled * triangles_before;
+    }
+
+    ClusterMesh finish() const {
+        ClusterMesh result{.levels = levels_};
+        for (const Patch& patch : patches_) {
+            Cluster& cluster = result.clusters.emplace_back(patch.cluster);
+            cluster.first_vertex = result.vertices.size();
+            cluster.vertex_count = patch.local.points.size();
+            cluster.first_triangle = result.triangles.size();
+            cluster.triangle_count = patch.triangles.size();
+            result.vertices.insert(result.vertices.end(), patch.local.points.begin(), patch.local.points.end());
+            for (size_t index = 0; index < patch.triangles.size(); ++index) {
+                const uint32_t* vertices = &patch.local.indices[3 * index];
+                result.triangles.push_back(vertices[0] | vertices[1] << 8 | vertices[2] << 16);
+                result.corners.push_back(patch.triangles[index].corners);
+            }
+        }
+        for (ClusterLevel& level : result.levels) {
+            for (const Cluster& cluster :
+                 std::span(result.clusters).subspan(level.first_cluster, level.cluster_count)) {
+                level.least_error = std::min(level.least_error, cluster.detail.error);
+                level.greatest_coarser_error = std::max(level.greatest_coarser_error, cluster.coarser.error);
+            }
+        }
+        make_errors_rise(result.levels);
+        return result;
+    }
+
+private:
+    using Group = std::vector<uint32_t>;
+
+    void add_level(std::vector<Patch> patches) {
+        if (patches.empty()) return;
+        levels_.push_back({uint32_t(patches_.size()), uint32_t(patches.size()), std::numeric_limits<float>::max(), 0});
+        for (Patch& patch : patches) {
+            coarsest_.push_back(patches_.size());
+            patches_.push_back(std::move(patch));
+        }
+    }
+
+    size_t coarsest_triangle_count() const {
+        size_t count = 0;
+        for (const uint32_t patch : coarsest_) count += patches_[patch].triangles.size();
+        return count;
+    }
+
+    std::vector<Group> make_groups() const {
+        std::vector<GroupMember> members;
+        for (const uint32_t patch : coarsest_)
+            members.push_back({patches_[patch].local.points, patches_[patch].cluster.center});
+        std::vector<Group> groups = group_neighbors(members, welded_.mesh.positions.size());
+        for (Group& group : groups) {
+            for (uint32_t& member : group) member = coarsest_[member];
+        }
+        return groups;
+    }
+
+    std::vector<bool> points_between(const std::vector<Group>& groups) const {
+        std::vector<const Group*> user(welded_.mesh.positions.size(), nullptr);
+        std::vector<bool> shared(user.size());
+        for (const Group& group : groups) {
+            for (const uint32_t patch : group) {
+                for (const uint32_t point : patches_[patch].local.points) {
+                    if (user[point] && user[point] != &group) shared[point] = true;
+                    user[point] = &group;
+                }
+            }
+        }
+        return shared;
+    }
+
+    /// A bound that encloses those of the group's members, so that it never looks finer than they do.
+    DetailBound enclose(const Group& group, float added_error) const {
+        Bounds box;
+        DetailBound bound;
+        for (const uint32_t patch : group) {
+            const DetailBound& member = patches_[patch].cluster.detail;
+            box.include({glm::vec3(member.sphere) - member.sphere.w, glm::vec3(member.sphere) + member.sphere.w});
+            bound.error = std::max(bound.error, member.error);
+        }
+        bound.sphere = glm::vec4(box.center(), 0);
+        for (const uint32_t patch : group) {
+            const glm::vec4& sphere = patches_[patch].cluster.detail.sphere;
+            bound.sphere.w =
+                std::max(bound.sphere.w, glm::distance(glm::vec3(bound.sphere), glm::vec3(sphere)) + sphere.w);
+        }
+        constexpr float rounding_margin = 1.001f;
+        bound.sphere.w *= rounding_margin;
+        bound.error = std::hypot(bound.error, added_error) * rounding_margin;
+        return bound;
+    }
+
+    std::vector<Patch> replace(const Group& group, const std::vector<bool>& locked) {
+        Triangles triangles;
+        for (const uint32_t patch : group) {
+            triangles.insert(triangles.end(), patches_[patch].triangles.begin(), patches_[patch].triangles.end());
+        }
+        std::optional<Simplified> simplified = simplify(welded_, triangles, locked);
+        if (!simplified) return {};
+
+        const DetailBound bound = enclose(group, simplified->error);
+        std::vector<Patch> replacement = make_patches(welded_, std::move(simplified->triangles));
+        for (Patch& patch : replacement) patch.cluster.detail = bound;
+        for (const uint32_t patch : group) patches_[patch].cluster.coarser = bound;
+        return replacement;
+    }
+
+    WeldedMesh welded_;
+    std::vector<Patch> patches_;
+    std::vector<ClusterLevel> levels_;
+    std::vector<uint32_t> coarsest_;  ///< The patches that nothing replaces yet. Together they cover the mesh once.
+};
+
+}  // namespace
+}  // namespace clusters
+
+ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels) {
+    clusters::HierarchyBuilder builder(mesh);
+    for (bool more = with_detail_levels; more;) more = builder.simplify_once();
+    return builder.finish();
+}
+
+}  // namespace dewdrop

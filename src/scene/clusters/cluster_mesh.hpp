@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include <dewdrop/mesh.hpp>
+
+namespace dewdrop {
+
+constexpr uint32_t kMaxClusterVertices = 64;
+constexpr uint32_t kMaxClusterTriangles = 96;
+
+/// How far a simplified patch is from the full mesh, and where. All in the mesh's units.
+struct DetailBound {
+    glm::vec4 sphere{0};  ///< Centre and radius.
+    float error = 0;
+};
+
+/// A meshlet: a few neighbouring triangles that are culled and drawn together.
+///
+/// A cluster is drawn where its `detail` is fine enough and its `coarser` is not. Clusters that were simplified
+/// together share a `coarser`, which is the `detail` of those that replace them and encloses their own. So for any
+/// viewpoint the chosen clusters cover the mesh once, without cracks.
+struct Cluster {
+    glm::vec3 center{0};
+    glm::vec3 extent{0};  ///< Half the size of its box.
+    uint32_t cone = 0;    ///< Four signed bytes: the mean normal, and the sine of the normals' spread around it.
+    DetailBound detail;
+    DetailBound coarser{.error = std::numeric_limits<float>::max()};
+
+    uint32_t first_vertex = 0;
+    uint32_t vertex_count = 0;
+    uint32_t first_triangle = 0;
+    uint32_t triangle_count = 0;
+};
+
+/// The clusters made by one round of simplification. The first level is the full mesh.
+struct ClusterLevel {
+    uint32_t first_cluster = 0;
+    uint32_t cluster_count = 0;
+    float least_error = 0;
+    float greatest_coarser_error = 0;
+};
+
+/// A mesh cut into clusters at every level of detail. Positions and shading attributes are indexed apart, so hard edges
+/// and texture seams cost the rasteriser no extra vertices.
+struct ClusterMesh {
+    std::vector<ClusterLevel> levels;
+    std::vector<Cluster> clusters;
+    std::vector<uint32_t> vertices;   ///< For each cluster vertex, the mesh vertex that gives its position.
+    std::vector<uint32_t> triangles;  ///< Three bytes each, counting from the cluster's first vertex.
+    std::vector<glm::uvec3> corners;  ///< For each triangle, the mesh vertices that give its other attributes.
+};
+
+/// The mesh must be valid. The result does not depend on the number of threads.
+ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels);
+
+}  // namespace dewdrop
