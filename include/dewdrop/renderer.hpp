@@ -13,19 +13,37 @@ namespace dewdrop {
 
 enum class Rasterizer : uint8_t { automatic, compute, hardware };
 
+/// How two eyes share a picture. The picture keeps its size, so side by side each eye has half of its width.
+enum class Stereo : uint8_t {
+    off,
+    left_eye,  ///< One eye alone. For shutter glasses, draw each snapshot with this and then with `right_eye`.
+    right_eye,
+    anaglyph,  ///< Red from the left eye, green and blue from the right.
+    dubois,    ///< A red-cyan anaglyph with less ghosting and rivalry.
+    side_by_side,
+    over_under,  ///< The left eye on top.
+    interlaced,  ///< The left eye in the top row and every second row after it.
+};
+
 /// How one frame is drawn. Any of it may change from frame to frame.
 struct RenderOptions {
     uint32_t width = 1280;  ///< Pixels, at most 16,384 each way.
     uint32_t height = 720;
     /// Samples per pixel, at most 1,024. With one, edges are smoothed by a filter instead.
     uint32_t samples = 8;
+    /// With one sample, smooths edges by blending each picture with those before it. For interactive use.
+    bool temporal = false;
+    Stereo stereo = Stereo::off;
     Rasterizer rasterizer = Rasterizer::automatic;
     float detail_error = 1;  ///< Pixels by which a detail level may differ from the full mesh; 0 turns them off.
     bool culling = true;     ///< Changes only the time taken.
 
     bool shadows = true;
+    uint32_t shadow_size = 0;      ///< Texels along a cascade's side, 128 to 8,192; 0 suits the picture.
+    uint32_t shadow_cascades = 0;  ///< The most for each directional light, up to 8; 0 suits the scene.
     bool ambient_occlusion = true;
-    float bloom = 0;  ///< The share of light that is spread into a glow; 0.04 is subtle.
+    float occlusion_radius = 0;  ///< Metres within which surfaces shade each other; 0 grows with their distance.
+    float bloom = 0;             ///< The share of light that is spread into a glow; 0.04 is subtle.
     DisplayOptions display;
 
     bool read_picture = true;    ///< Fills Frame::picture.

@@ -13,7 +13,10 @@ void read_render(const Value& table, Assets& /*assets*/, Scene& scene) {
     table["detail_error"].read(options.detail_error, kNotNegative);
     table["culling"].read(options.culling);
     table["shadows"].read(options.shadows);
+    table["shadow_size"].read(options.shadow_size, {128, 8192});
+    table["shadow_cascades"].read(options.shadow_cascades, {1, 8});
     table["ambient_occlusion"].read(options.ambient_occlusion);
+    table["occlusion_radius"].read(options.occlusion_radius, kPositive);
     table["bloom"].read(options.bloom, kFraction);
 
     const Value exposure = table["exposure"];

@@ -1,0 +1,64 @@
+// Light from the environment.
+#ifndef DEWDROP_RENDER_ENVIRONMENT_GLSL
+#define DEWDROP_RENDER_ENVIRONMENT_GLSL
+
+#include "render/lighting/shaded_point.glsl"
+
+vec3 to_image_frame(vec3 direction) {
+    const vec2 turn = parameters.environment.turn;
+    return vec3(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
+}
+
+vec3 sample_equirect(uint slot, vec3 direction, float level) {
+    const vec3 turned = to_image_frame(direction);
+    const float across = max(length(turned.xz), 1e-10);
+    const vec2 uv = vec2(0.5 + atan(turned.z, across > 1e-10 ? turned.x : 1) / (2 * kPi), atan(across, turned.y) / kPi);
+    return textureLod(textures[slot], uv, level).rgb;
+}
+
+vec4 background_along(vec3 direction) {
+    vec3 radiance = parameters.environment.background_color;
+    if (parameters.environment.background != kNoTexture) {
+        const float radians_per_pixel =
+            is_parallel(parameters.view) ? 1e-9 : parameters.view.pixel_size * parameters.footprint;
+        radiance *= sample_equirect(parameters.environment.background, direction,
+                                    log2(radians_per_pixel * parameters.environment.background_texels_per_radian));
+    }
+    return vec4(radiance, parameters.environment.background_alpha);
+}
+
+// The radiance of a white matte surface.
+vec3 diffuse_environment(vec3 normal) {
+    const vec3 n = to_image_frame(normal);
+    const float basis[9] = {
+        1, n.x, n.y, n.z, n.x * n.y, n.y * n.z, n.z * n.x, n.x * n.x - n.z * n.z, 3 * n.y * n.y - 1};
+    vec3 sum = vec3(0);
+    [[unroll]] for (int term = 0; term < 9; ++term) sum += parameters.environment.harmonics[term] * basis[term];
+    return max(sum, 0) * parameters.environment.color;
+}
+
+vec3 reflected_environment(vec3 normal, vec3 to_viewer, float roughness) {
+    if (parameters.environment.reflections == kNoTexture) return parameters.environment.color;
+    // The middle of a rough lobe leans from the mirror direction toward the normal.
+    const float alpha = roughness * roughness;
+    const vec3 direction = mix(normal, reflect(-to_viewer, normal), (1 - alpha) * (sqrt(1 - alpha) + alpha));
+    const float rough_level = kRoughLevels * pow(max(roughness, 1e-4), 1 / kRoughnessExponent);
+    const float past_first = rough_level >= 1 ? rough_level - 1 : 2 * kRoughnessExponent * log2(rough_level);
+    return parameters.environment.color * sample_equirect(parameters.environment.reflections, direction,
+                                                          parameters.environment.first_rough_level + past_first);
+}
+
+// `access` is the share of the hemisphere that is open.
+Reflected ambient_light(ShadedPoint point, float access) {
+    vec3 diffuse = diffuse_environment(point.normal);
+    if (point.subsurface > 0)
+        diffuse = mix(diffuse, diffuse_environment(-point.normal), point.subsurface * kShareThrough);
+    // A narrow lobe seen head on leaves along the normal, which is the likeliest direction to be open.
+    const float specular_access =
+        clamp(pow(point.cos_view + access, exp2(-16 * point.roughness - 1)) - 1 + access, 0, 1);
+    return Reflected(diffuse * point.lobes.base * access,
+                     reflected_environment(point.normal, point.to_viewer, point.roughness) *
+                         point.lobes.specular_albedo * specular_access);
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "render/environment/environment_light.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <glm/gtc/constants.hpp>
+
+#include "core/fail.hpp"
+#include "render/environment/prefilter.hpp"
+
+namespace dewdrop::render {
+namespace {
+
+constexpr uint32_t kWidestReflections = 2048;
+constexpr uint32_t kWidestBackground = 4096;
+constexpr uint32_t kHarmonicsWidth = 128;
+
+uint32_t background_width(const Image& image) {
+    return std::clamp(std::bit_ceil(image.width), 2 * kFirstRoughWidth, kWidestBackground);
+}
+
+}  // namespace
+
+void EnvironmentLight::update(const Environment& environment) {
+    const vec3 backdrop = environment.backdrop.value_or(environment.color);
+    if (!std::isfinite(glm::length(environment.color) + glm::length(backdrop) + environment.rotation)) {
+        fail("the environment's colour, backdrop and rotation must be finite");
+    }
+    if (environment.image != filtered_.source) filtered_ = environment.image ? filter(environment.image) : Filtered();
+    const bool shows_image = environment.image && !environment.backdrop && !environment.transparent;
+    const uint32_t width = shows_image ? background_width(*environment.image) : 0;
+    if (shows_image && !filtered_.background)
+        filtered_.background = upload(mip_chain(resample(*environment.image, width), 2));
+
+    const float angle = glm::radians(environment.rotation);
+    record_ = {.reflections = environment.image ? filtered_.reflections.index() : kNoTexture,
+               .color = max(environment.color, 0.0f),
+               .first_rough_level = float(filtered_.first_rough_level),
+               .background_color = environment.transparent ? vec3(0) : max(backdrop, 0.0f),
+               .background = shows_image ? filtered_.background.index() : kNoTexture,
+               .turn = {std::cos(angle), std::sin(angle)},
+               .background_alpha = environment.transparent ? 0.0f : 1.0f,
+               .background_texels_per_radian = width / glm::two_pi<float>()};
+    std::ranges::copy(filtered_.harmonics, record_.harmonics);
+}
+
+std::optional<Sun> EnvironmentLight::sun() const {
+    if (!filtered_.sun || is_dark()) return std::nullopt;
+    const auto& [toward, irradiance, radius] = *filtered_.sun;
+    const vec2 turn = record_.turn;
+    return Sun{{turn.x * toward.x + turn.y * toward.z, toward.y, turn.x * toward.z - turn.y * toward.x},
+               irradiance * record_.color,
+               radius};
+}
+
+EnvironmentLight::Filtered EnvironmentLight::filter(const std::shared_ptr<const Image>& image) {
+    Panorama radiance = resample(*image, std::min(background_width(*image), kWidestReflections));
+    Filtered filtered{.source = image, .sun = extract_sun(radiance)};
+    filtered.harmonics = irradiance_harmonics(mip_chain(radiance.halved(), kHarmonicsWidth).back());
+    const std::vector<Panorama> levels = reflection_levels(std::move(radiance));
+    filtered.reflections = upload(levels);
+    filtered.first_rough_level = levels.size() - kRoughLevels;
+    return filtered;
+}
+
+gpu::TextureSlot EnvironmentLight::upload(const std::vector<Panorama>& levels) {
+    std::vector<vec4> texels;
+    texels.reserve(levels[0].texels.size() * 4 / 3);
+    for (const Panorama& level : levels) texels.insert(texels.end(), level.texels.begin(), level.texels.end());
+    const gpu::TextureShape shape{levels[0].width, levels[0].height(), uint32_t(levels.size()), gpu::Format::rgba32f};
+    return device_.bind(device_.upload_texture(shape, std::as_bytes(std::span(texels))), {.v = gpu::Addressing::clamp});
+}
+
+}  // namespace dewdrop::render

@@ -1,0 +1,106 @@
+// Meshes and their copies on the device.
+#ifndef DEWDROP_RENDER_GEOMETRY_H
+#define DEWDROP_RENDER_GEOMETRY_H
+
+#include "render/view.h"
+#include "shading/material.h"
+
+SHARED_BEGIN(dewdrop::render)
+#ifdef __cplusplus
+using namespace dewdrop::shading;
+#endif
+
+const uint kClusterVertices = 64;
+const uint kTriangleBits = 7;  // Enough to number the triangles of a cluster.
+
+// See Cluster.
+struct GpuCluster {
+    uint first_vertex;
+    uint first_triangle;
+    uint counts;  // Vertices in the low half, triangles in the high.
+    uint cone;
+    vec3 center;
+    float error;
+    vec3 extent;
+    float coarser_error;
+    vec4 sphere;
+    vec4 coarser_sphere;
+};
+
+// See ClusterLevel.
+struct GpuLevel {
+    uint first_cluster;
+    uint cluster_count;
+    float least_error;
+    float greatest_coarser_error;
+};
+
+struct Instance {
+    mat3 linear;
+    vec3 position_high;  // The position in the world is the sum of these two.
+    vec3 position_low;
+    float scale;  // The greatest along any axis; negative if the copy is mirrored.
+};
+
+CONST_ARRAY(Clusters, GpuCluster, 16);
+CONST_ARRAY(Levels, GpuLevel, 16);
+CONST_ARRAY(Instances, Instance, 16);
+
+// See ClusterMesh. An attribute that the mesh lacks has no address.
+struct GpuMesh {
+    vec3 center;
+    uint level_count;
+    vec3 extent;
+    float detail_radius;  // Around `center`, of a sphere that holds every cluster's spheres.
+    Levels levels;
+    Clusters clusters;
+    ConstVec3s positions;  // Per cluster vertex.
+    ConstUints triangles;
+    ConstUvec3s corners;
+
+    ConstUints normals;   // Octahedral.
+    ConstUints tangents;  // Octahedral, with the lowest bit set where the bitangent is flipped.
+    ConstVec2s first_uvs;
+    ConstVec2s second_uvs;
+    ConstUvec2s colors;  // Half floats.
+    ConstFloats access;
+    uint cluster_bits;  // Enough to number the clusters.
+    uint padding;
+};
+
+// Draw::flags, beside the material's.
+const uint kDrawSeeThrough = 1u << 24;  // Blended or transmissive.
+const uint kDrawTransmissive = 1u << 25;
+
+// A Drawable.
+struct Draw {
+    GpuMesh mesh;
+    Instances instances;
+    MaterialAddress material;
+    // Every triangle of every copy has an id that does not depend on what is visible: this, plus the numbers of its
+    // copy, cluster and triangle side by side.
+    uint64_t first_id;
+    uint first_instance;  // Counting through all the draws.
+    uint flags;
+    Instances previous_instances;  // As they were in the frame before.
+    ConstVec3s previous_positions;
+    uint object_id;
+    uint padding[3];
+};
+
+CONST_ARRAY(Draws, Draw, 16);
+
+// A word of the visibility buffer holds a depth above a triangle's id, so an atomic maximum keeps the nearest triangle
+// and settles ties the same way every time. 0 is the background. Ids have at least this many bits, which leaves a depth
+// its whole mantissa and 32 octaves; larger scenes take more from the mantissa.
+const uint kLeastIdBits = 36;
+
+struct Geometry {
+    Draws draws;  // Opaque ones first.
+    uint draw_count;
+    uint depth_mask;  // The bits of a visibility word's high half that hold the depth.
+};
+
+SHARED_END
+
+#endif

@@ -1,0 +1,172 @@
+// From a triangle's id and a pixel to the attributes there, with their exact derivatives.
+#ifndef DEWDROP_RENDER_HIT_GLSL
+#define DEWDROP_RENDER_HIT_GLSL
+
+#include "render/geometry/geometry.glsl"
+#include "render/geometry/octahedral.glsl"
+#include "shading/material.glsl"
+
+struct PlacedTriangle {
+    Draw draw;
+    Instance instance;
+    uint copy;
+    uvec3 vertices;  // Into the mesh's positions.
+    uint index;      // Into the mesh's triangles and corners.
+    vec3 origin;     // Its first corner, relative to the view's origin.
+    vec3 edges[2];   // From there to the other two.
+    float error;     // Metres by which its level of detail may differ from the full mesh.
+};
+
+PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
+    const TriangleName name = name_of_id(geometry, id);
+    PlacedTriangle triangle;
+    triangle.draw = geometry.draws.at[name.draw];
+    triangle.copy = name.copy;
+    triangle.instance = triangle.draw.instances.at[name.copy];
+
+    GpuMesh mesh = triangle.draw.mesh;
+    triangle.index = mesh.clusters.at[name.cluster].first_triangle + name.triangle;
+    triangle.vertices =
+        mesh.clusters.at[name.cluster].first_vertex + unpack_triangle(mesh.triangles.at[triangle.index]);
+    triangle.error = mesh.clusters.at[name.cluster].error * abs(triangle.instance.scale);
+    const vec3 first = mesh.positions.at[triangle.vertices.x];
+    triangle.origin = triangle.instance.linear * first + relative_position(triangle.instance, view);
+    triangle.edges[0] = triangle.instance.linear * (mesh.positions.at[triangle.vertices.y] - first);
+    triangle.edges[1] = triangle.instance.linear * (mesh.positions.at[triangle.vertices.z] - first);
+    return triangle;
+}
+
+// Safe for vectors too short to square, and for zero.
+vec3 direction_or(vec3 vector, vec3 fallback) {
+    const float largest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
+    return largest > 1e-30 ? normalize(vector / largest) : fallback;
+}
+
+// Out of the front face.
+vec3 face_normal(PlacedTriangle triangle) {
+    return direction_or(cross(triangle.edges[0], triangle.edges[1]), vec3(0, 1, 0)) * sign(triangle.instance.scale);
+}
+
+struct Barycentrics {
+    vec3 weights;
+    vec3 dx;  // Change per pixel.
+    vec3 dy;
+};
+
+// Intersects the pixel's ray with the triangle's plane, which holds even where the triangle passes behind the eye.
+Barycentrics barycentrics_at(PlacedTriangle triangle, View view, vec2 pixel) {
+    const Ray ray = pixel_ray(view, pixel);
+    const vec3 to_first = cross(ray.direction, triangle.edges[1]);
+    const vec3 to_second = cross(triangle.edges[0], ray.direction);
+    const float determinant = dot(triangle.edges[0], to_first);
+    if (abs(determinant) < 1e-30) return Barycentrics(vec3(1.0 / 3), vec3(0), vec3(0));
+
+    // Takes any offset in space to the offset in barycentrics that looks the same along the ray.
+    const mat2x3 gradient = mat2x3(to_first, to_second) / determinant;
+    // The rasteriser rounds vertices, so the centre of a covered pixel can lie just outside.
+    vec2 place = max((ray.origin - triangle.origin) * gradient, 0);
+    place /= max(place.x + place.y, 1);
+
+    const vec3 point = triangle.origin + place.x * triangle.edges[0] + place.y * triangle.edges[1];
+    const float spread = is_parallel(view) ? 1 : dot(point - view.eye, view.forward);
+    const vec2 dx = view.right * spread * gradient;
+    const vec2 dy = view.down * spread * gradient;
+    return Barycentrics(vec3(1 - place.x - place.y, place), vec3(-dx.x - dx.y, dx), vec3(-dy.x - dy.y, dy));
+}
+
+vec3 position_at(PlacedTriangle triangle, vec3 weights) {
+    return triangle.origin + weights.y * triangle.edges[0] + weights.z * triangle.edges[1];
+}
+
+vec4 vertex_uvs(GpuMesh mesh, uint vertex) {
+    vec4 uvs = vec4(0);
+    if (IS_SET(mesh.first_uvs)) uvs.xy = mesh.first_uvs.at[vertex];
+    if (IS_SET(mesh.second_uvs)) uvs.zw = mesh.second_uvs.at[vertex];
+    return uvs;
+}
+
+vec4 vertex_color(GpuMesh mesh, uint vertex) {
+    const uvec2 halves = mesh.colors.at[vertex];
+    return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+}
+
+// Texture coordinates and colour: all that a material's alpha depends on. `footprint` is the filter's width in pixels.
+SurfacePoint paint_at(GpuMesh mesh, uvec3 corners, Barycentrics at, float footprint) {
+    const mat3x4 uvs = mat3x4(vertex_uvs(mesh, corners.x), vertex_uvs(mesh, corners.y), vertex_uvs(mesh, corners.z));
+    const mat2x4 uv_edges = mat2x4(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+    SurfacePoint point;
+    point.uvs = uvs[0] + uv_edges * at.weights.yz;
+    point.uvs_dx = uv_edges * at.dx.yz * footprint;
+    point.uvs_dy = uv_edges * at.dy.yz * footprint;
+    point.color = vec4(1);
+    if (IS_SET(mesh.colors)) {
+        point.color =
+            mat3x4(vertex_color(mesh, corners.x), vertex_color(mesh, corners.y), vertex_color(mesh, corners.z)) *
+            at.weights;
+    }
+    point.normal = vec3(0);
+    point.tangent = vec4(0);
+    return point;
+}
+
+mat3 vertex_directions(ConstUints packed, uvec3 corners) {
+    return mat3(decode_octahedral(unpackSnorm2x16(packed.at[corners.x])),
+                decode_octahedral(unpackSnorm2x16(packed.at[corners.y])),
+                decode_octahedral(unpackSnorm2x16(packed.at[corners.z])));
+}
+
+// A shaded point. Both of its normals are on the viewer's side.
+struct Hit {
+    Surface surface;
+    vec3 position;
+    vec3 face_normal;
+    float error;  // See PlacedTriangle.
+    bool from_behind;
+};
+
+Hit evaluate_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float footprint) {
+    GpuMesh mesh = triangle.draw.mesh;
+    const uvec3 corners = mesh.corners.at[triangle.index];
+    const mat3 linear = triangle.instance.linear / triangle.instance.scale;  // Never mirrors.
+    const float mirror = sign(triangle.instance.scale);
+
+    Hit hit;
+    hit.position = position_at(triangle, at.weights);
+    hit.face_normal = face_normal(triangle);
+    hit.error = triangle.error;
+    SurfacePoint point = paint_at(mesh, corners, at, footprint);
+    point.normal = hit.face_normal;
+    float normal_variance = 0;
+    if (IS_SET(mesh.normals)) {
+        const mat3 cofactors =
+            mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+        const mat3 normals = vertex_directions(mesh.normals, corners);
+        point.normal = direction_or(cofactors * (normals * at.weights) * mirror, hit.face_normal);
+        const vec3 dx = normals * at.dx * footprint;
+        const vec3 dy = normals * at.dy * footprint;
+        normal_variance = (dot(dx, dx) + dot(dy, dy)) / 12;
+    }
+    if (has_map(triangle.draw.flags, kNormalMap) && IS_SET(mesh.tangents)) {
+        const float handedness = (mesh.tangents.at[corners.x] & 1u) != 0u ? -1 : 1;
+        point.tangent = vec4(linear * (vertex_directions(mesh.tangents, corners) * at.weights), handedness) * mirror;
+    }
+
+    hit.surface = evaluate_material(triangle.draw.material, point);
+    if (IS_SET(mesh.access)) {
+        const vec3 access = vec3(mesh.access.at[corners.x], mesh.access.at[corners.y], mesh.access.at[corners.z]);
+        hit.surface.occlusion *= dot(access, at.weights);
+    }
+    // Curvature within a pixel spreads a highlight as roughness does; left out, it sparkles.
+    const float most_added = 0.1;
+    hit.surface.roughness =
+        sqrt(sqrt(min(pow(hit.surface.roughness + 1e-6, 4) + min(2 * normal_variance, most_added), 1)));
+
+    hit.from_behind = (triangle.draw.flags & kMaterialDoubleSided) != 0u && dot(hit.face_normal, to_viewer) < 0;
+    if (hit.from_behind) {
+        hit.face_normal = -hit.face_normal;
+        hit.surface.normal = -hit.surface.normal;
+    }
+    return hit;
+}
+
+#endif

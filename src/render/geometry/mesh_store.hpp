@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <dewdrop/bounds.hpp>
+#include <dewdrop/mesh.hpp>
+
+#include "core/weak_cache.hpp"
+#include "gpu/device.hpp"
+#include "render/geometry/geometry.h"
+
+namespace dewdrop::render {
+
+/// A mesh that is on the device for as long as this lives.
+struct ResidentMesh {
+    std::shared_ptr<const Mesh> source;
+    GpuMesh record{};
+    Bounds bounds;  ///< In the mesh's own space.
+    std::vector<gpu::Buffer> buffers;
+};
+
+/// Cuts meshes into clusters and puts them on a device, once each.
+class MeshStore {
+public:
+    explicit MeshStore(gpu::Device& device) : device_(device) {}
+
+    /// One result for each mesh. Those that are new are prepared in parallel.
+    std::vector<std::shared_ptr<const ResidentMesh>> get(const std::vector<std::shared_ptr<const Mesh>>& meshes);
+
+private:
+    gpu::Device& device_;
+    WeakCache<const Mesh*, ResidentMesh> meshes_;
+};
+
+}  // namespace dewdrop::render

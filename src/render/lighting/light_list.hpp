@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "render/environment/sun.hpp"
+#include "render/shadows/shadow_atlas.hpp"
+
+namespace dewdrop::render {
+
+/// The lights that reach the view, on the device, with their clusters.
+class LightList {
+public:
+    explicit LightList(gpu::Device& device) : device_(device) {}
+
+    /// Also plans the lights' shadow maps. `eyes` are the lenses that the frame is seen through.
+    void update(std::span<const Light> lights, const std::optional<Sun>& sun, std::span<const Lens> eyes,
+                const CascadeTarget& target, const RenderOptions& options, ShadowAtlas& shadows);
+
+    /// Sorts the lights into the clusters of one view.
+    void cluster(gpu::Commands& commands, const View& view);
+
+    const LightSet& set() const { return set_; }
+
+private:
+    gpu::Device& device_;
+    LightSet set_{};
+    gpu::Buffer records_;
+    gpu::Buffer spheres_;
+    gpu::Buffer summaries_;
+    gpu::Buffer words_;
+};
+
+}  // namespace dewdrop::render

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <dewdrop/renderer.hpp>
+
+#include "render/screen_pass.hpp"
+
+namespace dewdrop::render {
+
+/// What an image's pixels hold, which decides how an anaglyph treats them.
+enum class Contents : uint8_t {
+    bytes,
+    radiance,
+    data,  ///< An anaglyph keeps the left eye's.
+};
+
+/// One image of a frame: where the eyes come together, and from where it is read back.
+class Canvas {
+public:
+    Canvas(gpu::Device& device, Contents contents, uint32_t words_per_pixel)
+        : device_(device), contents_(contents), words_per_pixel_(words_per_pixel) {}
+
+    /// `eye` counts from 0 in the order of eye_lenses().
+    void place(gpu::Commands& commands, gpu::Address image, size_t eye, const RenderOptions& options);
+
+    void start_reading(gpu::Commands& commands);
+    /// Once the run with start_reading() has finished.
+    template <typename Value>
+    std::vector<Value> read() const {
+        const auto values = on_host_.mapped<const Value>().first(bytes_ / sizeof(Value));
+        return {values.begin(), values.end()};
+    }
+
+private:
+    gpu::Device& device_;
+    Contents contents_;
+    uint32_t words_per_pixel_;
+    uint64_t bytes_ = 0;
+    gpu::Buffer pixels_;
+    gpu::Buffer on_host_;
+};
+
+}  // namespace dewdrop::render

@@ -1,0 +1,160 @@
+// Deciding what to draw. Every test but the choice of detail is conservative: it changes no pixel.
+#ifndef DEWDROP_RENDER_CULL_GLSL
+#define DEWDROP_RENDER_CULL_GLSL
+
+#include "render/raster/queues.glsl"
+
+// Pixels; more than rounding can move a vertex.
+const float kScreenMargin = 1.0 / 64;
+
+// One copy of a mesh in one view.
+struct Subject {
+    View view;
+    Draw draw;
+    Instance instance;
+    vec3 position;
+    uint draw_index;
+    uint copy;
+    uint view_index;
+};
+
+Subject load_subject(uint draw, uint copy, uint view) {
+    Subject subject;
+    subject.view = parameters.views.at[view];
+    subject.draw = parameters.geometry.draws.at[draw];
+    subject.instance = subject.draw.instances.at[copy];
+    subject.position = relative_position(subject.instance, subject.view);
+    subject.draw_index = draw;
+    subject.copy = copy;
+    subject.view_index = view;
+    return subject;
+}
+
+struct ScreenBox {
+    bool outside;
+    bool crosses_near;  // If so, the rest is unset.
+    ivec2 first;        // The pixels whose centres it may cover.
+    ivec2 last;
+    float nearest_depth;
+};
+
+// Distances inside the four sides of the screen, times w.
+vec4 side_distances(vec4 point, vec2 size) {
+    return vec4(point.xy, size * point.w - point.xy);
+}
+
+ScreenBox project_box(Subject subject, mat4 to_screen, vec3 center, vec3 extent) {
+    const mat4 matrix = mesh_to_screen(to_screen, subject.instance, subject.position);
+    const vec4 middle = transform_point(matrix, center);
+    const vec3 padded = extent + abs(center) * 2e-7;
+    const vec4 x = matrix[0] * padded.x, y = matrix[1] * padded.y, z = matrix[2] * padded.z;
+    const vec2 size = subject.view.size;
+
+    const vec4 inside = side_distances(middle, size) + abs(side_distances(x, size)) + abs(side_distances(y, size)) +
+                        abs(side_distances(z, size));
+    const float past_near = middle.w - middle.z;
+    const float near_spread = abs(x.w - x.z) + abs(y.w - y.z) + abs(z.w - z.z);
+    ScreenBox box;
+    box.outside = any(lessThan(inside, vec4(0))) || past_near + near_spread < 0 ||
+                  middle.z + abs(x.z) + abs(y.z) + abs(z.z) < 0 ||
+                  middle.w - abs(x.w) - abs(y.w) - abs(z.w) > subject.view.reach;
+    box.crosses_near = past_near - near_spread <= 0;
+    if (box.outside || box.crosses_near) return box;
+
+    vec3 low = vec3(1e30), high = vec3(-1e30);
+    [[unroll]] for (int corner = 0; corner < 8; ++corner) {
+        const vec4 point =
+            middle + ((corner & 1) != 0 ? x : -x) + ((corner & 2) != 0 ? y : -y) + ((corner & 4) != 0 ? z : -z);
+        const vec3 projected = point.xyz * (1 / point.w);
+        low = min(low, projected);
+        high = max(high, projected);
+    }
+    box.first = ivec2(ceil(clamp(low.xy - 0.5 - kScreenMargin, vec2(0), size)));
+    box.last = ivec2(floor(clamp(high.xy - 0.5 + kScreenMargin, vec2(-1), size - 1)));
+    box.outside = any(greaterThan(box.first, box.last));
+    box.nearest_depth = high.z * 1.00001 + (high.z - low.z) * 1e-3;  // More than interpolation can add.
+    return box;
+}
+
+bool is_hidden(ScreenBox box, uvec2 size, ConstUints pyramid) {
+    if (box.crosses_near) return false;
+    // The level at which the box spans at most four texels each way, or else the top one.
+    const ivec2 span = box.last - box.first;
+    const int level = clamp(findMSB(max(span.x, span.y) / 3) + 1 - int(kPyramidFirstShift), 0, int(kPyramidLevels) - 1);
+    const ivec2 first = box.first >> (level + kPyramidFirstShift), last = box.last >> (level + kPyramidFirstShift);
+    const int most_texels = 64;
+    if ((last.x - first.x + 1) * (last.y - first.y + 1) > most_texels) return false;
+
+    const uvec2 tiles = (size + kPyramidTileSize - 1u) / kPyramidTileSize;
+    const uint row_length = tiles.x * (kPyramidTileSize >> (level + kPyramidFirstShift));
+    const uint nearest = encode_depth(box.nearest_depth);
+    for (int y = first.y; y <= last.y; ++y) {
+        const uint row = pyramid_level_start(tiles, level) + y * row_length;
+        for (int x = first.x; x <= last.x; x += 2) {
+            if (min(pyramid.at[row + x], pyramid.at[row + min(x + 1, last.x)]) <= nearest) return false;
+        }
+    }
+    return true;
+}
+
+// Whether a box is in view and not hidden by this pass's pyramid. Clears `shown_before` if the older one hid it.
+bool may_show(Subject subject, vec3 center, vec3 extent, inout bool shown_before) {
+    const uint occlusion = parameters.occlusion;
+    const ScreenBox box = project_box(subject, subject.view.to_screen, center, extent);
+    if (box.outside) return false;
+    if (occlusion >= kOcclusionRevealed && is_hidden(box, subject.view.size, parameters.pyramid)) return false;
+    if (shown_before && (occlusion == kOcclusionOld || occlusion == kOcclusionRevealed)) {
+        const ScreenBox old_box = project_box(subject, subject.view.to_history, center, extent);
+        shown_before = old_box.outside || !is_hidden(old_box, subject.view.size, parameters.old_pyramid);
+    }
+    return shown_before || occlusion != kOcclusionOld;
+}
+
+// The error, in the mesh's units, that is allowed `offset` mesh units beyond a point of the mesh. Precise, so that the
+// clusters on both sides of a step in detail come to the same answer.
+float allowed_error(Subject subject, vec3 point, float offset) {
+    precise vec3 from_eye =
+        transform_point(mat4(mat4x3(subject.instance.linear[0], subject.instance.linear[1], subject.instance.linear[2],
+                                    subject.position - subject.view.eye)),
+                        point)
+            .xyz;
+    precise float squared = fma(from_eye.x, from_eye.x, fma(from_eye.y, from_eye.y, from_eye.z * from_eye.z));
+    const float per_metre = 1 / abs(subject.instance.scale);
+    precise float allowed = fma(max(fma(sqrt(squared), per_metre, offset), 0), subject.view.detail_per_metre,
+                                subject.view.detail_at_eye * per_metre);
+    return allowed;
+}
+
+bool uses_detail_levels(View view) {
+    return view.detail_per_metre + view.detail_at_eye > 0;
+}
+
+bool is_right_detail(Subject subject, GpuCluster cluster) {
+    return cluster.error <= allowed_error(subject, cluster.sphere.xyz, -cluster.sphere.w) &&
+           cluster.coarser_error > allowed_error(subject, cluster.coarser_sphere.xyz, -cluster.coarser_sphere.w);
+}
+
+// Tested in the mesh's own space, where the cone is true whatever the transform.
+bool faces_away(Subject subject, GpuCluster cluster) {
+    const vec4 cone = unpackSnorm4x8(cluster.cone);
+    const float sine = cone.w + 0.02;  // Rounding can turn a triangle that is seen edge on.
+    if (sine >= 1) return false;
+    const mat3 to_mesh = inverse(subject.instance.linear);
+    if (is_parallel(subject.view)) return dot(normalize(to_mesh * subject.view.forward), cone.xyz) > sine;
+    const vec3 from_eye = cluster.center + to_mesh * (subject.position - subject.view.eye);
+    return dot(from_eye, cone.xyz) > sine * length(from_eye) + length(cluster.extent);
+}
+
+// Queues a cluster if this pass is to draw it.
+void consider_cluster(Subject subject, uint index, bool shown_before) {
+    const GpuCluster cluster = subject.draw.mesh.clusters.at[index];
+    if (uses_detail_levels(subject.view) && !is_right_detail(subject, cluster)) return;
+    if (parameters.culling != 0u) {
+        if (!is_two_sided(subject.draw) && faces_away(subject, cluster)) return;
+        if (!may_show(subject, cluster.center, cluster.extent, shown_before)) return;
+        if (parameters.occlusion == kOcclusionRevealed && shown_before) return;
+    }
+    push_cluster(VisibleCluster(subject.draw_index, subject.copy, index, subject.view_index), cluster.counts >> 16);
+}
+
+#endif

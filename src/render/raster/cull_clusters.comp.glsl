@@ -1,0 +1,15 @@
+// One thread per cluster of the queued ranges.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "render/raster/cull.glsl"
+
+layout(local_size_x = kCullGroupSize) in;
+
+void main() {
+    const uint item = group_index() * kCullGroupSize + gl_LocalInvocationIndex;
+    uint entry;
+    if (!find_entry(COUNTERS.ranges, parameters.range_capacity, parameters.range_starts, item, entry)) return;
+    const ClusterRange range = parameters.ranges.at[entry];
+    consider_cluster(load_subject(range.draw, range.copy, range.view & ~kViewFlag),
+                     range.first_cluster + item - parameters.range_starts.at[entry], range.view >= kViewFlag);
+}

@@ -1,0 +1,67 @@
+// One thread per instance and view: culls it, and finds the clusters that could be at the right level of detail.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "render/raster/cull.glsl"
+
+layout(local_size_x = kCullGroupSize) in;
+
+// With this few clusters, testing them here is quicker than queueing them.
+const uint kMostClustersTestedHere = 3;
+
+uint draw_of_instance(uint instance) {
+    Geometry geometry = parameters.geometry;
+    uint draw = 0;
+    for (uint step = 1u << findMSB(geometry.draw_count); step > 0u; step >>= 1) {
+        const uint later = min(draw + step, geometry.draw_count - 1u);
+        if (geometry.draws.at[later].first_instance <= instance) draw = later;
+    }
+    return draw;
+}
+
+// How many levels from the finest have an error of at most `error` in the given sense. Errors rise with the level.
+uint count_levels(GpuMesh mesh, float error, bool by_coarser_error) {
+    uint count = 0;
+    for (uint step = 1u << findMSB(mesh.level_count); step > 0u; step >>= 1) {
+        const uint more = min(count + step, mesh.level_count);
+        const GpuLevel level = mesh.levels.at[more - 1u];
+        if ((by_coarser_error ? level.greatest_coarser_error : level.least_error) <= error) count = more;
+    }
+    return count;
+}
+
+// The first cluster and the one past the last.
+uvec2 candidate_clusters(Subject subject) {
+    GpuMesh mesh = subject.draw.mesh;
+    uint finest = 0, coarsest = 0;
+    if (uses_detail_levels(subject.view)) {
+        const float margin = 1.001;
+        finest = count_levels(mesh, allowed_error(subject, mesh.center, -mesh.detail_radius * margin) / margin, true);
+        coarsest = count_levels(mesh, allowed_error(subject, mesh.center, mesh.detail_radius) * margin, false) - 1u;
+    }
+    return uvec2(mesh.levels.at[min(finest, coarsest)].first_cluster,
+                 mesh.levels.at[coarsest].first_cluster + mesh.levels.at[coarsest].cluster_count);
+}
+
+void main() {
+    const uint number = group_index() * kCullGroupSize + gl_LocalInvocationIndex;
+    if (number >= parameters.instance_count) return;
+    const uint instance = parameters.first_instance + number;
+    const uint draw = draw_of_instance(instance);
+    Subject subject =
+        load_subject(draw, instance - parameters.geometry.draws.at[draw].first_instance, gl_WorkGroupID.z);
+    if (subject.instance.scale == 0) return;
+
+    bool shown_before = true;
+    if (parameters.culling != 0u &&
+        !may_show(subject, subject.draw.mesh.center, subject.draw.mesh.extent, shown_before))
+        return;
+
+    const uvec2 clusters = candidate_clusters(subject);
+    if (clusters.y - clusters.x > kMostClustersTestedHere) {
+        push_range(ClusterRange(draw, subject.copy, clusters.x, subject.view_index | (shown_before ? kViewFlag : 0u)),
+                   clusters.y - clusters.x);
+    } else {
+        for (uint cluster = clusters.x; cluster < clusters.y; ++cluster)
+            consider_cluster(subject, cluster, shown_before);
+    }
+}

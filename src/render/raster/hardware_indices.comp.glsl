@@ -1,0 +1,37 @@
+// One subgroup per visible cluster: adds its triangles to an index buffer for the hardware rasteriser.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "render/raster/queues.glsl"
+
+layout(local_size_x = kSmallGroupSize) in;
+
+void main() {
+    uint entry;
+    if (!find_cluster(entry)) return;
+    const VisibleCluster visible = parameters.clusters.at[entry];
+    Draw draw = parameters.geometry.draws.at[visible.draw];
+    const GpuCluster cluster = draw.mesh.clusters.at[visible.cluster];
+    const uint count = cluster.counts >> 16;
+    const uint list = is_two_sided(draw) ? 1u : 0u;
+
+    uint64_t reserved = 0ul;
+    if (subgroupElect()) reserved = atomicAdd(COUNTERS.hardware_triangles[list], uint64_t(count));
+    if (subgroupAny(reserved + count > parameters.hardware_capacity[list])) return;
+    const uint first = subgroupBroadcastFirst(uint(reserved));
+    if (subgroupElect()) {
+        parameters.hardware_starts.at[entry] = first;
+        atomicMax(COUNTERS.draws[list].index_count, 3u * (first + count));
+        if (first == 0u) COUNTERS.draws[list].instance_count = 1u;
+    }
+
+    const bool mirrored = draw.instances.at[visible.copy].scale < 0;
+    Uints indices = parameters.hardware_indices[list];
+    for (uint triangle = gl_SubgroupInvocationID; triangle < count; triangle += kSubgroupSize) {
+        const uvec3 vertices =
+            entry * kClusterVertices + unpack_triangle(draw.mesh.triangles.at[cluster.first_triangle + triangle]);
+        const uint start = 3u * (first + triangle);
+        indices.at[start] = vertices.x;
+        indices.at[start + 1u] = mirrored ? vertices.z : vertices.y;
+        indices.at[start + 2u] = mirrored ? vertices.y : vertices.z;
+    }
+}

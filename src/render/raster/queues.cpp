@@ -1,0 +1,80 @@
+#include "render/raster/queues.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+
+namespace dewdrop::render {
+namespace {
+
+static_assert(sizeof(LargeTriangle) % 16 == 0 && sizeof(View) % 16 == 0);
+
+constexpr uint32_t kFirstCapacity = 1 << 16;
+/// What a queue's counter has bits for, with room to count past it.
+constexpr uint32_t kMostEntries = 1 << 27;
+/// A hardware index holds a cluster's place above the number of a vertex.
+constexpr uint32_t kMostClusters = UINT32_MAX / kClusterVertices;
+
+void refuse_over(uint64_t count, uint64_t limit, const char* contents) {
+    if (count <= limit) return;
+    fail("a frame has {} {} to draw, over the limit of {}. Raise detail_error, or show less of the scene", count,
+         contents, limit);
+}
+
+}  // namespace
+
+Queues::Queues(gpu::Device& device)
+    : device_(device),
+      ranges_{"copies of meshes", sizeof(ClusterRange), kMostEntries, true},
+      clusters_{"clusters", sizeof(VisibleCluster), kMostClusters, true},
+      large_triangles_{"large triangles", sizeof(LargeTriangle), kMostEntries, true},
+      layers_{"see-through fragments", sizeof(Layer), kMostItems},
+      hardware_{Queue{"one-sided triangles", sizeof(uvec3), UINT32_MAX / 3},
+                Queue{"two-sided triangles", sizeof(uvec3), UINT32_MAX / 3}} {
+    for (Queue* queue : {&ranges_, &clusters_, &large_triangles_, &layers_, &hardware_[0], &hardware_[1]})
+        fit(*queue, kFirstCapacity);
+}
+
+void Queues::attach(RasterParameters& parameters) const {
+    parameters.ranges = ranges_.entries.address();
+    parameters.range_starts = ranges_.starts.address();
+    parameters.range_capacity = ranges_.capacity;
+    parameters.clusters = clusters_.entries.address();
+    parameters.hardware_starts = clusters_.starts.address();
+    parameters.cluster_capacity = clusters_.capacity;
+    parameters.large_triangles = large_triangles_.entries.address();
+    parameters.large_starts = large_triangles_.starts.address();
+    parameters.large_capacity = large_triangles_.capacity;
+    parameters.layers = layers_.entries.address();
+    parameters.layer_capacity = layers_.capacity;
+    for (int list = 0; list < 2; ++list) {
+        parameters.hardware_indices[list] = hardware_[list].entries.address();
+        parameters.hardware_capacity[list] = hardware_[list].capacity;
+    }
+}
+
+bool Queues::make_room(const RasterCounters& counters) {
+    refuse_over(counters.ranges & kItemMask, kMostItems, "candidate clusters");
+    refuse_over(counters.large_triangles & kItemMask, kMostItems, "tiles of triangles");
+    const std::array fitted{fit(ranges_, counters.ranges >> kItemBits),
+                            fit(clusters_, counters.clusters),
+                            fit(large_triangles_, counters.large_triangles >> kItemBits),
+                            fit(layers_, counters.layers),
+                            fit(hardware_[0], counters.hardware_triangles[0]),
+                            fit(hardware_[1], counters.hardware_triangles[1])};
+    return std::ranges::count(fitted, false) == 0;
+}
+
+bool Queues::fit(Queue& queue, uint64_t entries) {
+    if (entries <= queue.capacity) return true;
+    refuse_over(entries, queue.most_entries, queue.contents);
+    // With some to spare, so that a moving camera does not overflow it again in the next frame.
+    const uint64_t capacity = std::min<uint64_t>(entries + entries / 3, queue.most_entries);
+    queue.capacity = 0;
+    device_.reserve(queue.entries, capacity * queue.entry_bytes);
+    if (queue.has_starts) device_.reserve(queue.starts, capacity * sizeof(uint32_t));
+    queue.capacity = capacity;
+    return false;
+}
+
+}  // namespace dewdrop::render

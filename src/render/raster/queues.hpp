@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "gpu/device.hpp"
+#include "render/raster/raster.h"
+
+namespace dewdrop::render {
+
+/// The buffers between the rasteriser's stages. They start small, and grow to what a frame turns out to need.
+class Queues {
+public:
+    explicit Queues(gpu::Device& device);
+
+    /// Fills in the addresses and capacities.
+    void attach(RasterParameters& parameters) const;
+    const gpu::Buffer& hardware_indices(size_t list) const { return hardware_[list].entries; }
+    gpu::Address layers() const { return layers_.entries.address(); }
+
+    /// Enlarges any queue that overflowed in a pass, and says whether there was none.
+    bool make_room(const RasterCounters& counters);
+
+private:
+    struct Queue {
+        const char* contents;
+        uint32_t entry_bytes;
+        uint32_t most_entries;
+        bool has_starts = false;
+        uint32_t capacity = 0;
+        gpu::Buffer entries;
+        gpu::Buffer starts;
+    };
+
+    bool fit(Queue& queue, uint64_t entries);
+
+    gpu::Device& device_;
+    Queue ranges_;
+    Queue clusters_;
+    Queue large_triangles_;
+    Queue layers_;
+    std::array<Queue, 2> hardware_;
+};
+
+}  // namespace dewdrop::render

@@ -1,0 +1,126 @@
+// One subgroup per visible cluster. Each lane draws a small triangle by itself, and queues any other.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "render/raster/clip.glsl"
+#include "render/raster/fragment.glsl"
+
+layout(local_size_x = kSmallGroupSize) in;
+
+// Up to this many pixels each way, edge functions fit in 32 bits.
+const int kLongestSmallSide = 64;
+// Over this many pixels in its box, a triangle would keep the other lanes waiting.
+layout(constant_id = 3) const int kLargestSmallArea = 64;
+
+shared ScreenVertex screen_vertices[kClustersPerGroup][kClusterVertices];
+
+// What the triangles of a cluster have in common.
+struct Batch {
+    uint view;
+    uvec2 size;
+    uint first_texel;
+    bool mirrored;
+    bool two_sided;
+    bool holes;
+};
+
+void draw_small(Batch batch, ivec2 corners[3], vec3 depths, PixelBox box, int area, uint64_t id) {
+    // Each edge lies opposite the corner of the same number, so its function is that corner's weight.
+    const ivec2 edges[3] = {corners[2] - corners[1], corners[0] - corners[2], corners[1] - corners[0]};
+    const ivec3 bias = ivec3(edge_bias(edges[0]), edge_bias(edges[1]), edge_bias(edges[2]));
+    const ivec2 start = box.first << kSubpixelBits;
+    const ivec3 step_x = -ivec3(edges[0].y, edges[1].y, edges[2].y) << kSubpixelBits;
+    const ivec3 step_y = ivec3(edges[0].x, edges[1].x, edges[2].x) << kSubpixelBits;
+    const ivec3 next_row = step_y - step_x * (box.last.x - box.first.x);
+    ivec3 weights = bias + ivec3(cross32(edges[0], start - corners[1]), cross32(edges[1], start - corners[2]),
+                                 cross32(edges[2], start - corners[0]));
+    const vec2 depth_per_weight = (depths.yz - depths.x) / area;
+    const float base_depth = depths.x - dot(depth_per_weight, vec2(bias.yz));
+
+    View view;
+    PlacedTriangle placed;
+    if (batch.holes) {
+        view = parameters.views.at[batch.view];
+        placed = place_triangle(parameters.geometry, view, id);
+    }
+    // One flat loop, so that lanes with boxes of different shapes wait only for the largest.
+    for (ivec2 pixel = box.first; pixel.y <= box.last.y;) {
+        if ((weights.x | weights.y | weights.z) >= 0) {
+            if (!batch.holes || !is_hole(placed, view, pixel)) {
+                write_fragment(batch.first_texel + pixel_index(batch.size, pixel),
+                               base_depth + dot(depth_per_weight, vec2(weights.yz)), id);
+            }
+        }
+        const bool row_ends = pixel.x == box.last.x;
+        weights += row_ends ? next_row : step_x;
+        pixel = row_ends ? ivec2(box.first.x, pixel.y + 1) : ivec2(pixel.x + 1, pixel.y);
+    }
+}
+
+void draw_triangle(Batch batch, ScreenVertex first, ScreenVertex second, ScreenVertex third, uint64_t id,
+                   bool may_be_small) {
+    const ivec2 low = min(first.corner, min(second.corner, third.corner));
+    const ivec2 high = max(first.corner, max(second.corner, third.corner));
+    const PixelBox box = pixel_box(low, high, batch.size);
+    if (any(greaterThan(box.first, box.last))) return;
+
+    const int64_t area = cross64(second.corner - first.corner, third.corner - first.corner);
+    const bool clockwise = area > 0;
+    if (area == 0 || (!batch.two_sided && clockwise != batch.mirrored)) return;
+    const ivec2 corners[3] = {first.corner, clockwise ? second.corner : third.corner,
+                              clockwise ? third.corner : second.corner};
+    const vec3 depths =
+        vec3(first.depth, clockwise ? vec2(second.depth, third.depth) : vec2(third.depth, second.depth));
+
+    const ivec2 pixels = box.last - box.first + 1;
+    if (may_be_small && max(high.x - low.x, high.y - low.y) <= kLongestSmallSide * kSubpixels &&
+        pixels.x * pixels.y <= kLargestSmallArea) {
+        draw_small(batch, corners, depths, box, abs(int(area)), id);
+    } else {
+        const ivec2 tiles = tiles_across(box);
+        push_large_triangle(LargeTriangle(corners, id, depths, batch.view | (batch.holes ? kViewFlag : 0u)),
+                            tiles.x * tiles.y);
+    }
+}
+
+void draw_clipped(Batch batch, mat4 to_screen, ConstVec3s positions, uvec3 vertices, uint64_t id) {
+    const Polygon polygon = clip_triangle(transform_point(to_screen, positions.at[vertices.x]),
+                                          transform_point(to_screen, positions.at[vertices.y]),
+                                          transform_point(to_screen, positions.at[vertices.z]));
+    [[dont_unroll]] for (int last = 2; last < polygon.count; ++last) {
+        draw_triangle(batch, round_vertex(polygon.corners[0]), round_vertex(polygon.corners[last - 1]),
+                      round_vertex(polygon.corners[last]), id, false);
+    }
+}
+
+void main() {
+    uint entry;
+    if (!find_cluster(entry)) return;
+    const VisibleCluster visible = parameters.clusters.at[entry];
+    const View view = parameters.views.at[visible.view];
+    Draw draw = parameters.geometry.draws.at[visible.draw];
+    const Instance instance = draw.instances.at[visible.copy];
+    const GpuCluster cluster = draw.mesh.clusters.at[visible.cluster];
+    const mat4 to_screen = mesh_to_screen(view.to_screen, instance, relative_position(instance, view));
+
+    for (uint vertex = gl_SubgroupInvocationID; vertex < (cluster.counts & 0xffffu); vertex += kSubgroupSize) {
+        const vec4 screen = transform_point(to_screen, draw.mesh.positions.at[cluster.first_vertex + vertex]);
+        screen_vertices[gl_SubgroupID][vertex] =
+            needs_clipping(screen) ? ScreenVertex(ivec2(0), -1) : round_vertex(screen);
+    }
+    subgroupBarrier();
+
+    const Batch batch =
+        Batch(visible.view, view.size, view.first_texel, instance.scale < 0, is_two_sided(draw), has_holes(draw));
+    const uint64_t first_id = first_id_of_cluster(draw, visible.copy, visible.cluster);
+    for (uint triangle = gl_SubgroupInvocationID; triangle < cluster.counts >> 16; triangle += kSubgroupSize) {
+        const uvec3 vertices = unpack_triangle(draw.mesh.triangles.at[cluster.first_triangle + triangle]);
+        const ScreenVertex first = screen_vertices[gl_SubgroupID][vertices.x];
+        const ScreenVertex second = screen_vertices[gl_SubgroupID][vertices.y];
+        const ScreenVertex third = screen_vertices[gl_SubgroupID][vertices.z];
+        if (min(first.depth, min(second.depth, third.depth)) < 0) {
+            draw_clipped(batch, to_screen, draw.mesh.positions, cluster.first_vertex + vertices, first_id + triangle);
+        } else {
+            draw_triangle(batch, first, second, third, first_id + triangle, true);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+// What every stage of the rasteriser starts with.
+#ifndef DEWDROP_RENDER_STAGE_GLSL
+#define DEWDROP_RENDER_STAGE_GLSL
+
+#include "render/geometry/geometry.glsl"
+#include "render/raster/raster.h"
+
+layout(constant_id = 1) const uint kTarget = kTargetVisibility;
+layout(constant_id = 2) const bool kSceneHasHoles = false;
+
+PARAMETERS(RasterParameters);
+
+// Both sides of a surface block light.
+bool is_two_sided(Draw draw) {
+    return kTarget == kTargetShadow || (draw.flags & kMaterialDoubleSided) != 0u;
+}
+
+// Whether some of a draw's pixels may be left out of this target.
+bool has_holes(Draw draw) {
+    const uint holes = kTarget == kTargetShadow       ? kMaterialMasked | kDrawSeeThrough
+                       : kTarget == kTargetVisibility ? kMaterialMasked | kMaterialBlended
+                                                      : kMaterialMasked;
+    return kSceneHasHoles && (draw.flags & holes) != 0u;
+}
+
+#endif

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gpu/device.hpp"
+#include "render/frame.h"
+
+namespace dewdrop::render {
+
+inline uint64_t pixel_count(glm::uvec2 size) {
+    return uint64_t{size.x} * size.y;
+}
+
+/// Makes `buffer` hold a Value for each pixel.
+template <typename Value>
+gpu::Address reserve_pixels(gpu::Device& device, gpu::Buffer& buffer, glm::uvec2 size) {
+    device.reserve(buffer, sizeof(Value) * pixel_count(size));
+    return buffer.address();
+}
+
+/// Runs a kernel for each pixel, then a barrier.
+inline void for_each_pixel(gpu::Commands& commands, const gpu::Kernel& kernel, gpu::Parameters parameters,
+                           glm::uvec2 size) {
+    commands.dispatch(kernel, parameters,
+                      {gpu::groups_for(size.x, kScreenGroupWidth), gpu::groups_for(size.y, kScreenGroupHeight), 1});
+    commands.barrier();
+}
+
+}  // namespace dewdrop::render

@@ -1,0 +1,86 @@
+// How much of a light reaches a point. Every bias is measured in the map's own texels, so none depends on scale.
+#ifndef DEWDROP_RENDER_SHADOW_GLSL
+#define DEWDROP_RENDER_SHADOW_GLSL
+
+#include "render/lighting/shaded_point.glsl"
+
+// Texels by which a point is lifted off its surface.
+const float kNormalOffset = 1;
+// A tap is lit if it is behind the receiver's plane, or behind a cone of this slope around the point. The cone keeps a
+// lit wall from shading the floor at its foot.
+const float kConeSlope = 1.6;
+// The receiver's plane is never taken as steeper than this, in depth per width.
+const float kSteepestPlane = 12;
+// The outer share of a cascade, across which it fades into the next.
+const float kCascadeFade = 0.1;
+
+// A box three texels wide, which takes 4x4 taps. `place` and `normal` are in the map's axes.
+float filter_shadow(ShadowMap map, vec3 place, vec3 normal, float penetration) {
+    const bool parallel = map.depth_range > 0;
+    const float metres_per_texel = (parallel ? 1 : place.z) / map.focal_length;
+    const float depth = parallel ? 1 - (place.z - map.near) / map.depth_range : map.near / place.z;
+    const float depth_per_metre = parallel ? 1 / map.depth_range : depth / place.z;
+    const float depth_per_texel = depth_per_metre * metres_per_texel;
+    const float facing = min(parallel ? normal.z : dot(normal, place) / place.z, -1 / kSteepestPlane);
+    const vec2 gradient = normal.xy * (depth_per_texel / facing);
+
+    const vec2 middle = clamp(place.xy / metres_per_texel + 0.5 * map.size, 2, map.size - 2.0);
+    const vec2 first = floor(middle - 1.5);
+    const vec2 fraction = middle - 1.5 - first;
+    const vec4 x_offsets = vec4(-1, 0, 1, 2) - fraction.x, y_offsets = vec4(-1, 0, 1, 2) - fraction.y;
+    const vec4 x_weights = vec4(1 - fraction.x, 1, 1, fraction.x), y_weights = vec4(1 - fraction.y, 1, 1, fraction.y);
+    const float reference = depth * (1 + 1e-6) + (parallel ? 2e-7 : 0);
+    const float sharpness = 1 / max(penetration * depth_per_metre, 1e-30);
+
+    ConstFloats taps = ConstFloats(uint64_t(parameters.lights.shadow_texels) +
+                                   4ul * (map.first_texel + uint(first.y) * map.size + uint(first.x)));
+    float blocked = 0;
+    [[unroll]] for (int y = 0; y < 4; ++y) {
+        const uint row = y * map.size;
+        const vec4 stored = vec4(taps.at[row], taps.at[row + 1u], taps.at[row + 2u], taps.at[row + 3u]);
+        const vec4 plane = gradient.x * x_offsets + gradient.y * y_offsets[y];
+        const vec4 cone = kConeSlope * depth_per_texel * max(abs(x_offsets), abs(y_offsets[y]));
+        blocked += y_weights[y] * dot(x_weights, clamp((stored - reference - max(plane, cone)) * sharpness, 0, 1));
+    }
+    return max(1 - blocked / 9, 0);
+}
+
+// The faces of a cube are in the order +X, -X, +Y, -Y, +Z, -Z.
+uint cube_face(vec3 direction) {
+    const vec3 size = abs(direction);
+    const uint axis = size.x >= max(size.y, size.z) ? 0u : size.y >= size.z ? 1u : 2u;
+    return 2u * axis + ((axis == 0u ? direction.x : axis == 1u ? direction.y : direction.z) < 0 ? 1u : 0u);
+}
+
+// Tries the light's maps in turn. What none of them holds is lit.
+float light_arriving(GpuLight light, ShadedPoint point, vec3 to_light) {
+    const bool is_cube = light.type != kLightDirectional && light.map_count > 1u;
+    const uint first = light.first_map + (is_cube ? cube_face(-to_light) : 0u);
+    const uint last = is_cube ? first : first + light.map_count - 1u;
+    // Light that comes through a thin surface is looked up on its far side.
+    const vec3 normal =
+        point.subsurface > 0 && dot(point.face_normal, to_light) < 0 ? -point.face_normal : point.face_normal;
+
+    float arriving = 0, undecided = 1;
+    for (uint index = first; index <= last && undecided > 0; ++index) {
+        const ShadowMap map = parameters.lights.shadow_maps.at[index];
+        const mat3 axes = mat3(map.right, map.down, cross(map.right, map.down));
+        const vec3 place = (point.position - map.eye) * axes;
+        const bool parallel = map.depth_range > 0;
+        const float metres_per_texel = (parallel ? 1 : place.z) / map.focal_length;
+        const float half_width = metres_per_texel * (0.5 * map.size - kShadowBorder + 1);
+        const float inside = 1 - max(max(abs(place.x), abs(place.y)), parallel ? place.z : 0) / half_width;
+        if (!(half_width > 0 && inside > 0)) continue;
+
+        const float share = index == last ? 1 : min(inside / kCascadeFade, 1);
+        const vec3 map_normal = normal * axes;
+        const vec3 lifted = place + map_normal * (kNormalOffset * metres_per_texel + point.error);
+        arriving +=
+            undecided * share *
+            (parallel || lifted.z > 0 ? filter_shadow(map, lifted, map_normal, point.subsurface * kPenetration) : 1);
+        undecided *= 1 - share;
+    }
+    return arriving + undecided;
+}
+
+#endif

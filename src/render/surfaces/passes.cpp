@@ -1,0 +1,36 @@
+#include "render/surfaces/passes.hpp"
+
+#include <algorithm>
+
+#include "passes.comp.hpp"
+#include "render/surfaces/deferred.hpp"
+
+namespace dewdrop::render {
+
+static_assert(size_t(Pass::motion) + 1 == kPassCount);
+
+uint32_t channel_count(Pass pass) {
+    constexpr std::array<uint32_t, kPassCount> counts{1, 3, 3, 3, 3, 1, 1, 1, 2};
+    return counts.at(size_t(pass));
+}
+
+bool needs_light(std::span<const Pass> passes) {
+    return std::ranges::any_of(passes, [](Pass pass) { return pass >= Pass::diffuse && pass <= Pass::shadow; });
+}
+
+void Passes::draw(gpu::Commands& commands, FrameData frame, const SceneSummary& scene, std::span<const Pass> wanted) {
+    for (const Pass pass : wanted) {
+        gpu::Address& address = frame.passes[size_t(pass)];
+        if (address != 0) continue;
+        gpu::Buffer& image = images_[size_t(pass)];
+        device_.reserve(image, sizeof(float) * channel_count(pass) * pixel_count(frame.view.size));
+        commands.fill(image, 0);
+        address = image.address();
+    }
+    commands.barrier();
+    for_each_pixel(commands, {spirv::passes_comp, {material_constants(scene)[0], needs_light(wanted)}}, frame,
+                   frame.view.size);
+    commands.end_section("passes");
+}
+
+}  // namespace dewdrop::render

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/post/pyramid.hpp"
+#include "render/raster/cluster_rasterizer.hpp"
+
+namespace dewdrop::render {
+
+/// Blended and transmissive surfaces, sorted pixel by pixel.
+class SeeThrough {
+public:
+    explicit SeeThrough(gpu::Device& device) : device_(device), behind_(device) {}
+
+    /// Draws them over `frame.color`, which then points to the result. `depth_pyramid` may be 0.
+    void draw(gpu::Commands& commands, FrameData& frame, ClusterRasterizer& rasterizer, const SceneSummary& scene,
+              gpu::Address depth_pyramid);
+
+private:
+    gpu::Device& device_;
+    Pyramid behind_;
+    gpu::Buffer heads_;
+    gpu::Buffer color_;
+};
+
+}  // namespace dewdrop::render
