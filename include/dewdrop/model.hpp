@@ -70,4 +70,7 @@ struct Model {
 /// Reads and checks a model file, choosing the format by its extension.
 Model load_model(const std::filesystem::path& path, const WarningHandler& on_warning = {});
 
+/// Writes a .glb file with its textures inside. A failure leaves any older file intact.
+void save_model(const std::filesystem::path& path, const Model& model);
+
 }  // namespace dewdrop

@@ -22,6 +22,7 @@ struct CommandEntry {
 constexpr CommandEntry kCommands[] = {
     {"render", "Draw a scene or a model as a picture, numbered pictures or a video", make_render_command},
     {"compare", "Measure how far an image is from a reference", make_compare_command},
+    {"convert", "Write a model as binary glTF", make_convert_command},
     {"info", "Describe a scene or a model", make_info_command},
     {"devices", "List the Vulkan devices, and whether each can be used", make_devices_command},
 };

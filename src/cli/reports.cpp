@@ -12,10 +12,11 @@ namespace {
 using Series = std::map<std::string, std::vector<double>>;
 
 /// Each is one of the values, so a count stays whole.
-Json medians_of(Series series) {
+Json medians_of(const Series& series) {
     constexpr double kLargestExactInteger = 0x1p53;
     Json medians = Json::object();
-    for (auto& [name, values] : series) {
+    for (const auto& [name, unsorted] : series) {
+ std::vector<double> values = unsorted;
         std::ranges::sort(values);
         const double median = values[values.size() / 2];
         const bool is_whole = median == std::floor(median) && std::abs(median) < kLargestExactInteger;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <ostream>
 #include <string_view>
 
 #include <dewdrop/model.hpp>
@@ -11,6 +12,9 @@
 namespace dewdrop {
 
 Model read_gltf(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
+
+/// `model` is valid.
+void write_glb(std::ostream& out, const Model& model);
 
 /// What glTF gives a primitive that has no material: white, rough metal. Always the same pointer.
 const std::shared_ptr<const Material>& gltf_default_material();

@@ -68,6 +68,7 @@ void validate_node(const Model& model, size_t index, std::set<std::pair<const Me
 }
 
 void validate_skin(const Model& model, const Skin& skin) {
+    if (skin.joints.empty()) fail("a skin has no joints");
     if (skin.inverse_binds.size() != skin.joints.size()) fail("a skin needs one inverse bind matrix for each joint");
     expect_finite(skin.inverse_binds, "inverse bind matrices");
     for (const uint32_t joint : skin.joints) {

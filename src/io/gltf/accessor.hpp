@@ -40,7 +40,7 @@ struct Accessor {
     template <typename T>
     std::vector<T> gather(std::span<const uint32_t> elements) const {
         std::vector<T> result(elements.size(), T(1));
-        convert(elements, reinterpret_cast<float*>(result.data()), sizeof(T) / sizeof(float));
+        convert(elements, reinterpret_cast<float*>(result.data()), kFloatsIn<T>);
         return result;
     }
 

@@ -27,6 +27,10 @@ enum class ComponentType : uint16_t {
 
 enum PrimitiveMode : uint8_t { triangles = 4, triangle_strip = 5, triangle_fan = 6 };
 
+/// The components of an accessor's element that is held as a float, or as a vector or matrix of them.
+template <typename T>
+constexpr uint32_t kFloatsIn = sizeof(T) / sizeof(uint32_t);
+
 constexpr uint64_t kNearestFilter = 9728;
 constexpr uint64_t kLinearFilter = 9729;
 

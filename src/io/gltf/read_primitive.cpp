@@ -80,7 +80,7 @@ private:
         if (source.count != vertex_count_) {
             attributes[name].fail("it has {} elements for {} vertices", source.count, vertex_count_);
         }
-        if (name != "COLOR_0" || source.components != 3) source.expect_components(sizeof(T) / sizeof(float));
+        if (name != "COLOR_0" || source.components != 3) source.expect_components(kFloatsIn<T>);
         return source.gather<T>(used_);
     }
 
