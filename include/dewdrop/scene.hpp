@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <dewdrop/crowd.hpp>
 #include <dewdrop/model.hpp>
 #include <dewdrop/primitive.hpp>
 #include <dewdrop/renderer.hpp>
@@ -75,6 +76,7 @@ struct Scene {
     bool studio_lighting = true;  ///< Lights a scene that has no light, emissive surface or environment.
     std::vector<Light> lights;
     std::vector<Object> objects;
+    std::vector<Crowd> crowds;
     RenderOptions render;
 };
 

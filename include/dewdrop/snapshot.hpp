@@ -16,6 +16,8 @@
 
 namespace dewdrop {
 
+struct Crowd;
+
 /// How a mesh is bent at one instant: morphed first, then skinned.
 struct Pose {
     std::vector<float> morph_weights;
@@ -44,7 +46,8 @@ struct Snapshot {
     Camera camera;
     Environment environment;
     std::vector<Light> lights;
-    std::shared_ptr<const DrawableList> drawables;  ///< Null is empty.
+    std::shared_ptr<const DrawableList> drawables;     ///< Null is empty.
+    std::vector<std::shared_ptr<const Crowd>> crowds;  ///< Each as it is at `time`; see crowd.hpp.
 };
 
 /// The box around every posed vertex. For a drawable with many copies it may be somewhat larger.

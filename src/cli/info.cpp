@@ -10,21 +10,29 @@
 namespace dewdrop::cli {
 namespace {
 
-void describe_geometry(const DrawableList& drawables, Json& info) {
+void describe_geometry(const Snapshot& snapshot, Json& info) {
     std::set<const Mesh*> meshes;
     std::set<const Material*> materials;
-    size_t triangles = 0, instances = 0, vertices = 0, morph_targets = 0;
-    for (const auto& drawable : drawables) {
-        triangles += drawable->mesh->triangle_count() * drawable->transforms.size();
-        instances += drawable->transforms.size();
-        materials.insert(drawable->material.get());
-        if (!meshes.insert(drawable->mesh.get()).second) continue;
-        vertices += drawable->mesh->positions.size();
-        morph_targets += drawable->mesh->morph_targets.size();
+    size_t triangles = 0, instances = 0, vertices = 0, morph_targets = 0, characters = 0;
+    const auto count = [&](const Mesh& mesh, const Material& material, size_t copies) {
+        triangles += mesh.triangle_count() * copies;
+        instances += copies;
+        materials.insert(&material);
+        if (!meshes.insert(&mesh).second) return;
+        vertices += mesh.positions.size();
+        morph_targets += mesh.morph_targets.size();
+    };
+    for (const auto& drawable : *snapshot.drawables)
+        count(*drawable->mesh, *drawable->material, drawable->transforms.size());
+    Bounds bounds = bounds_of(*snapshot.drawables);
+    for (const auto& crowd : snapshot.crowds) {
+        for (const Part& part : crowd->model->parts) count(*part.mesh, *part.material, crowd->characters.size());
+        characters += crowd->characters.size();
+        bounds.include(bounds_of(*crowd, snapshot.time));
     }
-    const Bounds bounds = bounds_of(drawables);
     info.update({{"triangles", triangles},
                  {"instances", instances},
+                 {"characters", characters},
                  {"vertices", vertices},
                  {"morph_targets", morph_targets},
                  {"meshes", meshes.size()},
@@ -54,12 +62,19 @@ void describe_models(const Scene& scene, Json& info) {
             info["clip_seconds"].push_back(clip.duration);
         }
     }
+    for (const Crowd& crowd : scene.crowds) {
+        joints += crowd.model->clips[0].frames[0].joints.size();
+        for (const BakedClip& clip : crowd.model->clips) {
+            info["clips"].push_back(clip.name);
+            info["clip_seconds"].push_back(clip.duration);
+        }
+    }
     info.update({{"objects", scene.objects.size()}, {"joints", joints}, {"cameras", cameras}, {"lights", lights}});
 }
 
 void print_description(const Json& info) {
-    for (const char* key : {"objects", "triangles", "vertices", "meshes", "instances", "materials", "lights", "cameras",
-                            "joints", "morph_targets"}) {
+    for (const char* key : {"objects", "characters", "triangles", "vertices", "meshes", "instances", "materials",
+                            "lights", "cameras", "joints", "morph_targets"}) {
         fmt::print("{:<14}{}\n", key, info[key].get<size_t>());
     }
     fmt::print("{:<14}{}\n", "clips", info["clips"].size());
@@ -83,7 +98,7 @@ public:
         const Scene scene = scene_.load();
         Simulation simulation(scene);
         Json info{{"seconds", simulation.duration()}};
-        describe_geometry(*simulation.snapshot(time_).drawables, info);
+        describe_geometry(simulation.snapshot(time_), info);
         describe_models(scene, info);
         if (as_json_) {
             fmt::print("{}", json_text(info));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <dewdrop/transform.hpp>
+#include <dewdrop/crowd.hpp>
 
 #include "json.hpp"
 
@@ -16,7 +16,7 @@ Json medians_of(const Series& series) {
     constexpr double kLargestExactInteger = 0x1p53;
     Json medians = Json::object();
     for (const auto& [name, unsorted] : series) {
- std::vector<double> values = unsorted;
+        std::vector<double> values = unsorted;
         std::ranges::sort(values);
         const double median = values[values.size() / 2];
         const bool is_whole = median == std::floor(median) && std::abs(median) < kLargestExactInteger;
@@ -68,10 +68,11 @@ std::string stats_report(std::vector<FrameStats> frames) {
 
 std::string passes_report(const Snapshot& snapshot, uint32_t width, uint32_t height) {
     Json ids = Json::object();
-    for (const auto& drawable : *snapshot.drawables) {
-        const uint32_t id = drawable->object_id;
-        ids[std::to_string(id)] = drawable->name.empty() ? "object " + std::to_string(id - 1) : drawable->name;
-    }
+    const auto list = [&](uint32_t id, const std::string& name) {
+        ids[std::to_string(id)] = name.empty() ? "object " + std::to_string(id - 1) : name;
+    };
+    for (const auto& drawable : *snapshot.drawables) list(drawable->object_id, drawable->name);
+    for (const auto& crowd : snapshot.crowds) list(crowd->object_id, crowd->name.empty() ? "crowd" : crowd->name);
     return json_text({{"time", snapshot.time},
                       {"width", width},
                       {"height", height},

@@ -29,18 +29,20 @@ Bounds bounds_of_drawable(const glm::dmat3& space, const Drawable& drawable) {
         }
     } else {
         const Bounds box = bounds_of_points(points, glm::dmat4x3(1));
-        for (const glm::dmat4x3& to_world : drawable.transforms) {
-            const glm::dmat4x3 transform = space * to_world;
-            const glm::dvec3 center = transform * glm::dvec4(box.center(), 1);
-            const glm::dvec3 reach =
-                glm::dmat3(glm::abs(transform[0]), glm::abs(transform[1]), glm::abs(transform[2])) * box.size() / 2.0;
-            bounds.include(Bounds{center - reach, center + reach});
-        }
+        for (const glm::dmat4x3& transform : drawable.transforms) bounds.include(transformed(box, space * transform));
     }
     return bounds;
 }
 
 }  // namespace
+
+Bounds transformed(const Bounds& box, const glm::dmat4x3& transform) {
+    if (box.empty()) return box;
+    const glm::dvec3 center = transform * glm::dvec4(box.center(), 1);
+    const glm::dvec3 reach =
+        glm::dmat3(glm::abs(transform[0]), glm::abs(transform[1]), glm::abs(transform[2])) * box.size() / 2.0;
+    return {center - reach, center + reach};
+}
 
 Bounds bounds_in(const glm::dmat3& space, const DrawableList& drawables) {
     Bounds bounds;

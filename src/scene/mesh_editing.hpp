@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include <glm/mat4x4.hpp>
+
 #include <dewdrop/material.hpp>
 #include <dewdrop/mesh.hpp>
 
@@ -11,6 +13,15 @@ namespace dewdrop {
 
 /// Makes vertex i of every attribute a copy of the old vertex `sources[i]`. The indices are left to the caller.
 void select_vertices(Mesh& mesh, std::span<const uint32_t> sources);
+
+/// Moves the vertices and their morph targets. The front of each triangle stays its front under a mirroring.
+void transform_mesh(Mesh& mesh, const glm::dmat4& matrix);
+
+/// Whether two meshes have the same attributes, apart from the number of influences, and no morph targets.
+bool can_append(const Mesh& mesh, const Mesh& other);
+
+/// Adds the triangles of a mesh for which `can_append` holds.
+void append_mesh(Mesh& mesh, const Mesh& other);
 
 /// For each vertex, the mean direction of the triangles that use it, weighted by their area.
 std::vector<glm::vec3> smooth_normals(const Mesh& mesh);

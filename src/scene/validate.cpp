@@ -91,6 +91,44 @@ void validate_track(const Model& model, const Clip& clip, const Track& track) {
     }
 }
 
+void validate_baked(const BakedModel& model) {
+    if (model.clips.empty()) fail("a crowd's model has no clips");
+    for (const BakedClip& clip : model.clips) {
+        if (clip.frames.size() < 2 || !(clip.duration > 0 && std::isfinite(clip.duration))) {
+            fail("the baked clip \"{}\" needs two frames or more, and a duration above 0", clip.name);
+        }
+        const Pose& first = model.clips[0].frames[0];
+        for (const Pose& frame : clip.frames) {
+            if (frame.joints.size() != first.joints.size() ||
+                frame.morph_weights.size() != first.morph_weights.size()) {
+                fail("the frames of the baked clip \"{}\" differ in their joints or morph weights", clip.name);
+            }
+            expect_finite(frame.joints, "baked joints");
+        }
+    }
+    const size_t joint_count = model.clips[0].frames[0].joints.size();
+    for (const Part& part : model.parts) {
+        if (!part.mesh || !part.material) fail("a part of a crowd's model has no mesh or no material");
+        validate(*part.mesh);
+        const auto is_known = [&](const Influence& influence) { return influence.joint < joint_count; };
+        if (part.mesh->influences_per_vertex == 0 || !std::ranges::all_of(part.mesh->influences, is_known)) {
+            fail("every part of a crowd's model must be skinned to its {} joints", joint_count);
+        }
+    }
+}
+
+void validate_character(const Character& character, size_t index, size_t clip_count) {
+    constexpr float kUnitTolerance = 1e-3f;
+    const auto reject = [&](std::string_view cause) { fail("character {}: {}", index, cause); };
+    if (character.clip >= clip_count) reject("its clip is out of range");
+    if (!all_finite(character.position) || !all_finite(character.tint) ||
+        !all_finite(glm::vec4(character.scale, character.travel, character.phase, character.speed))) {
+        reject("one of its numbers is NaN or infinite");
+    }
+    if (character.scale <= 0) reject("its scale must be above 0");
+    if (!(std::abs(glm::length(character.rotation) - 1) < kUnitTolerance)) reject("its rotation must have unit length");
+}
+
 }  // namespace
 
 void validate_layout(const Mesh& mesh) {
@@ -126,6 +164,15 @@ void validate(const Model& model) {
         if (!(clip.duration >= 0 && std::isfinite(clip.duration))) fail("clip \"{}\" has no valid duration", clip.name);
         for (const Track& track : clip.tracks) validate_track(model, clip, track);
     }
+}
+
+void validate(const Crowd& crowd) {
+    if (!crowd.model) fail("a crowd has no model");
+    if (crowd.characters.size() > kMaxCharacters) fail("a crowd has at most {} characters", kMaxCharacters);
+    if (!all_finite(crowd.origin) || !all_finite(crowd.area)) fail("a crowd's origin or area is NaN or infinite");
+    validate_baked(*crowd.model);
+    for (size_t i = 0; i < crowd.characters.size(); ++i)
+        validate_character(crowd.characters[i], i, crowd.model->clips.size());
 }
 
 size_t value_size(const Track& track, const Model& model) {

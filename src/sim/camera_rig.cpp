@@ -41,10 +41,10 @@ glm::dvec3 forward_of(const Camera& camera) {
 
 }  // namespace
 
-CameraRig::CameraRig(SceneCamera settings, Cast& cast)
+CameraRig::CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds)
     : settings_(std::move(settings)), model_camera_(find_model_camera(cast)) {
     if (!std::ranges::is_sorted(settings_.path, {}, &CameraKey::time)) fail("the times of the camera's path must rise");
-    if (!settings_.position || !settings_.target) watch(cast);
+    if (!settings_.position || !settings_.target) watch(cast, crowds);
 }
 
 std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const Cast& cast) const {
@@ -63,7 +63,7 @@ std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const Cast& c
     fail("no model has a camera on a node \"{}\"; they have {}", settings_.node, known.empty() ? "none" : known);
 }
 
-void CameraRig::watch(Cast& cast) {
+void CameraRig::watch(Cast& cast, const CrowdList& crowds) {
     const auto first = cast.drawables();
     subject_ = *first;
     const double duration = cast.duration();
@@ -80,6 +80,7 @@ void CameraRig::watch(Cast& cast) {
         }
     }
     cast.update(0);
+    for (const auto& crowd : crowds) subject_.push_back(stand_in_for(*crowd));
     bounds_ = bounds_of(subject_);
 }
 

@@ -5,14 +5,15 @@
 #include <dewdrop/scene.hpp>
 
 #include "sim/cast.hpp"
+#include "sim/crowds.hpp"
 
 namespace dewdrop {
 
 /// Fills in what a scene leaves unsaid about its camera, and moves it through time.
 class CameraRig {
 public:
-    /// Looks at the cast at several times, so that a chosen view holds the whole of an animation.
-    CameraRig(SceneCamera settings, Cast& cast);
+    /// Looks at the cast at several times, so that a chosen view holds the whole of an animation, and the crowds.
+    CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds);
 
     /// The cast has been updated to `time`.
     Camera camera_at(double time, double aspect, const Cast& cast);
@@ -31,7 +32,7 @@ private:
     };
 
     std::optional<ModelCamera> find_model_camera(const Cast& cast) const;
-    void watch(Cast& cast);
+    void watch(Cast& cast, const CrowdList& crowds);
     Camera with_lens(Camera camera) const;
     Shot aimed(Camera camera, const std::optional<glm::dvec3>& target) const;
     Shot on_path(Camera camera, double time) const;

@@ -27,6 +27,9 @@ bool is_lit(const Scene& scene, const Snapshot& opening) {
     if (!scene.lights.empty() || !opening.lights.empty() || scene.environment.color != glm::vec3(0)) return true;
     std::set<const Material*> materials;
     for (const auto& drawable : *opening.drawables) materials.insert(drawable->material.get());
+    for (const Crowd& crowd : scene.crowds) {
+        for (const Part& part : crowd.model->parts) materials.insert(part.material.get());
+    }
     return std::ranges::any_of(materials, [](const Material* material) { return is_lamp(*material); });
 }
 

@@ -11,7 +11,8 @@ namespace dewdrop {
 
 class Simulation::Implementation {
 public:
-    explicit Implementation(const Scene& scene) : cast_(scene.objects), rig_(scene.camera, cast_) {
+    explicit Implementation(const Scene& scene)
+        : cast_(scene.objects), crowds_(crowds_of(scene)), rig_(scene.camera, cast_, crowds_) {
         const double aspect = static_cast<double>(scene.render.width) / scene.render.height;
         lighting_ = resolve_lighting(scene, snapshot(0, aspect));
     }
@@ -20,16 +21,18 @@ public:
         if (!std::isfinite(time)) fail("the time is {}", time);
         if (!(aspect > 0 && std::isfinite(aspect))) fail("the picture's aspect ratio is {}", aspect);
         cast_.update(time);
-        Snapshot result{time, rig_.camera_at(time, aspect, cast_), lighting_.environment, lighting_.lights,
-                        cast_.drawables()};
+        Snapshot result{
+            time,   rig_.camera_at(time, aspect, cast_), lighting_.environment, lighting_.lights, cast_.drawables(),
+            crowds_};
         result.lights.insert(result.lights.end(), cast_.lights().begin(), cast_.lights().end());
         return result;
     }
 
-    double duration() const { return std::max(cast_.duration(), rig_.duration()); }
+    double duration() const { return std::max({cast_.duration(), duration_of(crowds_), rig_.duration()}); }
 
 private:
     Cast cast_;
+    CrowdList crowds_;
     CameraRig rig_;
     Lighting lighting_;
 };

@@ -4,6 +4,7 @@
 #include <dewdrop/tracer.hpp>
 
 #include "core/fail.hpp"
+#include "scene/crowd/playback.hpp"
 #include "shading/develop.hpp"
 #include "trace/exposure.hpp"
 #include "trace/gpu/availability.hpp"
@@ -134,7 +135,7 @@ Tracer::Tracer(Tracer&&) noexcept = default;
 Tracer& Tracer::operator=(Tracer&&) noexcept = default;
 
 Frame Tracer::render(const Snapshot& snapshot, const TraceOptions& options) {
-    return implementation_->render(snapshot, options);
+    return implementation_->render(with_crowds_expanded(snapshot), options);
 }
 
 }  // namespace dewdrop

@@ -19,4 +19,13 @@ std::string error_from(Action&& action) {
     return "";
 }
 
+/// Keeps the warnings that its handler is given, one to a line.
+struct Warnings {
+    std::string text;
+
+    WarningHandler handler() {
+        return [this](const std::string& message) { text += message + '\n'; };
+    }
+};
+
 }  // namespace dewdrop::test

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <dewdrop/walker.hpp>
+
 #include "core/files.hpp"
 #include "io/scene_file/sections.hpp"
 
@@ -18,7 +20,7 @@ struct Section {
 /// Those that load files come last, so that a mistake in the others is reported at once.
 constexpr Section kSections[] = {
     {"camera", read_camera},           {"render", read_render},  {"light", read_lights},
-    {"environment", read_environment}, {"object", read_objects},
+    {"environment", read_environment}, {"object", read_objects}, {"crowd", read_crowds},
 };
 
 Scene read_scene(const Value& root, Assets& assets) {
@@ -62,6 +64,11 @@ std::shared_ptr<const Model> Assets::model(const std::filesystem::path& path) {
 
 std::shared_ptr<const Model> Assets::model(const Value& path) {
     return with_context(path.place(), [this, file = path.path()] { return model(file); });
+}
+
+std::shared_ptr<const Model> Assets::walker() {
+    if (!walker_) walker_ = std::make_shared<const Model>(make_walker());
+    return walker_;
 }
 
 std::shared_ptr<const Bitmap> Assets::bitmap(const Value& path) {

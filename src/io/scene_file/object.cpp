@@ -4,7 +4,7 @@
 namespace dewdrop::scene_file {
 namespace {
 
-constexpr std::string_view kShapeNames[] = {"box", "sphere", "capsule", "plane"};
+constexpr std::string_view kShapeNames[] = {"box", "sphere", "capsule", "plane", "walker"};
 constexpr double kMaxGridCopies = 10'000'000;
 
 Primitive read_primitive_shape(const Value& table) {
@@ -42,10 +42,7 @@ std::vector<Transform> read_grid(const Value& grid) {
 
 Playback read_playback(const Value& table, const Model& model) {
     Playback playback;
-    if (const Value clip = table["clip"]) {
-        playback.clip = clip.is_number() ? std::to_string(clip.integer(kNotNegative)) : clip.text();
-        with_context(clip.place(), [&] { find_clips(model, playback.clip); });
-    }
+    if (const Value clip = table["clip"]) playback.clip = read_clip_name(clip, model);
     table["start"].read(playback.start);
     table["speed"].read(playback.speed);
     table["offset"].read(playback.offset);
@@ -65,18 +62,21 @@ std::vector<Playback> read_playbacks(const Value& table, const Model& model) {
     return playbacks;
 }
 
-void read_geometry(const Value& table, Assets& assets, Object& object) {
-    const Value model = table["model"], shape = table["shape"], material = table["material"];
+bool has_primitive_shape(const Value& table) {
+    const Value model = table["model"], shape = table["shape"];
     if (model && shape) shape.fail("give a model or a shape, not both");
-    if (model) {
-        object.model = assets.model(model);
-        if (material) object.model = with_materials(*object.model, material, assets);
-        object.playbacks = read_playbacks(table, *object.model);
-    } else if (shape) {
+    if (!model && !shape) table.fail("it needs a model or a shape");
+    return shape && kShapeNames[shape.choice(kShapeNames)] != "walker";
+}
+
+void read_geometry(const Value& table, Assets& assets, Object& object) {
+    if (has_primitive_shape(table)) {
+        const Value material = table["material"];
         object.shape = read_primitive_shape(table);
         if (material) object.material = std::make_shared<const Material>(read_material(material, assets));
     } else {
-        table.fail("an object needs a model or a shape");
+        object.model = read_model(table, assets);
+        object.playbacks = read_playbacks(table, *object.model);
     }
 }
 
@@ -104,6 +104,18 @@ Transform read_transform(const Value& table) {
         if (glm::any(glm::equal(transform.scale, glm::dvec3(0)))) scale.fail("a scale of 0 leaves nothing to see");
     }
     return transform;
+}
+
+std::shared_ptr<const Model> read_model(const Value& table, Assets& assets) {
+    if (has_primitive_shape(table)) table["shape"].fail("only \"walker\" or a model will do here");
+    const std::shared_ptr<const Model> model = table["model"] ? assets.model(table["model"]) : assets.walker();
+    return table["material"] ? with_materials(*model, table["material"], assets) : model;
+}
+
+std::string read_clip_name(const Value& clip, const Model& model) {
+    std::string name = clip.is_number() ? std::to_string(clip.integer(kNotNegative)) : clip.text();
+    with_context(clip.place(), [&] { find_clips(model, name); });
+    return name;
 }
 
 void read_objects(const Value& list, Assets& assets, Scene& scene) {

@@ -19,6 +19,7 @@ public:
 
     std::shared_ptr<const Model> model(const std::filesystem::path& path);
     std::shared_ptr<const Model> model(const Value& path);
+    std::shared_ptr<const Model> walker();
     std::shared_ptr<const Bitmap> bitmap(const Value& path);  ///< A warning and null if it cannot be read.
 
     const WarningHandler& on_warning() const { return on_warning_; }
@@ -26,10 +27,12 @@ public:
 private:
     WarningHandler on_warning_;
     std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
+    std::shared_ptr<const Model> walker_;
     std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps_;
 };
 
 void read_camera(const Value& table, Assets& assets, Scene& scene);
+void read_crowds(const Value& list, Assets& assets, Scene& scene);
 void read_environment(const Value& table, Assets& assets, Scene& scene);
 void read_lights(const Value& list, Assets& assets, Scene& scene);
 void read_objects(const Value& list, Assets& assets, Scene& scene);
@@ -37,6 +40,12 @@ void read_render(const Value& table, Assets& assets, Scene& scene);
 
 /// The `position`, `rotation` and `scale` keys of a table.
 Transform read_transform(const Value& table);
+
+/// The model that a table's `model` or `shape` stands for, with its `material` applied.
+std::shared_ptr<const Model> read_model(const Value& table, Assets& assets);
+
+/// A clip's name or index, which the model must have.
+std::string read_clip_name(const Value& clip, const Model& model);
 
 /// `material` with the keys of `table` applied.
 Material read_material(const Value& table, Assets& assets, Material material = {});

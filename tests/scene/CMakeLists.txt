@@ -1,0 +1,1 @@
+dewdrop_tests(scene dewdrop_scene)

@@ -1,0 +1,1 @@
+dewdrop_tests(sim dewdrop_sim dewdrop_io)

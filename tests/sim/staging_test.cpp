@@ -1,0 +1,115 @@
+// The camera and the lighting that a scene gets.
+
+#include <dewdrop/walker.hpp>
+
+#include "scene/crowd/playback.hpp"
+#include "sim/posed.hpp"
+#include "support/errors.hpp"
+#include "support/vectors.hpp"
+
+namespace dewdrop::test {
+namespace {
+
+glm::dvec3 view_axis(const Camera& camera) {
+    return camera.rotation * glm::dvec3(0, 0, -1);
+}
+
+/// How far out the scene reaches in the picture: 1 is its edge.
+double reach_in_picture(const Snapshot& snapshot, double aspect) {
+    const Camera& camera = snapshot.camera;
+    double reach = 0;
+    for (const glm::dvec3& vertex : posed_vertices(with_crowds_expanded(snapshot))) {
+        const glm::dvec3 seen = glm::conjugate(camera.rotation) * (vertex - camera.position);
+        if (seen.z >= 0) return INFINITY;
+        const double half_height = -seen.z * std::tan(glm::radians(camera.fov) / 2);
+        reach = std::max({reach, std::abs(seen.y) / half_height, std::abs(seen.x) / (half_height * aspect)});
+    }
+    return reach;
+}
+
+TEST(Framing, FillsThePictureAtAnySizePlaceAndShape) {
+    for (const glm::dvec3 size :
+         {glm::dvec3(1e-4), glm::dvec3(3e3, 5e3, 2e3), glm::dvec3(9, 0.01, 9), glm::dvec3(1, 30, 1)}) {
+        Simulation simulation({.objects = {{.shape = Primitive{.size = size}, .transform = {size * 1e4}}}});
+        for (const double aspect : {0.5, 2.0})
+            EXPECT_NEAR(reach_in_picture(simulation.snapshot(0, aspect), aspect), 0.9, 0.01);
+    }
+}
+
+TEST(Framing, HoldsAWholeClipACrowdAndAnOrbit) {
+    Scene scene = scene_of(make_walker());
+    scene.objects[0].playbacks = {{.clip = "Run"}};
+    for (const double orbit : {0.0, 45.0}) {
+        scene.camera.orbit = orbit;
+        Simulation simulation(scene);
+        for (int step = 0; step < 20; ++step)
+            EXPECT_NEAR(reach_in_picture(simulation.snapshot(step * 0.41, 1), 1), 0.8, 0.2);
+    }
+    const Scene crowded{.crowds = {make_crowd(make_walker(), {.count = 30})}};
+    EXPECT_NEAR(reach_in_picture(Simulation(crowded).snapshot(0, 1), 1), 0.8, 0.2);
+}
+
+TEST(Cameras, OrbitTheirTarget) {
+    Simulation simulation({.camera = {.position = {{1, 2, 5}}, .target = {{1, 0, 0}}, .orbit = 30}});
+    const Camera camera = simulation.snapshot(3).camera;
+    EXPECT_TRUE(is_near(camera.position, {6, 2, 0}));
+    EXPECT_TRUE(is_near(view_axis(camera), glm::normalize(glm::dvec3(-5, -2, 0))));
+    EXPECT_EQ(simulation.duration(), 12);
+}
+
+TEST(Cameras, PassSmoothlyThroughTheKeysOfAPath) {
+    Scene scene{.camera = {.target = {{0, 0, -9}}, .fov = 40}};
+    scene.camera.path = {{0, {0, 0, 0}}, {1, {2, 0, 0}, {}, 60}, {3, {2, 4, 0}}, {4, {2, 4, 0}}};
+    Simulation simulation(scene);
+    const auto place_at = [&](double time) { return simulation.snapshot(time).camera.position; };
+    EXPECT_TRUE(is_near(place_at(1), {2, 0, 0}));
+    EXPECT_TRUE(is_near(place_at(3.5), {2, 4, 0}));
+    EXPECT_TRUE(is_near(place_at(99), {2, 4, 0}));
+    EXPECT_TRUE(is_near((place_at(1) - place_at(0.9999)) * 1e4, (place_at(1.0001) - place_at(1)) * 1e4, 0.01));
+    EXPECT_EQ(simulation.snapshot(1).camera.fov, 60);
+    EXPECT_TRUE(is_near(view_axis(simulation.snapshot(0).camera), {0, 0, -1}));
+    EXPECT_EQ(simulation.duration(), 4);
+}
+
+TEST(Cameras, AndLightsInAModelMoveWithItsClip) {
+    Model model{{{.name = "dolly"},
+                 {.name = "wide", .parent = 0, .camera = Camera{.fov = 70}},
+                 {.name = "close", .parent = 0, .light = Light{LightType::spot}, .camera = Camera{.fov = 20}}}};
+    model.clips = {{"",
+                    2,
+                    {{.times = {0, 2}, .values = {0, 0, 0, 4, 0, 0}},
+                     {0, Property::rotation, Interpolation::linear, {0, 2}, {0, 0, 0, 1, 1, 0, 0, 0}}}}};
+    Scene scene = scene_of(model);
+    const Snapshot snapshot = Simulation(scene).snapshot(1);
+    EXPECT_EQ(snapshot.camera.fov, 70);
+    EXPECT_TRUE(is_near(snapshot.camera.position, {2, 0, 0}));
+    EXPECT_TRUE(is_near(view_axis(snapshot.camera), {0, 1, 0}));
+    ASSERT_EQ(snapshot.lights.size(), 1);
+    EXPECT_TRUE(is_near(snapshot.lights[0].position, {2, 0, 0}));
+    EXPECT_TRUE(is_near(snapshot.lights[0].direction, {0, 0, -1}));
+
+    scene.camera.node = "close";
+    EXPECT_EQ(Simulation(scene).snapshot().camera.fov, 20);
+    scene.camera.node = "far";
+    EXPECT_THAT(error_from([&] { Simulation(scene).snapshot(); }), testing::HasSubstr(R"("wide", "close")"));
+}
+
+TEST(Lighting, IsAddedOnlyToASceneWithNone) {
+    const Scene unlit{.objects = {{.shape = Primitive()}}};
+    const auto has_studio = [](const Scene& scene) {
+        return Simulation(scene).snapshot().environment.image != nullptr;
+    };
+    EXPECT_TRUE(has_studio(unlit));
+
+    Scene with_light = unlit, with_environment = unlit, with_lamp = unlit;
+    with_light.lights.emplace_back();
+    with_environment.environment.color = glm::vec3(1);
+    with_lamp.objects[0].material = std::make_shared<const Material>(Material{.emission = glm::vec3(1)});
+    for (const Scene& scene : {with_light, with_environment, with_lamp}) {
+        EXPECT_FALSE(has_studio(scene));
+        EXPECT_EQ(Simulation(scene).snapshot().lights.size(), scene.lights.size());
+    }
+}
+
+}  // namespace
+}  // namespace dewdrop::test
