@@ -10,6 +10,7 @@
 #include <dewdrop/model.hpp>
 #include <dewdrop/primitive.hpp>
 #include <dewdrop/renderer.hpp>
+#include <dewdrop/scene_physics.hpp>
 
 namespace dewdrop {
 
@@ -40,6 +41,9 @@ struct Object {
     std::optional<Attachment> attachment;
 
     std::vector<Playback> playbacks{{}};  ///< In order of `start`. With none, the model stays at rest.
+
+    std::optional<RigidBody> body;  ///< Without one, nothing collides with it.
+    bool visible = true;            ///< A hidden object still collides, and carries what is attached to it.
 };
 
 struct CameraKey {
@@ -77,6 +81,9 @@ struct Scene {
     std::vector<Light> lights;
     std::vector<Object> objects;
     std::vector<Crowd> crowds;
+    std::vector<SceneJoint> joints;
+    std::vector<SceneCloth> cloths;
+    physics::WorldSettings physics;
     RenderOptions render;
 };
 

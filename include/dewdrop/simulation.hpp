@@ -17,10 +17,12 @@ public:
     Simulation& operator=(Simulation&&) noexcept;
 
     /// The scene at `time` seconds, for a picture whose width is `aspect` times its height. The result does not depend
-    /// on earlier calls, but shares with the last one whatever has not moved.
+    /// on earlier calls, but shares with the last one whatever has not moved. Physics is stepped from 0 up to
+    /// `time`, so rising times cost least.
     Snapshot snapshot(double time = 0, double aspect = 16.0 / 9.0);
 
-    /// Seconds until every clip and the camera's path or orbit have played once; 0 if there are none.
+    /// Seconds until every clip and the camera's path or orbit have played once, and at least 5 if there are dynamic
+    /// bodies or cloths; 0 if there is none of these.
     double duration() const;
 
 private:

@@ -80,7 +80,8 @@ void Body::set_rotation(const quat& turned) {
 }
 
 Placement Body::placement(float blend) const {
-    if (blend == 1) return {position - dvec3(axes * shape->center), rotation};
+    if (blend == 1 || (previous_position == position && previous_rotation == rotation))
+        return {position - dvec3(axes * shape->center), rotation};
     const quat turned = slerp(previous_rotation, rotation, blend);
     return {mix(previous_position, position, double{blend}) - dvec3(turned * shape->center), turned};
 }

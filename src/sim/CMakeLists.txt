@@ -1,1 +1,1 @@
-dewdrop_layer(sim USES scene)
+dewdrop_layer(sim USES scene physics)

@@ -28,7 +28,7 @@ std::vector<glm::dmat4x3> placements_of(const Object& object) {
 
 Actor::Actor(const Object& object, std::shared_ptr<const Model> model, uint32_t id)
     : name_(object.name), id_(id), model_(std::move(model)), animator_(*model_, object.playbacks) {
-    make_batches();
+    if (object.visible) make_batches();
     place(placements_of(object));
 }
 

@@ -39,12 +39,20 @@ glm::dvec3 forward_of(const Camera& camera) {
     return camera.rotation * glm::dvec3(0, 0, -1);
 }
 
+/// A box to frame in the place of what has no drawables.
+std::shared_ptr<const Drawable> stand_in_for(const Bounds& bounds) {
+    Drawable box{std::make_shared<const Mesh>(make_mesh({})), std::make_shared<const Material>()};
+    if (!bounds.empty())
+        box.transforms.emplace_back(Transform{.position = bounds.center(), .scale = bounds.size()}.matrix());
+    return std::make_shared<const Drawable>(std::move(box));
+}
+
 }  // namespace
 
-CameraRig::CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds)
+CameraRig::CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds, const Bounds& cloths)
     : settings_(std::move(settings)), model_camera_(find_model_camera(cast)) {
     if (!std::ranges::is_sorted(settings_.path, {}, &CameraKey::time)) fail("the times of the camera's path must rise");
-    if (!settings_.position || !settings_.target) watch(cast, crowds);
+    if (!settings_.position || !settings_.target) watch(cast, crowds, cloths);
 }
 
 std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const Cast& cast) const {
@@ -63,7 +71,7 @@ std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const Cast& c
     fail("no model has a camera on a node \"{}\"; they have {}", settings_.node, known.empty() ? "none" : known);
 }
 
-void CameraRig::watch(Cast& cast, const CrowdList& crowds) {
+void CameraRig::watch(Cast& cast, const CrowdList& crowds, const Bounds& cloths) {
     const auto first = cast.drawables();
     subject_ = *first;
     const double duration = cast.duration();
@@ -80,7 +88,8 @@ void CameraRig::watch(Cast& cast, const CrowdList& crowds) {
         }
     }
     cast.update(0);
-    for (const auto& crowd : crowds) subject_.push_back(stand_in_for(*crowd));
+    for (const auto& crowd : crowds) subject_.push_back(stand_in_for(bounds_of(*crowd, 0)));
+    if (!cloths.empty()) subject_.push_back(stand_in_for(cloths));
     bounds_ = bounds_of(subject_);
 }
 

@@ -13,7 +13,7 @@ namespace dewdrop {
 class CameraRig {
 public:
     /// Looks at the cast at several times, so that a chosen view holds the whole of an animation, and the crowds.
-    CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds);
+    CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds, const Bounds& cloths);
 
     /// The cast has been updated to `time`.
     Camera camera_at(double time, double aspect, const Cast& cast);
@@ -32,7 +32,7 @@ private:
     };
 
     std::optional<ModelCamera> find_model_camera(const Cast& cast) const;
-    void watch(Cast& cast, const CrowdList& crowds);
+    void watch(Cast& cast, const CrowdList& crowds, const Bounds& cloths);
     Camera with_lens(Camera camera) const;
     Shot aimed(Camera camera, const std::optional<glm::dvec3>& target) const;
     Shot on_path(Camera camera, double time) const;

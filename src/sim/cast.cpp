@@ -40,6 +40,8 @@ private:
     std::map<std::tuple<PrimitiveType, double, double, double, double, double>, std::shared_ptr<const Mesh>> meshes_;
 };
 
+}  // namespace
+
 size_t find_joint(const Model& model, const Attachment& attachment) {
     std::string known;
     for (size_t node = 0; node < model.nodes.size(); ++node) {
@@ -49,8 +51,6 @@ size_t find_joint(const Model& model, const Attachment& attachment) {
     }
     fail("\"{}\" has no joint \"{}\"; it has {}", attachment.object, attachment.joint, known.empty() ? "none" : known);
 }
-
-}  // namespace
 
 Cast::Cast(const std::vector<Object>& objects) {
     ModelMaker maker;

@@ -47,4 +47,7 @@ private:
     std::vector<Light> lights_;
 };
 
+/// The node that an attachment names. Throws if there is none, listing those that exist.
+size_t find_joint(const Model& model, const Attachment& attachment);
+
 }  // namespace dewdrop

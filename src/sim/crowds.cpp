@@ -24,12 +24,4 @@ double duration_of(const CrowdList& crowds) {
     return longest;
 }
 
-std::shared_ptr<const Drawable> stand_in_for(const Crowd& crowd) {
-    Drawable box{std::make_shared<const Mesh>(make_mesh({})), std::make_shared<const Material>()};
-    if (const Bounds bounds = bounds_of(crowd, 0); !bounds.empty()) {
-        box.transforms.emplace_back(Transform{.position = bounds.center(), .scale = bounds.size()}.matrix());
-    }
-    return std::make_shared<const Drawable>(std::move(box));
-}
-
 }  // namespace dewdrop

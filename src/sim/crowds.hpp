@@ -15,7 +15,4 @@ CrowdList crowds_of(const Scene& scene);
 /// Seconds that the longest of their clips takes.
 double duration_of(const CrowdList& crowds);
 
-/// A box in the place of a crowd, for a camera to frame.
-std::shared_ptr<const Drawable> stand_in_for(const Crowd& crowd);
-
 }  // namespace dewdrop

@@ -19,8 +19,9 @@ struct Section {
 
 /// Those that load files come last, so that a mistake in the others is reported at once.
 constexpr Section kSections[] = {
-    {"camera", read_camera},           {"render", read_render},  {"light", read_lights},
-    {"environment", read_environment}, {"object", read_objects}, {"crowd", read_crowds},
+    {"camera", read_camera},   {"render", read_render}, {"light", read_lights},
+    {"physics", read_physics}, {"joint", read_joints},  {"environment", read_environment},
+    {"object", read_objects},  {"crowd", read_crowds},  {"cloth", read_cloths},
 };
 
 Scene read_scene(const Value& root, Assets& assets) {

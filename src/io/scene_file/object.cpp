@@ -89,6 +89,8 @@ Object read_object(const Value& table, Assets& assets) {
         object.attachment = {attach["object"].text()};
         attach["joint"].read(object.attachment->joint);
     }
+    table["visible"].read(object.visible);
+    object.body = read_body(table["body"]);
     read_geometry(table, assets, object);
     return object;
 }

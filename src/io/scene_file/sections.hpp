@@ -33,9 +33,12 @@ private:
 
 void read_camera(const Value& table, Assets& assets, Scene& scene);
 void read_crowds(const Value& list, Assets& assets, Scene& scene);
+void read_cloths(const Value& list, Assets& assets, Scene& scene);
 void read_environment(const Value& table, Assets& assets, Scene& scene);
+void read_joints(const Value& list, Assets& assets, Scene& scene);
 void read_lights(const Value& list, Assets& assets, Scene& scene);
 void read_objects(const Value& list, Assets& assets, Scene& scene);
+void read_physics(const Value& table, Assets& assets, Scene& scene);
 void read_render(const Value& table, Assets& assets, Scene& scene);
 
 /// The `position`, `rotation` and `scale` keys of a table.
@@ -46,6 +49,9 @@ std::shared_ptr<const Model> read_model(const Value& table, Assets& assets);
 
 /// A clip's name or index, which the model must have.
 std::string read_clip_name(const Value& clip, const Model& model);
+
+/// A table of keys, or `true` for the defaults.
+std::optional<RigidBody> read_body(const Value& table);
 
 /// `material` with the keys of `table` applied.
 Material read_material(const Value& table, Assets& assets, Material material = {});

@@ -1,0 +1,56 @@
+#include "sim/dynamics/cloth_skin.hpp"
+
+#include "core/fail.hpp"
+#include "scene/mesh_editing.hpp"
+#include "scene/validate.hpp"
+#include "sim/dynamics/pieces.hpp"
+
+namespace dewdrop {
+namespace {
+
+Model sheet_model(const SceneCloth& cloth) {
+    physics::ClothMesh grid = physics::ClothMesh::grid(cloth.size, cloth.resolution);
+    Mesh mesh{std::move(grid.indices), std::move(grid.positions)};
+    for (const glm::vec3& position : mesh.positions)
+        mesh.uvs[0].push_back(glm::vec2(position.x, position.z) / cloth.size + 0.5f);
+    return {{Node{.parts = {{std::make_shared<const Mesh>(std::move(mesh)), std::make_shared<const Material>()}}}}};
+}
+
+}  // namespace
+
+ClothSkin::ClothSkin(const SceneCloth& cloth, uint32_t object_id) : name_(cloth.name), object_id_(object_id) {
+    const Model model = cloth.model ? *cloth.model : sheet_model(cloth);
+    validate(model);
+    const Transform turn{glm::dvec3(0), cloth.transform.rotation, cloth.transform.scale};
+    JoinedPieces all;
+    for (const Piece& piece : pieces_of(model, rest_pose(model), turn.matrix())) {
+        all.add(piece);
+        const Mesh& mesh = *piece.part.mesh;
+        Material material = cloth.material ? *cloth.material : *piece.part.material;
+        material.double_sided = true;
+        parts_.push_back(
+            {std::make_shared<const Mesh>(
+                 Mesh{.indices = mesh.indices, .positions = piece.positions, .uvs = mesh.uvs, .colors = mesh.colors}),
+             std::make_shared<const Material>(std::move(material))});
+    }
+    if (parts_.empty()) fail("its model has no triangles");
+    rest_shape_ = {std::move(all.positions), std::move(all.indices)};
+}
+
+DrawableList ClothSkin::drawables(const physics::ClothState& state) const {
+    const glm::dmat4x3 place(Transform{state.origin}.matrix());
+    DrawableList drawables;
+    ptrdiff_t first = 0;
+    for (const Part& part : parts_) {
+        const auto mesh = std::make_shared<Mesh>(*part.mesh);
+        const ptrdiff_t end = first + std::ssize(mesh->positions);
+        mesh->positions.assign(state.positions.begin() + first, state.positions.begin() + end);
+        mesh->normals.assign(state.normals.begin() + first, state.normals.begin() + end);
+        first = end;
+        drawables.push_back(std::make_shared<const Drawable>(
+            Drawable{with_tangents_for(*part.material, mesh), part.material, {}, {place}, name_, object_id_}));
+    }
+    return drawables;
+}
+
+}  // namespace dewdrop

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <dewdrop/scene_physics.hpp>
+#include <dewdrop/snapshot.hpp>
+
+namespace dewdrop {
+
+/// The visible side of a scene's cloth: the meshes and materials that its vertices carry.
+class ClothSkin {
+public:
+    ClothSkin(const SceneCloth& cloth, uint32_t object_id);
+
+    /// All parts as one, in the order of their vertices; from the cloth's position, along the world's axes.
+    const physics::ClothMesh& rest_shape() const { return rest_shape_; }
+    const std::string& name() const { return name_; }
+
+    /// One drawable for each part, with a new mesh.
+    DrawableList drawables(const physics::ClothState& state) const;
+
+private:
+    std::string name_;
+    uint32_t object_id_;
+    std::vector<Part> parts_;
+    physics::ClothMesh rest_shape_;
+};
+
+}  // namespace dewdrop

@@ -1,0 +1,167 @@
+#include "sim/dynamics/colliders.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <dewdrop/physics/shape.hpp>
+
+#include "core/error_context.hpp"
+#include "sim/dynamics/pieces.hpp"
+
+namespace dewdrop {
+namespace {
+
+using physics::Shape;
+
+constexpr double kSameLength = 1e-9;  ///< As a share of the length.
+
+bool is_same_stretch(const glm::dmat3& first, const glm::dmat3& second) {
+    const auto is_same = [&](int axis) {
+        return glm::distance(first[axis], second[axis]) <= kSameLength * glm::length(first[axis]);
+    };
+    return is_same(0) && is_same(1) && is_same(2);
+}
+
+/// Nothing if the stretch makes it another kind of shape.
+std::optional<Shape> exact_shape(const Primitive& primitive, const glm::dmat3& stretch) {
+    const glm::dvec3 scale(stretch[0].x, stretch[1].y, stretch[2].z), size = glm::abs(scale);
+    if (!is_same_stretch(stretch, glm::dmat3(Transform{.scale = scale}.matrix()))) return std::nullopt;
+    if (primitive.type == PrimitiveType::box) return Shape::box(primitive.size * size);
+    if (primitive.type == PrimitiveType::plane || glm::distance(size, glm::dvec3(size.x)) > kSameLength * size.x)
+        return std::nullopt;
+    const auto radius = static_cast<float>(primitive.radius * size.x);
+    if (primitive.type == PrimitiveType::sphere) return Shape::sphere(radius);
+    return Shape::capsule(radius, static_cast<float>(primitive.height * size.x));
+}
+
+Shape placed(const Shape& shape, const physics::Placement& placement) {
+    return Shape::compound(std::array{physics::CompoundPart{shape, placement}});
+}
+
+Shape solid_around(const std::vector<Piece>& pieces, const Model& model, Collider kind) {
+    if (kind == Collider::hulls) {
+        std::vector<physics::CompoundPart> parts;
+        parts.reserve(pieces.size());
+        for (const Piece& piece : pieces) {
+            parts.push_back({with_context(fmt::format("node \"{}\"", model.nodes[piece.node].name),
+                                          [&] { return Shape::convex_hull(piece.positions); })});
+        }
+        return Shape::compound(parts);
+    }
+    JoinedPieces all;
+    for (const Piece& piece : pieces) all.add(piece);
+    if (kind != Collider::box) return Shape::convex_hull(all.positions);
+    Bounds bounds;
+    for (const glm::vec3& position : all.positions) bounds.include(position);
+    return placed(Shape::box(bounds.size()), {bounds.center()});
+}
+
+/// The direction in which points spread most, by power iteration.
+glm::vec3 main_axis(const std::vector<glm::vec3>& points, const glm::vec3& center) {
+    constexpr int kRounds = 32;
+    glm::dmat3 spread(0);
+    for (const glm::vec3& point : points)
+        spread += glm::outerProduct(glm::dvec3(point - center), glm::dvec3(point - center));
+    glm::dvec3 axis =
+        std::ranges::max(points, {}, [&](const glm::vec3& point) { return glm::distance(point, center); }) - center;
+    if (axis == glm::dvec3(0)) return {0, 1, 0};
+    for (int round = 0; round < kRounds; ++round) axis = glm::normalize(spread * axis);
+    return axis;
+}
+
+/// As long as the points reach, and wide enough for all but a few of them.
+std::optional<Shape> capsule_around(const std::vector<glm::vec3>& points) {
+    constexpr float kLeastRadius = 1e-3f;
+    constexpr double kShareInside = 0.9;
+    const glm::vec3 mean =
+        std::accumulate(points.begin(), points.end(), glm::vec3(0)) / static_cast<float>(points.size());
+    const glm::vec3 up = main_axis(points, mean);
+    const glm::vec3 side =
+        glm::normalize(glm::cross(up, std::abs(up.x) < 0.5f ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0)));
+    const glm::mat3 axes(side, up, glm::cross(side, up));
+    Bounds bounds;
+    for (const glm::vec3& point : points) bounds.include(point * axes);
+    const glm::vec3 center = axes * glm::vec3(bounds.center());
+
+    std::vector<float> distances;
+    distances.reserve(points.size());
+    for (const glm::vec3& point : points) distances.push_back(glm::length(glm::cross(point - center, up)));
+    std::ranges::sort(distances);
+    const float radius = distances[static_cast<size_t>(kShareInside * static_cast<double>(points.size()))];
+    if (radius < kLeastRadius) return std::nullopt;
+    // The caps reach half way into the neighbours, which leaves no notch at a joint.
+    const float height = std::max(static_cast<float>(bounds.size().y) + radius, 2 * radius);
+    return placed(Shape::capsule(radius, height), {center, glm::quat_cast(axes)});
+}
+
+/// Triangles for what is rigid, in one mesh for each node that moves and one for the rest, and capsules for skin.
+std::vector<Limb> articulated_limbs(const std::vector<Piece>& pieces, const Actor& actor, size_t copy) {
+    const Model& model = actor.model();
+    std::map<std::optional<size_t>, JoinedPieces> rigid;
+    std::map<size_t, std::vector<glm::vec3>> skins;
+    for (const Piece& piece : pieces) {
+        const Mesh& mesh = *piece.part.mesh;
+        const std::optional<uint32_t> skin = model.nodes[piece.node].skin;
+        if (!skin || mesh.influences_per_vertex == 0) {
+            rigid[actor.animator().moves(piece.node) ? std::optional(piece.node) : std::nullopt].add(piece);
+            continue;
+        }
+        for (size_t vertex = 0; vertex < piece.positions.size(); ++vertex) {
+            const auto influences =
+                std::span(mesh.influences).subspan(vertex * mesh.influences_per_vertex, mesh.influences_per_vertex);
+            skins[model.skins[*skin].joints[std::ranges::max(influences, {}, &Influence::weight).joint]].push_back(
+                piece.positions[vertex]);
+        }
+    }
+    const auto move_into = [&](std::optional<size_t> node, std::vector<glm::vec3>& points) {
+        if (!node) return;
+        const glm::dmat4 matrix =
+            glm::inverse(actor.frame_of(node, copy).matrix()) * actor.frame_of(std::nullopt, copy).matrix();
+        for (glm::vec3& point : points) point = matrix * glm::dvec4(point, 1);
+    };
+    std::vector<Limb> limbs;
+    for (auto& [node, mesh] : rigid) {
+        move_into(node, mesh.positions);
+        limbs.push_back({node, Shape::mesh(mesh.positions, mesh.indices)});
+    }
+    for (auto& [node, points] : skins) {
+        move_into(node, points);
+        if (const std::optional<Shape> capsule = capsule_around(points)) limbs.push_back({node, *capsule});
+    }
+    return limbs;
+}
+
+std::vector<Limb> make_limbs(const Object& object, const Actor& actor, size_t copy, Collider kind, bool is_dynamic) {
+    const glm::dmat3 stretch = stretch_of(actor, copy);
+    const Primitive* primitive = !object.model && object.shape ? &*object.shape : nullptr;
+    const bool is_plane = primitive && primitive->type == PrimitiveType::plane;
+    if (is_plane && is_dynamic)
+        fail("a plane has no volume, so it cannot be a dynamic body; use a thin box, or mass = 0");
+    if (primitive && kind == Collider::automatic) {
+        if (const std::optional<Shape> shape = exact_shape(*primitive, stretch)) return {{std::nullopt, *shape}};
+    }
+    const std::vector<Piece> pieces = pieces_of(actor.model(), actor.animator().pose_at(0), glm::dmat4(stretch));
+    if (pieces.empty()) fail("it has a body, but no triangles to collide with");
+    if (is_plane || (kind == Collider::automatic && !is_dynamic && !primitive))
+        return articulated_limbs(pieces, actor, copy);
+    return {{std::nullopt, solid_around(pieces, actor.model(), kind)}};
+}
+
+}  // namespace
+
+glm::dmat3 stretch_of(const Actor& actor, size_t copy) {
+    return glm::transpose(glm::mat3_cast(actor.frame_of(std::nullopt, copy).rotation)) *
+           glm::dmat3(actor.placements()[copy]);
+}
+
+const std::vector<Limb>& ColliderMaker::limbs_of(const Object& object, const Actor& actor, size_t copy, Collider kind,
+                                                 bool is_dynamic) {
+    // Objects with one model may start in different poses, unless it has no clips.
+    const void* source = actor.model().clips.empty() ? static_cast<const void*>(&actor.model()) : &actor;
+    Entry& entry = latest_[{source, kind, is_dynamic}];
+    const glm::dmat3 stretch = stretch_of(actor, copy);
+    if (!is_same_stretch(stretch, entry.stretch)) entry = {stretch, make_limbs(object, actor, copy, kind, is_dynamic)};
+    return entry.limbs;
+}
+
+}  // namespace dewdrop

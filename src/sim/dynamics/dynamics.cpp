@@ -1,0 +1,109 @@
+#include "sim/dynamics/dynamics.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "core/fail.hpp"
+
+namespace dewdrop {
+
+Dynamics::Dynamics(const Scene& scene, Cast& cast, uint32_t first_cloth_id)
+    : cast_(cast), rate_(scene.physics.rate), staging_(stage(scene, cast, first_cloth_id)) {}
+
+uint64_t Dynamics::steps_until(double time) const {
+    constexpr double kMaxSteps = 1e7;
+    constexpr double kRounding = 1e-6;  // Of a step.
+    const double steps = std::ceil(std::max(time, 0.0) * rate_ - kRounding);
+    if (!(steps <= kMaxSteps))
+        fail("{:g} s of physics at {:g} steps a second is over the limit of {:.0f} steps", time, rate_, kMaxSteps);
+    return static_cast<uint64_t>(std::max(steps, 0.0));
+}
+
+void Dynamics::place_gliders(double time) {
+    for (const Staging::Glider& glider : staging_.gliders) {
+        const double spin = glm::length(glider.angular_velocity);
+        const glm::dmat3 turn =
+            spin > 0 ? glm::mat3_cast(glm::angleAxis(spin * time, glider.angular_velocity / spin)) : glm::dmat3(1);
+        std::vector<glm::dmat4x3> placements = glider.start;
+        for (glm::dmat4x3& place : placements)
+            place = {turn * place[0], turn * place[1], turn * place[2], place[3] + glider.velocity * time};
+        cast_.place(glider.object, std::move(placements));
+    }
+}
+
+void Dynamics::place_dynamics() {
+    for (const Staging::Dynamic& dynamic : staging_.dynamics) {
+        std::vector<glm::dmat4x3> placements;
+        placements.reserve(dynamic.bodies.size());
+        for (size_t copy = 0; copy < dynamic.bodies.size(); ++copy) {
+            const auto [position, rotation] = staging_.world.state(dynamic.bodies[copy], blend_).placement;
+            const glm::dmat3 axes = glm::mat3_cast(glm::normalize(glm::dquat(rotation))) * dynamic.stretches[copy];
+            placements.emplace_back(axes[0], axes[1], axes[2], position);
+        }
+        cast_.place(dynamic.object, std::move(placements));
+    }
+}
+
+void Dynamics::step() {
+    physics::World& world = staging_.world;
+    if (!staging_.followers.empty()) {
+        const double end = static_cast<double>(world.step_count() + 1) / rate_;
+        place_gliders(end);
+        cast_.update(end);
+    }
+    for (const Staging::Follower& follower : staging_.followers) {
+        const Transform frame = cast_.actors()[follower.object].frame_of(follower.node, follower.copy);
+        world.move_to(follower.body, {frame.position, glm::quat(frame.rotation)});
+    }
+    world.step();
+}
+
+void Dynamics::go_to_step(uint64_t step) {
+    constexpr uint64_t kStepsPerCheckpoint = 120;
+    constexpr size_t kMaxCheckpoints = 3;
+    physics::World& world = staging_.world;
+    if (step < world.step_count()) {
+        while (checkpoints_.back().first > step) checkpoints_.pop_back();
+        world.restore(checkpoints_.back().second);
+    }
+    while (world.step_count() < step) {
+        const uint64_t now = world.step_count();
+        const bool is_near = step - now <= 2 * kStepsPerCheckpoint;
+        if (checkpoints_.empty() || (is_near && now >= checkpoints_.back().first + kStepsPerCheckpoint)) {
+            if (checkpoints_.size() == kMaxCheckpoints) checkpoints_.erase(checkpoints_.begin() + 1);
+            checkpoints_.emplace_back(now, world.save());
+        }
+        this->step();
+    }
+}
+
+void Dynamics::seek(double time) {
+    const double elapsed = std::max(time, 0.0);
+    if (std::exchange(shown_time_, time) != time) with_cloths_.reset();
+    if (!is_empty()) {
+        const uint64_t step = steps_until(time);
+        go_to_step(step);
+        blend_ = static_cast<float>(std::clamp(1 - (static_cast<double>(step) - elapsed * rate_), 0.0, 1.0));
+        place_dynamics();
+    }
+    place_gliders(elapsed);
+    cast_.update(time);
+}
+
+double Dynamics::duration() const {
+    constexpr double kUsualSeconds = 5;
+    return is_empty() && staging_.gliders.empty() ? 0 : kUsualSeconds;
+}
+
+std::shared_ptr<const DrawableList> Dynamics::drawables() {
+    if (staging_.cloths.empty()) return cast_.drawables();
+    if (with_cloths_) return with_cloths_;
+    DrawableList all = *cast_.drawables();
+    for (const Staging::Cloth& cloth : staging_.cloths) {
+        const DrawableList parts = cloth.skin.drawables(staging_.world.state(cloth.id, blend_));
+        all.insert(all.end(), parts.begin(), parts.end());
+    }
+    return with_cloths_ = std::make_shared<const DrawableList>(std::move(all));
+}
+
+}  // namespace dewdrop
