@@ -1,1 +1,3 @@
-dewdrop_tests(io dewdrop_io)
+find_package(meshoptimizer REQUIRED)
+
+dewdrop_tests(io dewdrop_io meshoptimizer::meshoptimizer PkgConfig::image_codecs)

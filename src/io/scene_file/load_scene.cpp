@@ -11,6 +11,7 @@ namespace {
 
 constexpr int64_t kSceneVersion = 1;
 constexpr uint64_t kMaxSceneBytes = uint64_t{64} << 20;
+constexpr std::string_view kOpenedModel = "(the opened model)";
 
 struct Section {
     std::string_view key;
@@ -35,13 +36,11 @@ Scene read_scene(const Value& root, Assets& assets) {
     return scene;
 }
 
-std::string toml_string(std::string_view text) {
-    std::string quoted = "\"";
-    for (const char letter : text) {
-        const bool is_special = letter == '"' || letter == '\\' || std::iscntrl(static_cast<unsigned char>(letter));
-        quoted += is_special ? fmt::format("\\u{:04x}", int{letter}) : std::string(1, letter);
-    }
-    return quoted + '"';
+/// TOML must be UTF-8 and a file's name need not be, so each byte that is not plain becomes an underscore.
+std::string plain_name(std::string name) {
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return !std::isprint(letter) || letter == '\''; }, '_');
+    return name;
 }
 
 Scene read_model_as_scene(const std::filesystem::path& path, std::vector<std::string> overrides, Assets& assets) {
@@ -50,8 +49,9 @@ Scene read_model_as_scene(const std::filesystem::path& path, std::vector<std::st
     if (std::ranges::any_of(model->nodes, [](const Node& node) { return node.light.has_value(); })) {
         overrides.insert(overrides.begin(), "render.exposure=auto");
     }
-    const std::string text = fmt::format("[[object]]\nname = {}\nmodel = {}", toml_string(path.stem().string()),
-                                         toml_string(path.filename().string()));
+    assets.stand_in(path.parent_path() / kOpenedModel, model);
+    const std::string text =
+        fmt::format("[[object]]\nname = '{}'\nmodel = '{}'", plain_name(path.stem()), kOpenedModel);
     return read_scene(Value::parse(text, path, overrides), assets);
 }
 
@@ -65,6 +65,10 @@ std::shared_ptr<const Model> Assets::model(const std::filesystem::path& path) {
 
 std::shared_ptr<const Model> Assets::model(const Value& path) {
     return with_context(path.place(), [this, file = path.path()] { return model(file); });
+}
+
+void Assets::stand_in(const std::filesystem::path& path, std::shared_ptr<const Model> model) {
+    models_[path.lexically_normal()] = std::move(model);
 }
 
 std::shared_ptr<const Model> Assets::walker() {

@@ -19,6 +19,7 @@ public:
 
     std::shared_ptr<const Model> model(const std::filesystem::path& path);
     std::shared_ptr<const Model> model(const Value& path);
+    void stand_in(const std::filesystem::path& path, std::shared_ptr<const Model> model);  ///< For a file never read.
     std::shared_ptr<const Model> walker();
     std::shared_ptr<const Bitmap> bitmap(const Value& path);  ///< A warning and null if it cannot be read.
 

@@ -9,9 +9,10 @@
 namespace dewdrop::scene_file {
 namespace {
 
-constexpr size_t kMaxKeyParts = 32;
+constexpr size_t kMaxKeyParts = 100;
 
-/// toml++ limits how deeply values nest, but recurses without limit over the parts of a dotted key.
+/// toml++ limits how deeply values nest, but recurses without limit over the parts of a dotted key. This cannot tell
+/// keys from comments and strings, so the limit is far above what prose reaches.
 void check_key_depth(std::string_view text) {
     size_t dots = 0;
     for (size_t i = 1; i < text.size(); ++i) {
@@ -62,6 +63,10 @@ void assign(toml::node& container, std::span<const std::string> parts, const tom
     const std::string& part = parts.front();
     const auto rest = parts.subspan(1);
     if (toml::array* list = container.as_array()) {
+        const bool means_only_entry = list->size() == 1 && list->front().is_table() && !as_index(part) &&
+                                      (rest.empty() || list->front().as_table()->contains(part)) &&
+                                      toml::node_view(list->front())["name"] != part;
+        if (means_only_entry) return assign(list->front(), parts, value);
         const size_t index = find_entry(*list, part);
         if (!rest.empty()) return assign((*list)[index], rest, value);
         list->replace(list->cbegin() + static_cast<ptrdiff_t>(index), value);

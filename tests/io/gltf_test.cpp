@@ -1,0 +1,296 @@
+#include <meshoptimizer.h>
+
+#include "io/loading.hpp"
+#include "scene/clips.hpp"
+
+namespace dewdrop::test {
+namespace {
+
+class Gltf : public Loading {
+protected:
+    Mesh mesh_of(const std::string& primitive) {
+        return *first_part(load("a.glb", file.as_glb(one_primitive(primitive)))).mesh;
+    }
+
+    /// `others` are the file's members that the material needs.
+    Material material_of(const std::string& material, const std::string& others = R"("extras": 0)") {
+        const std::string members = one_primitive(R"("attributes": {"POSITION": 0}, "material": 0)") +
+                                    R"(, "materials": [{)" + material + "}], " + others;
+        return *first_part(load("a.gltf", file.as_gltf(members))).material;
+    }
+
+    Texture texture_of(const std::string& image) {
+        return material_of(R"("pbrMetallicRoughness": {"baseColorTexture": {"index": 0}})",
+                           R"("textures": [{"source": 0}], "images": [{)" + image + "}]")
+            .color_texture;
+    }
+
+    GltfFile file = GltfFile::with_triangle();
+};
+
+const std::vector<glm::vec3> kTriangleCorners{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+
+TEST_F(Gltf, ReadsEveryContainerAlike) {
+    folder.write("the data.bin", file.buffer());
+    for (const Model& model :
+         {load("a.glb", file.as_glb(one_primitive())), load("B.GLTF", file.as_gltf(one_primitive())),
+          load("c.gltf", file.as_gltf(one_primitive(), "the%20data.bin")),
+          load("é.gltf", "\xEF\xBB\xBF" + file.as_gltf(one_primitive()) + "\r\n")}) {
+        EXPECT_EQ(first_part(model).mesh->positions, kTriangleCorners);
+    }
+    EXPECT_EQ(warnings.text, "");
+}
+
+TEST_F(Gltf, ReadsInterleavedQuantisedAttributes) {
+    file.add_view(
+        bytes_of<int16_t>({0, 0, 0, 99, 32767, 0, /**/ 100, 0, 0, 99, -32768, 0, /**/ 0, -200, 0, 99, 0, 32767}),
+        R"("byteStride": 12)");
+    file.add_accessor(R"("bufferView": 1, "componentType": 5122, "count": 3, "type": "VEC3")");
+    file.add_accessor(
+        R"("bufferView": 1, "byteOffset": 8, "componentType": 5122, "normalized": true, "count": 3, "type": "VEC2")");
+    const Mesh mesh = mesh_of(R"("attributes": {"POSITION": 1, "TEXCOORD_1": 2})");
+    EXPECT_EQ(mesh.positions, (std::vector<glm::vec3>{{0, 0, 0}, {100, 0, 0}, {0, -200, 0}}));
+    EXPECT_EQ(mesh.uvs[1], (std::vector<glm::vec2>{{1, 0}, {-1, 0}, {0, 1}}));
+    EXPECT_TRUE(mesh.uvs[0].empty());
+}
+
+TEST_F(Gltf, AppliesSparseValuesOverDataOrZeros) {
+    file.add_view(bytes_of<uint8_t>({2}));
+    file.add_view(bytes_of<float>({7, 8, 9}));
+    const std::string sparse = R"("componentType": 5126, "count": 3, "type": "VEC3",
+        "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 2}})";
+    file.add_accessor(sparse + R"(, "bufferView": 0)");
+    file.add_accessor(sparse);
+    const Mesh mesh = mesh_of(R"("attributes": {"POSITION": 1}, "targets": [{"POSITION": 2}])");
+    EXPECT_EQ(mesh.positions, (std::vector<glm::vec3>{{0, 0, 0}, {1, 0, 0}, {7, 8, 9}}));
+    EXPECT_EQ(mesh.morph_targets.at(0).positions, (std::vector<glm::vec3>{{0, 0, 0}, {0, 0, 0}, {7, 8, 9}}));
+}
+
+TEST_F(Gltf, TurnsStripsAndFansIntoTrianglesAndLeavesOutLines) {
+    file.add("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 2, 0});
+    EXPECT_THAT(mesh_of(R"("attributes": {"POSITION": 1}, "mode": 5)").indices, ElementsAre(0, 1, 2, 2, 1, 3, 2, 3, 4));
+    EXPECT_THAT(mesh_of(R"("attributes": {"POSITION": 1}, "mode": 6)").indices, ElementsAre(0, 1, 2, 0, 2, 3, 0, 3, 4));
+    EXPECT_TRUE(load("a.glb", file.as_glb(one_primitive(R"("attributes": {"POSITION": 1}, "mode": 1)")))
+                    .nodes[0]
+                    .parts.empty());
+    EXPECT_THAT(warnings.text, HasSubstr("points or lines"));
+}
+
+TEST_F(Gltf, ReadsColoursWithOrWithoutAlpha) {
+    file.add("VEC3", {1, 0, 0, 0, 1, 0, 0, 0, 0.5});
+    file.add("VEC4", std::vector<uint8_t>(12, 51), R"("normalized": true)");
+    EXPECT_EQ(mesh_of(R"("attributes": {"POSITION": 0, "COLOR_0": 1})").colors.at(2), glm::vec4(0, 0, 0.5, 1));
+    EXPECT_EQ(mesh_of(R"("attributes": {"POSITION": 0, "COLOR_0": 2})").colors.at(2), glm::vec4(0.2f));
+}
+
+TEST_F(Gltf, GeneratesNormalsAndTangentsForANormalMap) {
+    file.add("VEC2", {0, 1, 0, 0, 1, 1});  // u runs along +Y and v along -X.
+    write_texture("n.png");
+    const Part part = first_part(load(
+        "a.glb", file.as_glb(one_primitive(R"("attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0)") + R"(,
+        "materials": [{"normalTexture": {"index": 0, "scale": 2}}], "textures": [{"source": 0}], "images": [{"uri": "n.png"}])")));
+    EXPECT_EQ(part.mesh->normals.at(0), glm::vec3(0, 0, 1));
+    EXPECT_EQ(part.mesh->tangents.at(0), glm::vec4(0, 1, 0, -1));
+    EXPECT_EQ(part.material->normal_scale, 2);
+}
+
+TEST_F(Gltf, DecodesMeshoptViewsWithAFallbackBuffer) {
+    std::string packed(meshopt_encodeVertexBufferBound(3, 12), '\0');
+    packed.resize(meshopt_encodeVertexBuffer(reinterpret_cast<uint8_t*>(packed.data()), packed.size(),
+                                             kTriangleCorners.data(), 3, 12));
+    const auto text_for = [&](int count) {
+        return fmt::format(R"({{"asset": {{"version": "2.0"}}, "extensionsRequired": ["EXT_meshopt_compression"],
+            "buffers": [{{"byteLength": {0}, "uri": "data:;base64,{1}"}}, {{"byteLength": 36}}],
+            "bufferViews": [{{"buffer": 1, "byteLength": 36, "extensions": {{"EXT_meshopt_compression":
+                {{"buffer": 0, "byteLength": {0}, "byteStride": 12, "count": {2}, "mode": "ATTRIBUTES"}}}}}}],
+            "accessors": [{{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}}], {3}}})",
+                           packed.size(), base64(packed), count, one_primitive());
+    };
+    EXPECT_EQ(first_part(load("a.gltf", text_for(3))).mesh->positions, kTriangleCorners);
+    EXPECT_THAT(error_loading("a.gltf", text_for(2'000'000'000)), HasSubstr("cannot hold"));
+}
+
+TEST_F(Gltf, GivesAnEmptyMaterialTheDefaultsOfTheSpecification) {
+    const Material material = material_of("");
+    EXPECT_EQ(material.color, glm::vec4(1));
+    EXPECT_EQ(glm::vec4(material.metallic, material.roughness, material.ior, material.specular),
+              glm::vec4(1, 1, 1.5, 1));
+    EXPECT_EQ(material.alpha_mode, AlphaMode::opaque);
+    EXPECT_FALSE(material.double_sided || material.unlit);
+}
+
+TEST_F(Gltf, ReadsTheMaterialExtensions) {
+    const Material material = material_of(R"("alphaMode": "MASK", "alphaCutoff": 0.25, "doubleSided": true,
+        "emissiveFactor": [1, 0.5, 0], "extensions": {"KHR_materials_unlit": {},
+        "KHR_materials_emissive_strength": {"emissiveStrength": 8}, "KHR_materials_ior": {"ior": 1.25},
+        "KHR_materials_specular": {"specularFactor": 0.5, "specularColorFactor": [2, 1, 0]},
+        "KHR_materials_transmission": {"transmissionFactor": 0.75},
+        "KHR_materials_volume": {"thicknessFactor": 3, "attenuationDistance": 4, "attenuationColor": [0, 1, 0]}})");
+    EXPECT_TRUE(material.alpha_mode == AlphaMode::mask && material.double_sided && material.unlit);
+    EXPECT_EQ(material.emission, glm::vec3(8, 4, 0));
+    EXPECT_EQ(material.specular_color, glm::vec3(2, 1, 0));
+    EXPECT_EQ(material.attenuation_color, glm::vec3(0, 1, 0));
+    EXPECT_THAT((std::vector{material.alpha_cutoff, material.ior, material.specular, material.transmission,
+                             material.thickness, material.attenuation_distance}),
+                ElementsAre(0.25, 1.25, 0.5, 0.75, 3, 4));
+}
+
+TEST_F(Gltf, ReadsSamplersAndTextureTransforms) {
+    write_texture("t.png");
+    const Material material =
+        material_of(R"("occlusionTexture": {"index": 0}, "emissiveTexture": {"index": 0, "extensions":
+        {"KHR_texture_transform": {"offset": [0, 1], "rotation": 1.57079633, "scale": [0.5, 0.25], "texCoord": 1}}})",
+                    R"("textures": [{"source": 0, "sampler": 0}], "images": [{"uri": "t.png"}],
+           "samplers": [{"wrapS": 33071, "wrapT": 33648, "magFilter": 9728}])");
+    const Texture& texture = material.emission_texture;
+    EXPECT_TRUE(texture.wrap_u == Wrap::clamp && texture.wrap_v == Wrap::mirror && !texture.smooth &&
+                texture.uv_set == 1);
+    EXPECT_TRUE(is_near({texture.transform * glm::vec3(1, 1, 1), 0}, {0.25, 0.5, 0}));
+    EXPECT_EQ(texture.image, material.occlusion_texture.image) << "an image is decoded once";
+}
+
+TEST_F(Gltf, FindsImagesWhereverTheyAre) {
+    const std::string png = encode_png(small_bitmap());
+    file.add_view(png);
+    for (const char* name : {"my map.png", "a+b.png", "50%20.png", "Maps/Wood.PNG"}) write_texture(name);
+    for (const std::string& image :
+         std::vector<std::string>{R"("bufferView": 1)", R"("uri": "data:image/png;base64,)" + base64(png) + '"',
+                                  R"("uri": "my%20map.png")", R"("uri": "my map.png")", R"("uri": "a+b.png")",
+                                  R"("uri": "50%2520.png")", R"("uri": "C:\\art\\maps\\wood.png")"}) {
+        const Texture texture = texture_of(image);
+        ASSERT_TRUE(texture.image) << image << warnings.text;
+        EXPECT_EQ(texture.image->rgba, small_bitmap().rgba);
+    }
+}
+
+TEST_F(Gltf, WarnsOfAMissingOrDamagedTextureByName) {
+    write_texture("my map.png");
+    folder.write("broken.png", "\x89PNG and no more");
+    EXPECT_FALSE(texture_of(R"("uri": "my%2520map.png")").image) << "a URI is decoded only once";
+    EXPECT_FALSE(texture_of(R"("uri": "broken.png")").image);
+    EXPECT_THAT(warnings.text,
+                AllOf(HasSubstr("a.gltf: the texture my%20map.png"), HasSubstr("broken.png: damaged PNG")));
+}
+
+TEST_F(Gltf, ReadsCamerasLightsAndInstances) {
+    const Model model = load("a.glb", file.as_glb(R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "nodes": [{"camera": 0}, {"camera": 1}, {"extensions": {"KHR_lights_punctual": {"light": 0}}},
+                  {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}}],
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.5}},
+                    {"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 3, "znear": 0, "zfar": 9}}],
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "intensity": 7, "range": 2, "spot": {}}]}})"));
+    EXPECT_NEAR(model.nodes[0].camera.value_or(Camera()).fov, 57.29578, 1e-5);
+    EXPECT_EQ(model.nodes[1].camera.value_or(Camera()).ortho_height, 6);
+    EXPECT_EQ(model.nodes[2].light,
+              (Light{.type = LightType::spot, .intensity = 7, .direction = {0, 0, -1}, .range = 2}));
+    ASSERT_EQ(model.nodes[3].instances.size(), 3);
+    EXPECT_EQ(model.nodes[3].instances[2].position, glm::dvec3(0, 1, 0));
+}
+
+TEST_F(Gltf, KeepsAMatrixThatShearsMirrorsOrFlattens) {
+    for (const glm::dmat3& axes : {glm::dmat3(1, 0, 0, 2, 1, 0, 0, 3, 1), glm::dmat3(0, 2, 0, 1, 0, 0, 0, 0, 3),
+                                   glm::dmat3(0, 0, 1, 0, 0, 0, -1, 0, 0)}) {
+        std::string numbers;
+        for (int i = 0; i < 3; ++i) numbers += fmt::format("{}, {}, {}, 0, ", axes[i].x, axes[i].y, axes[i].z);
+        const Model model = load("a.glb", file.as_glb(R"("nodes": [{"matrix": [)" + numbers + "4, 5, 6, 1]}]"));
+        const glm::dvec3 point(1, 10, 100);
+        EXPECT_TRUE(is_near(node_matrices(model, rest_pose(model)).back() * glm::dvec4(point, 1),
+                            axes * point + glm::dvec3(4, 5, 6), 0.01));
+    }
+}
+
+TEST_F(Gltf, ShowsOnlyTheChosenSceneWhateverTheOrderOfNodes) {
+    const Model model = load("a.glb", file.as_glb(R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "nodes": [{"name": "child", "mesh": 0}, {"name": "other", "mesh": 0}, {"children": [0]}],
+        "scenes": [{"nodes": [1]}, {"nodes": [2]}], "scene": 1)"));
+    for (const Node& node : model.nodes) EXPECT_EQ(node.parts.size(), node.name == "child" ? 1 : 0);
+}
+
+TEST_F(Gltf, MendsSkinWeightsWithAWarning) {
+    file.add<uint8_t>("VEC4", {1, 0, 200, 0, 1, 0, 0, 0, 1, 0, 0, 0});
+    file.add("VEC4", {3, 1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0});
+    const Mesh mesh = mesh_of(R"("attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2})");
+    std::vector<std::pair<uint32_t, float>> influences;
+    for (const auto [joint, weight] : mesh.influences) influences.emplace_back(joint, weight);
+    EXPECT_EQ(influences, (decltype(influences){{1, 0.75}, {0, 0.25}, {1, 1}, {1, 0}, {1, 1}, {1, 0}}));
+    EXPECT_THAT(warnings.text, HasSubstr("weights of 2 vertices"));
+}
+
+TEST_F(Gltf, KeepsTheEightStrongestInfluences) {
+    file.add("VEC4", std::vector<uint8_t>(12, 0));
+    file.add("VEC4", std::vector<uint8_t>(12, 1));
+    file.add("VEC4", std::vector<float>(12, 0.05f));
+    file.add("VEC4", std::vector<float>(12, 0.1f));
+    const Mesh mesh = mesh_of(R"("attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 3, "JOINTS_1": 2,
+                                                "WEIGHTS_1": 4, "JOINTS_2": 2, "WEIGHTS_2": 4})");
+    ASSERT_EQ(mesh.influences_per_vertex, 8);
+    EXPECT_EQ(mesh.influences[7].joint, 1);
+    EXPECT_FLOAT_EQ(mesh.influences[7].weight, 0.125f);
+    EXPECT_THAT(warnings.text, HasSubstr("12 joint influences"));
+}
+
+TEST_F(Gltf, NamesUnsupportedExtensions) {
+    load("a.glb", file.as_glb(R"("extensionsUsed": ["KHR_materials_sheen"])"));
+    EXPECT_THAT(warnings.text, HasSubstr("KHR_materials_sheen"));
+    EXPECT_THAT(error_loading("a.glb", file.as_glb(R"("extensionsRequired": ["KHR_texture_basisu"])")),
+                HasSubstr("KHR_texture_basisu"));
+}
+
+TEST_F(Gltf, RefusesEveryTruncation) {
+    for (const std::string& whole : {file.as_glb(one_primitive()), file.as_gltf(one_primitive())}) {
+        for (size_t size = 0; size < whole.size(); size += 3) {
+            ASSERT_THAT(error_loading("cut.glb", whole.substr(0, size)),
+                        testing::ContainsRegex("cut.glb: .*(truncated|cut short|empty)"));
+        }
+    }
+    folder.write("short.bin", file.buffer().substr(0, 20));
+    EXPECT_THAT(error_loading("a.gltf", file.as_gltf(one_primitive(), "short.bin")),
+                HasSubstr("short.bin has only 20"));
+    EXPECT_THAT(error_loading("a.gltf", file.as_gltf(one_primitive(), "gone.bin")), HasSubstr("gone.bin"));
+}
+
+TEST_F(Gltf, NamesThePlaceAndCauseOfBadContents) {
+    file.add<uint16_t>("SCALAR", {0, 1, 3});
+    file.add("VEC3", {0, 0, 0, 1, NAN, 0, 0, 1, 0});
+    file.add("VEC4", std::vector<uint8_t>(12, 5));
+    file.add("VEC4", std::vector<float>(12, 0.25f));
+    file.add("SCALAR", {0, 2, 1});
+    file.add_accessor(R"("bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3")");
+    file.add_accessor(R"("bufferView": 0, "componentType": 5126, "count": 1000000000, "type": "VEC3")");
+    file.add_accessor(R"("componentType": 5126, "count": 1000000000, "type": "VEC3")");
+    file.add_accessor(R"("bufferView": 0, "componentType": 5126, "count": 1e30, "type": "VEC3")");
+    const auto with_positions = [](int accessor) {
+        return one_primitive(fmt::format(R"("attributes": {{"POSITION": {}}})", accessor));
+    };
+    const std::pair<std::string, std::string> cases[] = {
+        {one_primitive(R"("attributes": {"POSITION": 0}, "indices": 1)"),
+         "primitives[0].indices: index 3 is out of range"},
+        {one_primitive(R"("attributes": {"POSITION": 0}, "material": 0)"), "material: index 0 is out of range"},
+        {with_positions(99), "POSITION: index 99 is out of range"},
+        {with_positions(-1), "POSITION: expected a whole number"},
+        {with_positions(2), "entry 1 of the positions is NaN"},
+        {with_positions(4), "4 components, not 3"},
+        {with_positions(6), "accessors[6]: out of range"},
+        {with_positions(7), "accessors[7]: out of range"},
+        {with_positions(8), "accessors[8].count: 1000000000 is over the limit"},
+        {with_positions(9), "too large"},
+        {R"("nodes": [{"mesh": 0}])", "nodes[0].mesh: index 0 is out of range"},
+        {R"("nodes": [{"children": [0]}])", "cycle"},
+        {R"("nodes": [{"children": [1]}, {"children": [2]}, {"children": [1]}])", "cycle"},
+        {R"("nodes": [{"translation": "up"}])", "nodes[0].translation: expected an array"},
+        {R"("extras": )" + std::string(100'000, '[') + std::string(100'000, ']'), "nested"},
+        {R"("nodes": [{"mesh": 0, "skin": 0}], "skins": [{"joints": [0]}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 3, "WEIGHTS_0": 4}}]}])",
+         "joint index 5 is out of range"},
+        {R"("nodes": [{}], "animations": [{"samplers": [{"input": 5, "output": 0}],
+                                           "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}])",
+         "times must rise"},
+    };
+    for (const auto& [members, cause] : cases) {
+        EXPECT_THAT(error_loading("bad.glb", file.as_glb(members)), AllOf(HasSubstr("bad.glb: "), HasSubstr(cause)));
+    }
+    EXPECT_THAT(error_loading("old.gltf", R"({"asset": {"version": "1.0"}})"), HasSubstr("version 1.0"));
+}
+
+}  // namespace
+}  // namespace dewdrop::test

@@ -1,0 +1,204 @@
+#include <dewdrop/scene.hpp>
+
+#include "io/loading.hpp"
+
+namespace dewdrop::test {
+namespace {
+
+class SceneFile : public Loading {
+protected:
+    Scene scene_from(std::string_view text, const std::vector<std::string>& overrides = {}) {
+        return load_scene(folder.write("s.toml", text), {overrides, warnings.handler()});
+    }
+    std::string error_in(std::string_view text, const std::vector<std::string>& overrides = {}) {
+        return error_from([&] { scene_from(text, overrides); });
+    }
+    std::filesystem::path write_model(const std::string& name) {
+        return folder.write(name, GltfFile::with_triangle().as_glb(
+                                      one_primitive(R"("attributes": {"POSITION": 0}, "material": 0)") +
+                                      R"(, "materials": [{"pbrMetallicRoughness": {"metallicFactor": 0.25}}])"));
+    }
+};
+
+constexpr std::string_view kYard = R"(version = 1
+
+[camera]
+position = [0, 2, 8]
+target = [0, 1, 0]
+fov = 45  # vertical
+
+[environment]
+color = [1, 0.5, 1]
+
+[[light]]
+type = "directional"
+direction = [0, -2, 0]
+intensity = 3
+
+[[object]]
+name = "crate"
+shape = "box"
+size = [1, 2, 3]
+rotation = [90, 90, 0]
+scale = 0.5
+material = { color = [0.75, 0.5, 0.25], metallic = 0, roughness = 0.5, specular = 1 }
+)";
+
+TEST_F(SceneFile, ReadsTheSameHoweverItIsSaved) {
+    std::string windows = "\xEF\xBB\xBF";
+    for (const char letter : kYard) windows += letter == '\n' ? "\r\n" : letter == ' ' ? "\t" : std::string(1, letter);
+    for (const Scene& scene : {scene_from(kYard), load_scene(folder.write("höf/YARD.TOML", windows))}) {
+        EXPECT_EQ(scene.camera.position, glm::dvec3(0, 2, 8));
+        EXPECT_EQ(scene.camera.fov, 45);
+        EXPECT_EQ(scene.environment.color, glm::vec3(1, 0.5, 1));
+        EXPECT_EQ(scene.lights, (std::vector<Light>{{.intensity = 3}}));
+        const Object& crate = scene.objects.at(0);
+        EXPECT_EQ(crate.shape.value_or(Primitive()).size, glm::dvec3(1, 2, 3));
+        EXPECT_TRUE(is_near(crate.transform.matrix() * glm::dvec4(0, 1, 0, 1), {0.5, 0, 0})) << "X turns first";
+        EXPECT_EQ(crate.material->color, glm::vec4(0.75, 0.5, 0.25, 1));
+    }
+}
+
+TEST_F(SceneFile, LoadsAModelOnceFromBesideItselfAndChangesOnlyTheGivenKeys) {
+    write_model("models/m.glb");
+    const Scene scene = scene_from(R"(
+        [[object]]
+        model = "models/m.glb"
+        [[object]]
+        model = 'models\m.glb'
+        grid = { count = [2, 1, 3], spacing = 4 }
+        material = { color = "#ff0000", color_texture = "gone.png" })");
+    const Part plain = first_part(*scene.objects[0].model), painted = first_part(*scene.objects[1].model);
+    EXPECT_EQ(painted.mesh, plain.mesh);
+    EXPECT_EQ(painted.material->color, glm::vec4(1, 0, 0, 1));
+    EXPECT_EQ(painted.material->metallic, 0.25f);
+    EXPECT_EQ(scene.objects[1].copies.at(5).position, glm::dvec3(4, 0, 8));
+    EXPECT_THAT(warnings.text, AllOf(HasSubstr("s.toml:7"), HasSubstr("gone.png")));
+}
+
+TEST_F(SceneFile, ReadsPlaybackAttachmentsAndCameraPaths) {
+    const Scene scene = scene_from(R"(
+        camera.path = [{ time = 0, position = [0, 0, 5] }, { time = 2, position = [5, 0, 0], fov = 20 }]
+        [[object]]
+        shape = "walker"
+        clip = "Idle"
+        speed = 2
+        then = [{ clip = 1, start = 3, fade = 0.5, loop = false }]
+        [[object]]
+        shape = "walker"
+        clip = false
+        attach = { object = "a", joint = "head" })");
+    const std::vector<Playback>& playbacks = scene.objects[0].playbacks;
+    ASSERT_EQ(playbacks.size(), 2);
+    EXPECT_TRUE(playbacks[0].clip == "Idle" && playbacks[0].speed == 2 && playbacks[0].loop);
+    EXPECT_TRUE(playbacks[1].clip == "1" && playbacks[1].start == 3 && playbacks[1].fade == 0.5 && !playbacks[1].loop);
+    EXPECT_TRUE(scene.objects[1].playbacks.empty());
+    EXPECT_EQ(scene.objects[1].attachment.value_or(Attachment()).joint, "head");
+    EXPECT_EQ(scene.camera.path.at(1).fov, 20);
+}
+
+TEST_F(SceneFile, ReadsCrowds) {
+    const Scene scene = scene_from(R"(
+        [[crowd]]
+        shape = "walker"
+        count = 1000
+        area = [200, 100]
+        clips = ["Idle", "Run"]
+        position = [5, 0, 0]
+        scale = 2
+        [[crowd]]
+        shape = "walker"
+        clips = ["Walk", "Run"]
+        travel = [1, 3]
+        places = [{ position = [1, 2, 3], clip = "Run", speed = 0.5, phase = 0.25, tint = [1, 0, 0] }])");
+    const Crowd& many = scene.crowds.at(0);
+    EXPECT_EQ(many.characters.size(), 1000);
+    EXPECT_EQ(many.area, glm::vec2(200, 100));
+    EXPECT_EQ(many.origin, glm::dvec3(5, 0, 0));
+    EXPECT_NEAR(many.model->clips.at(0).bounds.max.y, 3.5, 0.01);
+    ASSERT_EQ(scene.crowds.at(1).characters.size(), 1);
+    const Character one = scene.crowds[1].characters[0];
+    EXPECT_EQ(glm::vec4(one.clip, one.speed, one.phase, one.travel), glm::vec4(1, 0.5, 0.25, 1.5));
+    EXPECT_EQ(one.position, glm::vec3(1, 2, 3));
+    EXPECT_EQ(one.tint, glm::vec3(1, 0, 0));
+}
+
+TEST_F(SceneFile, ClearsAnEnvironmentOfValuesThatAreNotRadiance) {
+    save_image(folder / "sky.exr", {2, 1, 3, {200'000, -0.004f, NAN, 1, 2, 3}});
+    const Scene scene = scene_from("[environment]\nimage = 'sky.exr'\nintensity = 2\nbackground = 'transparent'");
+    EXPECT_THAT(scene.environment.image->values, ElementsAre(200'000, 0, 0, 1, 2, 3));
+    EXPECT_TRUE(scene.environment.color == glm::vec3(2) && scene.environment.transparent);
+}
+
+TEST_F(SceneFile, MistakesGetTheFileTheLineAndTheNearestName) {
+    const std::pair<std::string, std::string> cases[] = {
+        {"[camera]\nfvo = 3", R"(s.toml:2: camera.fvo: unknown key; did you mean "fov"?)"},
+        {"\n\n[camrea]", R"(s.toml:3: camrea: unknown key; did you mean "camera"?)"},
+        {"[[object]]\nmodle = 'a.glb'", R"(s.toml:2: object.0.modle: unknown key; did you mean "model"?)"},
+        {"[[object]]\nshape = 'box'\nmaterial = { colour = 1 }",
+         R"(s.toml:3: object.0.material.colour: unknown key; did you mean "color"?)"},
+        {"[[object]]\nshape = 'shpere'", R"(s.toml:2: object.0.shape: unknown value "shpere"; did you mean "sphere"?)"},
+        {"[[crowd]]\nshape = 'walker'\nclip = 'Run'", R"(s.toml:3: crowd.0.clip: unknown key; did you mean "clips"?)"},
+        {"[[crowd]]\nshape = 'walker'\nclips = ['Jog']",
+         R"(s.toml:3: crowd.0.clips.0: there is no clip "Jog"; the model has "Walk", "Run")"},
+        {"[[crowd]]\nshape = 'walker'\ncount = 1e9",
+         "s.toml:3: crowd.0.count: expected a number of at least 0 and at most 16777216"},
+        {"[camera]\nfov = 'wide'", "s.toml:2: camera.fov: expected a number, found 'wide'"},
+        {"[camera]\nfov = nan", "s.toml:2: camera.fov: expected a number above 0"},
+        {"[camera]\nposition = [1, 2]", "s.toml:2: camera.position: expected a list of 3 numbers"},
+        {"[object]\nshape = 'box'", "s.toml:1: object: expected a list of tables, each written [[object]]"},
+        {"[[camera]]", "s.toml:1: camera: expected a table, written [camera]"},
+        {"[[light]]\ndirection = [0, 0, 0]", "s.toml:2: light.0.direction: expected a direction"},
+        {"[[object]]\nmodel = 'gone.glb'", "s.toml:2: object.0.model: "},
+        {"[[object]]\nshape = 'box'\ngrid = { count = [1e4, 1e4, 1], spacing = 1 }", "over the limit"},
+        {"version = 2", "use a newer one"},
+        {"[camera]\nfov = = 3", "s.toml:2: "},
+        {std::string("\xFF\xFE[\0", 4), "save it as UTF-8"},
+        {"a = " + std::string(100'000, '['), "nested"},
+    };
+    for (const auto& [text, message] : cases) EXPECT_THAT(error_in(text), HasSubstr(message));
+}
+
+TEST_F(SceneFile, CommentsAndTextMayHoldAnyNumberOfFullStops) {
+    std::string dots;
+    for (int i = 0; i < 50; ++i) dots += "a.";
+    EXPECT_EQ(error_in("# " + dots + "\n[[object]]\nshape = 'box'\nname = '" + dots + "'"), "");
+    while (dots.size() < 400'000) dots += dots;
+    EXPECT_THAT(error_in(dots + "a = 1"), HasSubstr("parts"));
+}
+
+TEST_F(SceneFile, OverridesReplaceAndAddKeys) {
+    const Scene scene = scene_from(kYard, {"camera.fov=30", "object.crate.position=[1,2,3]", "object[0].name=box one",
+                                           "light.0.color=#ff0000", "light.1.type=point", "render.size=[64,32]"});
+    EXPECT_EQ(scene.camera.fov, 30);
+    EXPECT_EQ(scene.objects[0].transform.position, glm::dvec3(1, 2, 3));
+    EXPECT_EQ(scene.objects[0].name, "box one");
+    EXPECT_EQ(scene.lights[0].color, glm::vec3(1, 0, 0));
+    EXPECT_EQ(scene.lights.at(1).type, LightType::point);
+    EXPECT_EQ(scene.render.height, 32);
+}
+
+TEST_F(SceneFile, OverridesReachTheOnlyEntryOfAListWithoutItsNumber) {
+    EXPECT_EQ(scene_from(kYard, {"light.intensity=9"}).lights.at(0).intensity, 9);
+    EXPECT_THAT(error_in(kYard, {"light.1.type=point", "light.intensity=9"}), HasSubstr("use an entry's number"));
+}
+
+TEST_F(SceneFile, BadOverridesAreNamed) {
+    EXPECT_THAT(error_in(kYard, {"camera.fvo=30"}), HasSubstr(R"(--set camera.fvo: unknown key; did you mean "fov"?)"));
+    EXPECT_THAT(error_in(kYard, {"camera.fov=wide"}), HasSubstr("--set camera.fov: expected a number"));
+    EXPECT_THAT(error_in(kYard, {"object.barrel.scale=2"}), HasSubstr(R"("crate")"));
+    EXPECT_THAT(error_in(kYard, {"object.7.scale=2"}), HasSubstr("no entry 7"));
+    EXPECT_THAT(error_in(kYard, {"camera.position=[1,2"}), HasSubstr("--set camera.position=[1,2: "));
+}
+
+TEST_F(SceneFile, AModelOfAnyNameIsASceneThatTakesOverrides) {
+    for (const char* name : {"m.glb", "it's \"ü\".glb", "back\\slash.glb", "caf\xE9.glb"}) {
+        const Scene scene = load_scene(write_model(name), {{"object.0.scale=2", "camera.fov=20"}});
+        EXPECT_EQ(scene.objects.at(0).transform.scale.x, 2);
+        EXPECT_EQ(first_part(*scene.objects[0].model).mesh->triangle_count(), 1);
+    }
+    EXPECT_THAT(error_from([&] { load_scene(folder.write("a.txt", "hello")); }), HasSubstr(".glb"));
+}
+
+}  // namespace
+}  // namespace dewdrop::test
