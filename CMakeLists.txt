@@ -3,6 +3,7 @@ project(Dewdrop VERSION 0.1.0 DESCRIPTION "A compute-first 3D engine" LANGUAGES 
 
 option(DEWDROP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DEWDROP_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(DEWDROP_FUZZERS "Build the fuzzer, which needs Clang" OFF)
 option(DEWDROP_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -28,6 +29,9 @@ endforeach()
 if(DEWDROP_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(DEWDROP_FUZZERS)
+    add_subdirectory(tests/fuzz)
 endif()
 if(DEWDROP_BENCHMARKS)
     add_subdirectory(bench)

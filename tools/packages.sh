@@ -11,6 +11,7 @@ BUILD_PACKAGES=(
 PEER_PACKAGES=(libbullet-dev libembree-dev)
 TEST_PACKAGES=(assimp-testmodels libgmock-dev libgtest-dev vulkan-validationlayers)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+FUZZ_PACKAGES=(clang libclang-rt-dev)
 # NVIDIA's Vulkan driver needs these even where there is no display.
 DRIVER_PACKAGES=(libegl1 libx11-6 libxext6)
 BUNDLE_PACKAGES=(patchelf libvulkan1 "${DRIVER_PACKAGES[@]}")

@@ -1,3 +1,4 @@
+find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -7,5 +8,5 @@ pkg_check_modules(image_codecs REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg libw
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 
 dewdrop_layer(io USES scene LINKS
-    draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::image_codecs
-    PkgConfig::toml)
+    assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR
+    PkgConfig::image_codecs PkgConfig::toml)

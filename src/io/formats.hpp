@@ -12,6 +12,14 @@
 namespace dewdrop {
 
 Model read_gltf(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
+Model read_obj(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
+Model read_fbx(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
+Model read_collada(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
+Model read_ply(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
+Model read_stl(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
+Model read_md5_mesh(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
+
+constexpr std::string_view kNoFacesMessage = "it has no faces, and points and lines are not drawn";
 
 /// `model` is valid.
 void write_glb(std::ostream& out, const Model& model);

@@ -1,5 +1,3 @@
-#include <array>
-
 #include "core/error_context.hpp"
 #include "core/files.hpp"
 #include "io/formats.hpp"
@@ -13,7 +11,10 @@ struct ModelFormat {
     decltype(&read_gltf) read;
 };
 
-constexpr std::array kModelFormats{ModelFormat{".glb", read_gltf}, ModelFormat{".gltf", read_gltf}};
+constexpr ModelFormat kModelFormats[] = {
+    {".glb", read_gltf},    {".gltf", read_gltf}, {".obj", read_obj}, {".fbx", read_fbx},
+    {".dae", read_collada}, {".ply", read_ply},   {".stl", read_stl}, {".md5mesh", read_md5_mesh},
+};
 
 const ModelFormat& model_format_of(const std::filesystem::path& path) {
     std::string known;
@@ -21,7 +22,8 @@ const ModelFormat& model_format_of(const std::filesystem::path& path) {
         if (format.extension == lowercase_extension(path)) return format;
         known += fmt::format(" {}", format.extension);
     }
-    fail("{}: unknown kind of file; a model's name ends in one of{}", path.string(), known);
+    fail("{}: unknown kind of file; a scene file's name ends in .toml, and a model's in one of{}", path.string(),
+         known);
 }
 
 }  // namespace
@@ -31,6 +33,8 @@ Model load_model(const std::filesystem::path& path, const WarningHandler& on_war
     const std::string bytes = read_file(path);
     return with_context(path, [&] {
         if (bytes.empty()) fail("the file is empty");
+        if (bytes.starts_with("version https://git-lfs"))
+            fail("it is a Git LFS pointer; fetch the model with `git lfs pull`");
         Model model = format.read(bytes, path, with_prefix(path, on_warning));
         validate(model);
         return model;

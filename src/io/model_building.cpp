@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/fail.hpp"
+#include "io/import/row_numbers.hpp"
 #include "scene/mesh_editing.hpp"
 #include "scene/validate.hpp"
 
@@ -138,6 +139,30 @@ uint32_t add_node(Model& model, Node node, const glm::dmat4& matrix) {
     }
     model.nodes.push_back(std::move(node));
     return model.nodes.size() - 1;
+}
+
+void weld_vertices(Mesh& mesh) {
+    const size_t count = mesh.positions.size();
+    std::string table;
+    const auto add = [&](const auto& values, size_t vertex, size_t per_vertex = 1) {
+        if (!values.empty()) table += bytes_at(values[vertex * per_vertex], per_vertex);
+    };
+    for (size_t vertex = 0; vertex < count; ++vertex) {
+        add(mesh.positions, vertex);
+        add(mesh.normals, vertex);
+        add(mesh.tangents, vertex);
+        for (const std::vector<glm::vec2>& uvs : mesh.uvs) add(uvs, vertex);
+        add(mesh.colors, vertex);
+        add(mesh.access, vertex);
+        add(mesh.influences, vertex, mesh.influences_per_vertex);
+        for (const MorphTarget& target : mesh.morph_targets) {
+            for (const auto* offsets : {&target.positions, &target.normals, &target.tangents}) add(*offsets, vertex);
+        }
+    }
+    const size_t size = table.size() / std::max<size_t>(count, 1);
+    const RowNumbers rows(count, [&](size_t vertex) { return bytes_at(table[vertex * size], size); });
+    for (uint32_t& index : mesh.indices) index = rows.numbers[index];
+    select_vertices(mesh, rows.firsts);
 }
 
 void finish_mesh(Mesh& mesh, std::optional<uint32_t> normal_map_uv_set, const WarningHandler& on_warning) {

@@ -13,6 +13,9 @@ namespace dewdrop {
 /// is split exactly between the node and a new parent.
 uint32_t add_node(Model& model, Node node, const glm::dmat4& matrix);
 
+/// Merges the vertices that are alike in everything. The layout must be valid.
+void weld_vertices(Mesh& mesh);
+
 /// Makes a mesh as a file gave it fit to draw. It throws for what has no sensible repair, such as a position that is
 /// not a number; mends normals, tangents, texture coordinates and skin weights; keeps each vertex's 8 strongest
 /// influences; and adds tangents for the UV set of a normal map, if one is given.

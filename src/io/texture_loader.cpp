@@ -1,7 +1,7 @@
 #include "io/texture_loader.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <climits>
 
 #include <strings.h>
 #include <tbb/parallel_for.h>
@@ -37,7 +37,8 @@ std::optional<fs::path> file_ignoring_case(fs::path folder, fs::path::iterator f
 
 }  // namespace
 
-fs::path find_referenced_file(const fs::path& folder, std::string written) {
+std::optional<fs::path> look_for_referenced_file(const fs::path& folder, std::string written) {
+    if (written.size() > PATH_MAX) return std::nullopt;
     std::ranges::replace(written, '\\', '/');
     const fs::path path = written;
     // The whole path first, then ever shorter tails of it.
@@ -45,8 +46,13 @@ fs::path find_referenced_file(const fs::path& folder, std::string written) {
         if (const auto found = file_ignoring_case(folder, first, path.end())) return *found;
     }
     const fs::path usual_place = "textures" / path.filename();
-    if (const auto found = file_ignoring_case(folder, usual_place.begin(), usual_place.end())) return *found;
-    fail("there is no file {}", (folder / path).string());
+    return file_ignoring_case(folder, usual_place.begin(), usual_place.end());
+}
+
+fs::path find_referenced_file(const fs::path& folder, const std::string& written) {
+    const std::optional<fs::path> found = look_for_referenced_file(folder, written);
+    if (!found) fail("there is no file {} in {}", written, folder.empty() ? "." : folder.string());
+    return *found;
 }
 
 void TextureLoader::request(Texture& texture, const std::string& name, Source source) {

@@ -1,6 +1,7 @@
 #include "sim/framing.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "scene/bounds.hpp"
 
@@ -31,6 +32,35 @@ bool faces_backward(const DrawableList& subject, int axis) {
         }
     }
     return signed_area < -area / 2;
+}
+
+/// If the subject is a room, whose surfaces face inward, with one side left open: the way out through that side.
+std::optional<glm::dvec3> opening_of(const DrawableList& subject, const Bounds& bounds) {
+    constexpr size_t kMaxRoomTriangles = 200'000;
+    glm::dvec3 net_area(0);
+    double volume = 0;
+    size_t triangles = 0;
+    for (const auto& drawable : subject) {
+        const Mesh& mesh = *drawable->mesh;
+        triangles += mesh.triangle_count() * drawable->transforms.size();
+        if (triangles > kMaxRoomTriangles || drawable->pose) return std::nullopt;
+        for (const glm::dmat4x3& transform : drawable->transforms) {
+            const double mirror = glm::sign(glm::determinant(glm::dmat3(transform)));
+            for (size_t first = 0; first + 2 < mesh.indices.size(); first += 3) {
+                const auto corner = [&](size_t i) {
+                    return transform * glm::dvec4(mesh.positions.at(mesh.indices[first + i]), 1);
+                };
+                const glm::dvec3 area = glm::cross(corner(1) - corner(0), corner(2) - corner(0)) * mirror / 2.0;
+                net_area += area;
+                volume += glm::dot(area, corner(0) - bounds.center()) / 3;
+            }
+        }
+    }
+    const glm::dvec3 size = bounds.size();
+    if (volume >= -size.x * size.y * size.z / 2) return std::nullopt;
+    if (std::abs(net_area.z) > size.x * size.y / 2) return glm::dvec3(0, 0, glm::sign(net_area.z));
+    if (std::abs(net_area.x) > size.z * size.y / 2) return glm::dvec3(glm::sign(net_area.x), 0, 0);
+    return std::nullopt;
 }
 
 /// The planes that touch the subject and are parallel to the sides of the view, in the camera's axes.
@@ -82,7 +112,7 @@ glm::dvec3 best_view_direction(const DrawableList& subject, const Bounds& bounds
         if (faces_backward(subject, axis)) direction[axis] = -direction[axis];
         return direction;
     }
-    return direction_from_angles(30, 18);
+    return opening_of(subject, bounds).value_or(direction_from_angles(30, 18));
 }
 
 glm::dvec3 fitted_position(const DrawableList& subject, const Camera& camera, double aspect) {

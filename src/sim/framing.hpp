@@ -5,7 +5,7 @@
 namespace dewdrop {
 
 /// The side from which the subject shows best, as a unit vector from it to the camera: in front, a little to the right
-/// and above, or nearly face-on if it is flat.
+/// and above, nearly face-on if it is flat, or straight in if it is a room with an open side.
 glm::dvec3 best_view_direction(const DrawableList& subject, const Bounds& bounds);
 
 /// Where a camera with this rotation and lens just holds the subject, with a small margin.

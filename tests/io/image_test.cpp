@@ -10,8 +10,8 @@ using Images = Loading;
 
 Bitmap gradient(uint8_t alpha) {
     Bitmap bitmap{37, 23};
-    for (uint8_t y = 0; y < bitmap.height; ++y) {
-        for (uint8_t x = 0; x < bitmap.width; ++x) {
+    for (uint32_t y = 0; y < bitmap.height; ++y) {
+        for (uint32_t x = 0; x < bitmap.width; ++x) {
             bitmap.rgba.insert(bitmap.rgba.end(),
                                {static_cast<uint8_t>(x * 7), static_cast<uint8_t>(y * 11), 40, alpha});
         }

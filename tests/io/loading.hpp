@@ -4,7 +4,11 @@
 
 #include <dewdrop/model.hpp>
 
+#include "core/files.hpp"
 #include "io/image/codecs.hpp"
+#include "scene/clips.hpp"
+#include "scene/deform.hpp"
+#include "scene/mesh_editing.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/gltf_file.hpp"
@@ -15,6 +19,10 @@ namespace dewdrop::test {
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+inline std::string fixture(const std::string& name) {
+    return read_file(source_path("tests/io/data") / name);
+}
 
 /// Two pixels: red, then blue.
 inline Bitmap small_bitmap() {
@@ -46,6 +54,24 @@ inline Part first_part(const Model& model) {
         if (!node.parts.empty()) return node.parts[0];
     }
     throw Error("the model has no parts");
+}
+
+/// The first part in the model's space, at a time in the first clip.
+inline Mesh posed_mesh(const Model& model, double time) {
+    ModelPose pose = rest_pose(model);
+    if (!model.clips.empty()) apply_clip(model.clips[0], time, pose);
+    const std::vector<glm::dmat4> matrices = node_matrices(model, pose);
+    size_t index = 0;
+    while (model.nodes.at(index).parts.empty()) ++index;
+    const Node& node = model.nodes[index];
+    Pose bend{pose[index].morph_weights};
+    for (size_t i = 0; node.skin && i < model.skins[*node.skin].joints.size(); ++i) {
+        const Skin& skin = model.skins[*node.skin];
+        bend.joints.emplace_back(glm::mat4(matrices[skin.joints[i]]) * skin.inverse_binds[i]);
+    }
+    Mesh mesh = deform(*node.parts[0].mesh, bend);
+    if (!node.skin) transform_mesh(mesh, matrices[index]);
+    return mesh;
 }
 
 }  // namespace dewdrop::test

@@ -1,0 +1,84 @@
+// libFuzzer's entry points for every parser written here; --reader=NAME picks one. Only an Error may come out of it.
+
+#include <sstream>
+
+#include <dewdrop/scene.hpp>
+
+#include "core/files.hpp"
+#include "io/formats.hpp"
+#include "io/image/codecs.hpp"
+#include "io/import/md5.hpp"
+#include "io/import/mtl.hpp"
+#include "scene/clips.hpp"
+#include "scene/validate.hpp"
+
+namespace dewdrop {
+namespace {
+
+/// Run in a folder of its own, so that the files that an input names are not there.
+constexpr std::string_view kInputName = "input";
+
+/// Whatever a reader lets through must be safe to pose and to write.
+void use(const Model& model) {
+    validate(model);
+    ModelPose pose = rest_pose(model);
+    for (const Clip& clip : model.clips) apply_clip(clip, clip.duration / 3, pose);
+    node_matrices(model, pose);
+    std::ostringstream out;
+    write_glb(out, model);
+}
+
+template <auto kRead>
+void read_model(std::string_view bytes) {
+    use(kRead(bytes, kInputName, {}));
+}
+
+void read_clip(std::string_view bytes) {
+    Model model{.nodes = {{"foot"}, {"top end"}}, .skins = {{{0, 1}, {glm::mat4(1), glm::mat4(1)}}}};
+    model.clips.push_back(read_md5_anim(bytes, model).value_or(Clip()));
+    use(model);
+}
+
+void read_scene(std::string_view bytes) {
+    const std::string path = std::string(kInputName) + ".toml";
+    write_file(path, bytes);
+    load_scene(path);
+}
+
+using Reader = void (*)(std::string_view);
+
+constexpr std::pair<std::string_view, Reader> kReaders[] = {
+    {"gltf", read_model<read_gltf>},
+    {"obj", read_model<read_obj>},
+    {"mtl", [](std::string_view bytes) { convert_materials(read_mtl(bytes, ""), maps_in("."), {}); }},
+    {"ply", read_model<read_ply>},
+    {"stl", read_model<read_stl>},
+    {"md5mesh", read_model<read_md5_mesh>},
+    {"md5anim", read_clip},
+    {"hdr", [](std::string_view bytes) { decode_radiance_hdr(bytes); }},
+    {"toml", read_scene},
+};
+
+Reader chosen_reader = nullptr;
+
+}  // namespace
+}  // namespace dewdrop
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer gives these their names.
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
+    for (const std::string_view argument : std::span(*arguments, *count)) {
+        for (const auto& [name, reader] : dewdrop::kReaders) {
+            if (argument == fmt::format("--reader={}", name)) dewdrop::chosen_reader = reader;
+        }
+    }
+    if (!dewdrop::chosen_reader) dewdrop::fail("name a reader, such as --reader=obj");
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) try {
+    dewdrop::chosen_reader({data, size});
+    return 0;
+} catch (const dewdrop::Error&) {
+    return 0;
+}
+// NOLINTEND(readability-identifier-naming)
