@@ -1,0 +1,111 @@
+#include <dewdrop/image.hpp>
+
+#include "cli/command_line.hpp"
+
+namespace dewdrop::test {
+namespace {
+
+class RenderCommand : public CommandLine {
+protected:
+    RenderCommand() {
+        folder.write("wall.toml", R"(
+            camera = { position = [0, 0, 5], target = [0, 0, 0], fov = 90 }
+            environment.color = [0, 0, 2]
+            [[object]]
+            name = "wall"
+            shape = "box"
+            size = 2
+            material = { color = [1, 0, 0], unlit = true })");
+        folder.write("shot.toml", R"(
+            camera.orbit = 720
+            [[object]]
+            shape = "walker"
+            clip = "Run"
+            [[object]]
+            shape = "box"
+            size = 0.5
+            position = [1, 1, 0]
+            body = { mass = 1 })");
+    }
+
+    void fake_ffmpeg(const std::string& script) const {
+        permissions(folder.write("bin/ffmpeg", "#!/bin/sh\n" + script), std::filesystem::perms::owner_all);
+    }
+};
+
+TEST_F(RenderCommand, WritesRadiancePassesAndStats) {
+    render("wall.toml -o out/a.exr --passes depth,id --stats stats.json --set render.exposure=3");
+    const Image radiance = load_image(folder / "out/a.exr"), depth = load_image(folder / "out/a.depth.exr");
+    EXPECT_NEAR(radiance.at(24, 16)[0], 1, 1e-3);
+    EXPECT_NEAR(radiance.at(0, 0)[2], 2, 1e-3);
+    EXPECT_NEAR(*depth.at(26, 18), 4, 1e-4);
+    EXPECT_EQ(*depth.at(0, 0), 0);
+    EXPECT_EQ(read_json("out/a.json")["ids"]["1"], "wall");
+    EXPECT_NEAR(read_json("out/a.json")["camera"]["intrinsics"]["fy"].get<double>(), 16, 1e-9);
+
+    const nlohmann::json stats = read_json("stats.json");
+    EXPECT_GT(stats.at("frame_ms"), 0);
+    EXPECT_GT(stats.at("triangles"), 0);
+    EXPECT_FALSE(stats.at("passes").empty() || stats.at("device").empty());
+}
+
+TEST_F(RenderCommand, WritesPictures) {
+    for (const std::string name : {"a.png", "a.JPG"}) {
+        render("wall.toml -o " + name);
+        const Bitmap picture = load_bitmap(folder / name);
+        ASSERT_EQ(picture.width, 48);
+        EXPECT_GT(picture.rgba[(16 * 48 + 24) * 4], 200);
+        EXPECT_GT(picture.rgba[2], 200);
+    }
+}
+
+TEST_F(RenderCommand, AnyFrameAloneEqualsThatOfAWholeRun) {
+    render("shot.toml -o 'whole/##.exr' --frames 0:4 --fps 8 --passes motion");
+    render("shot.toml -o 'part/##.exr' --frames 3:4 --fps 8 --passes motion");
+    render("shot.toml -o one.exr --time 0.5");
+    for (const std::string name : {"03.exr", "04.exr", "03.motion.exr"})
+        EXPECT_TRUE(read("whole/" + name) == read("part/" + name)) << name;
+    EXPECT_TRUE(read("one.exr") == read("whole/04.exr"));
+    EXPECT_FALSE(read("whole/03.exr") == read("whole/04.exr") || has("part/02.exr") || has("whole/05.exr"));
+}
+
+TEST_F(RenderCommand, ResumeDrawsOnlyTheMissingFramesOfTheWholeAnimation) {
+    folder.write("f_0001.png", "kept");
+    render("wall.toml -o 'f_####.png' --set camera.orbit=360 --fps 3 --resume");
+    EXPECT_EQ(read("f_0001.png"), "kept");
+    EXPECT_TRUE(has("f_0000.png") && has("f_0002.png") && !has("f_0003.png"));
+}
+
+TEST_F(RenderCommand, GivesFfmpegEveryFrameAndKeepsTheOldVideoIfItFails) {
+    const std::string line = "PATH=bin:$PATH \"$D\" render wall.toml --size 4x2 --spp 1 --frames 0:2 -o '$(a) b.mp4'";
+    fake_ffmpeg("for last; do :; done; cat >\"${last#file:}\"");
+    EXPECT_EQ(shell(line).status, 0);
+    const std::string stream = read("$(a) b.mp4"), frame = stream.substr(0, stream.find("ENDHDR\n") + 7 + 32);
+    EXPECT_EQ(stream, frame + frame + frame);
+
+    fake_ffmpeg("exit 1");
+    EXPECT_THAT(shell(line).err, HasSubstr("ffmpeg"));
+    EXPECT_EQ(read("$(a) b.mp4"), stream);
+
+    const Outcome without = shell("PATH=none \"$D\" render wall.toml -o a.mp4");
+    EXPECT_EQ(without.status, 1);
+    EXPECT_THAT(without.err, HasSubstr("install it"));
+}
+
+TEST_F(RenderCommand, WritesAVideoOfAnOddSize) {
+    if (shell("command -v ffmpeg").status != 0) GTEST_SKIP() << "ffmpeg is not installed";
+    render("wall.toml -o a.mp4 --frames 0:4 --fps 24 --size 49x33");
+    EXPECT_EQ(shell("ffprobe -v error -show_entries stream=width,r_frame_rate,nb_frames -of csv a.mp4").out,
+              "stream,50,24/1,5\n");
+}
+
+TEST_F(RenderCommand, AConvertedModelLooksTheSame) {
+    const std::string rig = source_path("tests/io/data/rig.fbx");
+    ASSERT_EQ(run("convert '" + rig + "' -o rig.glb").status, 0);
+    render("'" + rig + "' -o a.exr --time 1");
+    render("rig.glb -o b.exr --time 1");
+    EXPECT_EQ(run("compare a.exr b.exr --block 1 --max-error 0.001").status, 0);
+}
+
+}  // namespace
+}  // namespace dewdrop::test
