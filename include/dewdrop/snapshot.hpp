@@ -22,6 +22,9 @@ struct Crowd;
 struct Pose {
     std::vector<float> morph_weights;
     std::vector<glm::mat4x3> joints;  ///< From the mesh at rest to the space that a Drawable's transforms apply to.
+    /// For cloth and the like: one for each vertex in place of the mesh's own, or empty. They apply before morphing.
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;  ///< Used only if the mesh has normals.
 };
 
 /// One mesh with one material, at one place or many.

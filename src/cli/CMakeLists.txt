@@ -20,6 +20,3 @@ target_compile_definitions(dewdrop PRIVATE DEWDROP_VERSION="${PROJECT_VERSION}")
 dewdrop_compile_options(dewdrop)
 # Nothing here is hot, and CLI11 and the JSON library compile in half the time unoptimised.
 target_compile_options(dewdrop PRIVATE -Og)
-if(NOT TARGET dewdrop_render)
-    set_source_files_properties(realtime_mode.cpp PROPERTIES COMPILE_DEFINITIONS DEWDROP_WITHOUT_RENDERER)
-endif()

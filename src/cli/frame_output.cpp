@@ -26,7 +26,7 @@ std::filesystem::path FrameOutput::path_of(int64_t number) const {
     return std::string(pattern_).replace(first_digit_, digits_, fmt::format("{:0{}}", number, digits_));
 }
 
-void FrameOutput::write(int64_t number, const Frame& frame, const Snapshot& snapshot) {
+void FrameOutput::write(int64_t number, const Frame& frame, const Snapshot& snapshot, Stereo stereo) {
     if (video_) return video_->add(frame.picture);
     const std::filesystem::path path = path_of(number);
     const auto beside = [&](const std::string& ending) {
@@ -36,7 +36,7 @@ void FrameOutput::write(int64_t number, const Frame& frame, const Snapshot& snap
         save_image(beside(pass_names().at(static_cast<size_t>(pass)) + ".exr"), image);
     if (!frame.passes.empty()) {
         const Image& any = frame.passes.begin()->second;
-        save_text(beside(".json"), passes_report(snapshot, any.width, any.height));
+        save_text(beside(".json"), passes_report(snapshot, any.width, any.height, stereo));
     }
     if (holds_radiance()) {
         save_image(path, frame.radiance);
@@ -45,12 +45,13 @@ void FrameOutput::write(int64_t number, const Frame& frame, const Snapshot& snap
     }
 }
 
-void FrameOutput::add(int64_t number, Frame frame, const Snapshot& snapshot) {
+void FrameOutput::add(int64_t number, Frame frame, const Snapshot& snapshot, Stereo stereo) {
     constexpr size_t kMaxWriters = 16;
     const size_t threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
     wait_until_at_most(video_ ? 0 : std::min(threads, kMaxWriters) - 1);  // A video takes its frames in order.
-    writes_.push_back(std::async(
-        std::launch::async, [this, number, snapshot, drawn = std::move(frame)] { write(number, drawn, snapshot); }));
+    writes_.push_back(std::async(std::launch::async, [this, number, snapshot, stereo, drawn = std::move(frame)] {
+        write(number, drawn, snapshot, stereo);
+    }));
 }
 
 void FrameOutput::wait_until_at_most(size_t count) {

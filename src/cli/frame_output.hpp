@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include <dewdrop/frame.hpp>
+#include <dewdrop/renderer.hpp>
 #include <dewdrop/snapshot.hpp>
 
 #include "video.hpp"
@@ -26,12 +26,12 @@ public:
     /// A frame's picture is written after its passes, so a frame that has one is complete.
     bool has_frame(int64_t number) const { return std::filesystem::exists(path_of(number)); }
 
-    void add(int64_t number, Frame frame, const Snapshot& snapshot);
+    void add(int64_t number, Frame frame, const Snapshot& snapshot, Stereo stereo);
     void finish();
 
 private:
     std::filesystem::path path_of(int64_t number) const;
-    void write(int64_t number, const Frame& frame, const Snapshot& snapshot);
+    void write(int64_t number, const Frame& frame, const Snapshot& snapshot, Stereo stereo);
     void wait_until_at_most(size_t count);
 
     std::string pattern_;

@@ -15,13 +15,12 @@ public:
         RenderOptions options = settings.options;
         options.samples = settings.samples.value_or(options.samples);
         options.rasterizer = rasterizer_;
-#ifdef DEWDROP_WITHOUT_RENDERER
-        throw Error("this build has no real-time renderer");
-#else
         const auto renderer =
             std::make_shared<Renderer>(RendererOptions{settings.device, settings.validate, print_warning});
-        return [renderer, options](const Snapshot& snapshot) { return renderer->render(snapshot, options); };
-#endif
+        return [renderer, options](const Snapshot& snapshot, Stereo stereo) mutable {
+            options.stereo = stereo;
+            return renderer->render(snapshot, options);
+        };
     }
 
 private:

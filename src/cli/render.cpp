@@ -13,6 +13,7 @@
 #include "render_mode.hpp"
 #include "reports.hpp"
 #include "scene_arguments.hpp"
+#include "stereo_choice.hpp"
 
 namespace dewdrop::cli {
 namespace {
@@ -77,6 +78,10 @@ public:
         arguments.option("--passes", "NAME,...",
                          "Also write depth, normal, albedo, diffuse, specular, ao, shadow, id, motion",
                          [this](const std::string& text) { passes_ = parse_passes(text); });
+        arguments.option(
+            "--stereo", "LAYOUT",
+            "Real time: anaglyph, dubois, side-by-side, over-under, interlaced, frame-sequential, left or right",
+            [this](const std::string& text) { stereo_ = StereoChoice(text); });
         declare_time(arguments);
         arguments.option("--device", "auto|cpu|gpu|INDEX", "Where to draw",
                          [this](const std::string& text) { settings_.device = parse_device(text); });
@@ -116,6 +121,12 @@ private:
         if (frames_ && frames_->first != frames_->second && !output.is_numbered() && !output.is_video()) {
             throw UsageError("--frames needs #### in the output's name, such as frame_####.png, or an .mp4");
         }
+        if (stereo_.layout_of(0) != Stereo::off && mode_names_[mode_] != "realtime")
+            throw UsageError("--stereo needs --mode realtime");
+        if (stereo_.frames_per_instant() > 1 && !output.is_numbered() && !output.is_video()) {
+            throw UsageError(
+                "--stereo frame-sequential needs #### in the output's name, such as frame_####.png, or an .mp4");
+        }
         if (output.is_video() && (resume_ || !passes_.empty())) {
             throw UsageError("--resume and --passes need pictures, such as frame_####.png, not a video");
         }
@@ -140,6 +151,7 @@ private:
             range.second = static_cast<int64_t>(std::clamp<double>(count - 1, 0, kMaxFrames));
             if (range.second == 0)
                 print_warning("no clip or camera move gives a length, so one frame is drawn; use --frames A:B");
+            range.second = stereo_.first_of_instant(range.second) + stereo_.frames_per_instant() - 1;
         }
         if (range.second - range.first >= kMaxFrames) {
             throw UsageError(fmt::format("a run draws at most {} frames; use --frames A:B", kMaxFrames));
@@ -154,21 +166,25 @@ private:
     std::vector<FrameStats> draw_frames(const std::vector<int64_t>& numbers, Simulation& simulation,
                                         FrameOutput& output) {
         const DrawFrame draw = mode_by_name_[mode_]->start(settings_);
-        const double aspect = static_cast<double>(settings_.options.width) / settings_.options.height;
+        const double aspect = stereo_.aspect_of_eye(settings_.options.width, settings_.options.height);
         const auto snapshot_of = [&](int64_t number) {
-            return simulation.snapshot(std::max(time_ + static_cast<double>(number) / frames_per_second_, 0.0), aspect);
+            return simulation.snapshot(
+                std::max(time_ + static_cast<double>(stereo_.first_of_instant(number)) / frames_per_second_, 0.0),
+                aspect);
         };
         Progress progress;
         std::vector<FrameStats> stats;
         for (size_t i = 0; i < numbers.size(); ++i) {
             // Motion is measured from the frame before, wherever a run starts.
-            const bool follows = i > 0 && numbers[i - 1] + 1 == numbers[i];
-            if (!follows && std::ranges::count(passes_, Pass::motion) > 0) draw(snapshot_of(numbers[i] - 1));
+            const int64_t before = numbers[i] - stereo_.frames_per_instant();
+            const bool follows = i > 0 && numbers[i - 1] == before;
+            const Stereo stereo = stereo_.layout_of(numbers[i]);
+            if (!follows && std::ranges::count(passes_, Pass::motion) > 0) draw(snapshot_of(before), stereo);
 
             const Snapshot snapshot = snapshot_of(numbers[i]);
-            Frame frame = draw(snapshot);
+            Frame frame = draw(snapshot, stereo);
             if (!stats_path_.empty()) stats.push_back(frame.stats);
-            output.add(numbers[i], std::move(frame), snapshot);
+            output.add(numbers[i], std::move(frame), snapshot, stereo);
             if (numbers.size() == 1 || is_interrupted()) break;
             progress.update(static_cast<double>(i + 1) / static_cast<double>(numbers.size()),
                             fmt::format("frame {} of {}", i + 1, numbers.size()));
@@ -187,6 +203,7 @@ private:
     std::string stats_path_;
     std::optional<IntegerPair> size_;
     std::vector<Pass> passes_;
+    StereoChoice stereo_;
     double time_ = 0;
     std::optional<IntegerPair> frames_;
     double frames_per_second_ = 30;

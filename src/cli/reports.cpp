@@ -5,6 +5,7 @@
 #include <dewdrop/crowd.hpp>
 
 #include "json.hpp"
+#include "stereo_choice.hpp"
 
 namespace dewdrop::cli {
 namespace {
@@ -41,6 +42,23 @@ Json describe_camera(const Camera& camera, double width, double height) {
             {"convergence", camera.convergence}};
 }
 
+/// Each eye as a camera of its own, with the corner of its part of the picture.
+Json describe_eyes(const Camera& middle, const glm::uvec2& picture, Stereo stereo) {
+    const glm::uvec2 size = picture / parts_of(stereo);
+    Json eyes = Json::object();
+    for (const double side : {-0.5, 0.5}) {
+        if (stereo == (side < 0 ? Stereo::right_eye : Stereo::left_eye)) continue;
+        Camera camera = middle;
+        camera.position += middle.rotation * glm::dvec3(side * middle.eye_distance, 0, 0);
+        Json& eye = eyes[side < 0 ? "left" : "right"] = describe_camera(camera, size.x, size.y);
+        eye["intrinsics"]["cx"] =
+            size.x / 2.0 + eye["intrinsics"]["fx"].get<double>() * side * middle.eye_distance / middle.convergence;
+        const glm::uvec2 corner = side < 0 ? glm::uvec2(0) : picture - size;
+        eye["region"] = {corner.x, corner.y, size.x, size.y};
+    }
+    return eyes;
+}
+
 }  // namespace
 
 const std::vector<std::string>& pass_names() {
@@ -66,18 +84,20 @@ std::string stats_report(std::vector<FrameStats> frames) {
     return json_text(report);
 }
 
-std::string passes_report(const Snapshot& snapshot, uint32_t width, uint32_t height) {
+std::string passes_report(const Snapshot& snapshot, uint32_t width, uint32_t height, Stereo stereo) {
     Json ids = Json::object();
     const auto list = [&](uint32_t id, const std::string& name) {
         ids[std::to_string(id)] = name.empty() ? "object " + std::to_string(id - 1) : name;
     };
     for (const auto& drawable : *snapshot.drawables) list(drawable->object_id, drawable->name);
     for (const auto& crowd : snapshot.crowds) list(crowd->object_id, crowd->name.empty() ? "crowd" : crowd->name);
-    return json_text({{"time", snapshot.time},
-                      {"width", width},
-                      {"height", height},
-                      {"camera", describe_camera(snapshot.camera, width, height)},
-                      {"ids", ids}});
+    Json report{{"time", snapshot.time},
+                {"width", width},
+                {"height", height},
+                {"camera", describe_camera(snapshot.camera, width, height)},
+                {"ids", ids}};
+    if (stereo != Stereo::off) report["eyes"] = describe_eyes(snapshot.camera, {width, height}, stereo);
+    return json_text(report);
 }
 
 }  // namespace dewdrop::cli

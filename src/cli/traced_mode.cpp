@@ -54,7 +54,9 @@ public:
         options.seed = settings.seed;
         const auto tracer = std::make_shared<Tracer>(TracerOptions{settings.device, settings.validate, print_warning});
         catch_interrupts();
-        return [tracer, options](const Snapshot& snapshot) { return trace_with_progress(*tracer, snapshot, options); };
+        return [tracer, options](const Snapshot& snapshot, Stereo /*stereo*/) {
+            return trace_with_progress(*tracer, snapshot, options);
+        };
     }
 
 private:

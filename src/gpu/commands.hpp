@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -14,7 +15,7 @@ class Recorder;
 
 using Spirv = std::span<const uint32_t>;
 /// Values of the specialisation constants numbered from 1.
-using Constants = std::array<uint32_t, 4>;
+using Constants = std::array<uint32_t, 6>;
 
 /// A compute shader. Its pipeline is made when it is first used.
 struct Kernel {
@@ -53,6 +54,12 @@ private:
 template <typename T>
 constexpr T groups_for(T count, uint32_t group_size) {
     return (count + (group_size - 1)) / group_size;
+}
+
+/// At least `groups` groups, in rows, since a device may allow only 65,535 in one dimension. See LINEAR_GROUP.
+inline glm::uvec3 in_rows(uint32_t groups, uint32_t layers = 1) {
+    const uint32_t rows = std::max(groups_for(groups, UINT16_MAX), 1u);
+    return {groups_for(groups, rows), rows, layers};
 }
 
 /// Records work for Device::run. Commands may overlap unless a barrier stands between them. Buffers that they use must

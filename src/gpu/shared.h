@@ -53,6 +53,8 @@ using uint = uint32_t;
     layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Type at[]; }
 #define CONST_ARRAY(Name, Type, alignment) \
     layout(buffer_reference, scalar, buffer_reference_align = alignment) restrict readonly buffer Name { Type at[]; }
+// The number of a group that was dispatched with in_rows().
+#define LINEAR_GROUP (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
 #define IS_SET(address) (uint64_t(address) != 0ul)
 // Declares `parameters`, the struct given to Commands::dispatch.
 #define PARAMETERS(Type) layout(set = 1, binding = 0, scalar) uniform ParameterBlock { Type parameters; }

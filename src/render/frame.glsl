@@ -3,14 +3,11 @@
 #define DEWDROP_RENDER_FRAME_GLSL
 
 #include "render/frame.h"
+#include "render/geometry/hit.glsl"
 
 layout(local_size_x = kScreenGroupWidth, local_size_y = kScreenGroupHeight) in;
-layout(constant_id = 1) const bool kSceneHasTextures = true;
-#define USED_MAPS (kSceneHasTextures ? 0xffffu : 0u)
 
 PARAMETERS(FrameData);
-
-#include "render/geometry/hit.glsl"
 
 // This invocation's pixel, if it has one.
 bool find_pixel(uvec2 size, out uvec2 pixel, out uint index) {

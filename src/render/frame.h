@@ -16,13 +16,14 @@ struct GBuffer {
     Uints global_lights;  // Emitted and ambient light, in LogLUV.
 };
 
-// Ambient occlusion is found for the top left pixel of every 2x2.
+// Ambient occlusion is found for one pixel of every 2x2.
 struct OcclusionMap {
     Floats distances;  // As in the G-buffer.
     Uints normals;     // Of the triangles.
     Floats noisy;
     Floats access;  // No address if ambient occlusion is off.
     uvec2 size;
+    uvec2 corner;  // Which one. Samples take turns.
     float radius;  // Metres, or 0.
     uint padding;
 };
@@ -61,8 +62,7 @@ struct FrameData {
 
     uint albedo_table;
     uint sample_number;
-    uint scene_moved;  // Since the frame before.
-    float footprint;   // The width of the texture filter, in pixels.
+    float footprint;  // The width of the texture filter, in pixels.
 };
 
 SHARED_END

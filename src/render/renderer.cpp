@@ -1,5 +1,8 @@
+#include <utility>
+
 #include <dewdrop/renderer.hpp>
 
+#include "core/fail.hpp"
 #include "render/environment/environment_light.hpp"
 #include "render/eyes.hpp"
 #include "render/frame_tally.hpp"
@@ -22,7 +25,8 @@ using namespace render;
 class Renderer::Implementation {
 public:
     explicit Implementation(const RendererOptions& options)
-        : device_({options.device, options.validate}),
+        : on_warning_(options.on_warning),
+          device_({options.device, options.validate}),
           albedo_table_(shading::GgxAlbedo().upload(device_)),
           shadows_(device_, options.on_warning) {}
 
@@ -31,6 +35,8 @@ public:
         check_options(options);
         options_ = options;
         prepare(snapshot);
+        if (scene_.has_unplaced_crowds())
+            tally_.add(device_.run([&](gpu::Commands& commands) { scene_.place_crowds(commands); }));
         draw_shadows();
         for (size_t eye = 0; eye < eyes_.size(); ++eye) {
             // A queue that overflows has grown by the next try.
@@ -54,7 +60,7 @@ private:
     bool is_temporal() const { return options_.temporal && options_.samples == 1; }
 
     void prepare(const Snapshot& snapshot) {
-        scene_.update(snapshot.drawables);
+        scene_.update(snapshot);
         shadows_.invalidate(scene_.changes());
         environment_.update(snapshot.environment);
 
@@ -76,6 +82,12 @@ private:
         tally_.count("scene_triangles", scene_.summary().triangles);
         tally_.count("lights", lights_.set().count);
         tally_.count("samples", options_.samples);
+        if (snapshot.lights.empty() && environment_.is_dark() && scene_.summary().flags & kDrawEmissive &&
+            !std::exchange(has_warned_, true)) {
+            warn(on_warning_,
+                 "only emissive surfaces light this scene, and in real time they light nothing else; add a light or an "
+                 "environment, or path trace it");
+        }
     }
 
     /// Runs commands that use the rasteriser.
@@ -83,7 +95,7 @@ private:
     RasterTotals run(const Record& record) {
         const RasterSettings settings{options_.rasterizer == Rasterizer::hardware, options_.culling};
         tally_.add(device_.run([&](gpu::Commands& commands) {
-            rasterizer_.begin(commands, scene_.summary(), settings);
+            rasterizer_.begin(scene_.summary(), settings);
             record(commands);
             rasterizer_.end(commands);
         }));
@@ -114,7 +126,7 @@ private:
                   .environment = environment_.record(),
                   .lights = lights_.set(),
                   .albedo_table = albedo_table_.index(),
-                  .scene_moved = !scene_.changes().empty(),
+
                   .footprint = footprint};
     }
 
@@ -125,7 +137,7 @@ private:
         draw_visibility(commands, eye, offset, footprint, scene.opaque);
         frame_.sample_number = is_temporal() ? frame_number_ : number;
         if (options_.ambient_occlusion && !environment_.is_dark())
-            occlusion_.draw(commands, frame_, options_.occlusion_radius);
+            occlusion_.draw(commands, frame_, scene.features(), options_.occlusion_radius);
         deferred_.draw(commands, frame_, scene);
         if (scene.see_through.count > 0) see_through_.draw(commands, frame_, rasterizer_, scene, visibility_.pyramid());
 
@@ -151,8 +163,9 @@ private:
         TemporalFilter& history = histories_[options_.stereo == Stereo::right_eye ? 1 : eye];
         if (!is_temporal()) history.forget();
         tally_.add(device_.run([&](gpu::Commands& commands) {
-            const Picture source =
-                is_temporal() ? history.blend(commands, frame_, film_.exposure()) : film_.for_display();
+            const Picture source = is_temporal()
+                                       ? history.blend(commands, frame_, scene_.summary().features(), film_.exposure())
+                                       : film_.for_display();
             const gpu::Address bytes =
                 film_.develop(commands, source, options_.bloom, options_.samples == 1 && !is_temporal());
             images_.picture().place(commands, bytes, eye, options_);
@@ -166,7 +179,7 @@ private:
         return run([&](gpu::Commands& commands) {
                    draw_visibility(commands, eye, {0, 0}, 1, scene_.summary().all());
                    if (options_.ambient_occlusion && needs_light(options_.passes))
-                       occlusion_.draw(commands, frame_, options_.occlusion_radius);
+                       occlusion_.draw(commands, frame_, scene_.summary().features(), options_.occlusion_radius);
                    passes_.draw(commands, frame_, scene_.summary(), options_.passes);
                    for (const Pass pass : options_.passes)
                        images_.pass(pass).place(commands, passes_.image(pass).address(), eye, options_);
@@ -174,6 +187,8 @@ private:
             .complete;
     }
 
+    WarningHandler on_warning_;
+    bool has_warned_ = false;
     gpu::Device device_;
     gpu::TextureSlot albedo_table_;
     GpuScene scene_{device_};

@@ -29,7 +29,9 @@ glm::mat4x3 blended_joints(const Mesh& mesh, const Pose& pose, size_t vertex) {
 }
 
 glm::vec3 posed_position(const Mesh& mesh, const Pose& pose, const glm::mat4x3& blend, size_t vertex) {
-    return blend * glm::vec4(morphed(mesh.positions[vertex], mesh, pose, &MorphTarget::positions, vertex), 1);
+    return blend * glm::vec4(morphed(pose.positions.empty() ? mesh.positions[vertex] : pose.positions.at(vertex), mesh,
+                                     pose, &MorphTarget::positions, vertex),
+                             1);
 }
 
 }  // namespace
@@ -53,7 +55,8 @@ Mesh deform(const Mesh& mesh, const Pose& pose) {
                                   glm::cross(blend[0], blend[1]));
         const float mirror = glm::dot(blend[0], cofactors[0]) < 0 ? -1 : 1;
         if (!mesh.normals.empty()) {
-            const glm::vec3 normal = morphed(mesh.normals[vertex], mesh, pose, &MorphTarget::normals, vertex);
+            const glm::vec3 normal = morphed(pose.normals.empty() ? mesh.normals[vertex] : pose.normals.at(vertex),
+                                             mesh, pose, &MorphTarget::normals, vertex);
             result.normals[vertex] = unit_or(cofactors * normal * mirror, mesh.normals[vertex]);
         }
         if (!mesh.tangents.empty()) {

@@ -1,6 +1,7 @@
 #include "gpu/vulkan/recorder.hpp"
 
 #include <chrono>
+#include <utility>
 
 #include "core/fail.hpp"
 
@@ -112,11 +113,14 @@ void Commands::dispatch(const Kernel& kernel, Parameters parameters, glm::uvec3 
 }
 
 void Commands::dispatch_indirect(const Kernel& kernel, Parameters parameters, const Buffer& groups, uint64_t offset) {
+    if (std::exchange(recorder_.owed_, false)) memory_barrier(recorder_.work_);
     recorder_.bind(vk::PipelineBindPoint::eCompute, recorder_.pipelines_.get(kernel), parameters);
     recorder_.work_.dispatchIndirect(groups.allocation().buffer, groups.allocation().offset + offset);
 }
 
 void Commands::draw(const TriangleDraw& draw, Parameters parameters) {
+    recorder_.non_compute_ = true;
+    if (std::exchange(recorder_.owed_, false)) memory_barrier(recorder_.work_);
     const vk::raii::CommandBuffer& work = recorder_.work_;
     const vk::Rect2D area{.extent = {draw.viewport.x, draw.viewport.y}};
     const Allocation& arguments = draw.arguments.allocation();
@@ -134,18 +138,33 @@ void Commands::fill(const Buffer& buffer, uint32_t word) {
 }
 
 void Commands::fill(const Buffer& buffer, uint32_t word, uint64_t offset, uint64_t size) {
+    recorder_.non_compute_ = true;
+    if (std::exchange(recorder_.owed_, false)) memory_barrier(recorder_.work_);
     if (size > 0)
         recorder_.work_.fillBuffer(buffer.allocation().buffer, buffer.allocation().offset + offset, size, word);
 }
 
 void Commands::copy(const Buffer& from, const Buffer& to, uint64_t size) {
+    recorder_.non_compute_ = true;
+    if (std::exchange(recorder_.owed_, false)) memory_barrier(recorder_.work_);
     if (size == 0) return;
     recorder_.work_.copyBuffer(from.allocation().buffer, to.allocation().buffer,
                                vk::BufferCopy{from.allocation().offset, to.allocation().offset, size});
 }
 
 void Commands::barrier() {
-    memory_barrier(recorder_.work_);
+    if (!getenv("LIGHT") || recorder_.non_compute_) {
+        memory_barrier(recorder_.work_);
+        recorder_.non_compute_ = recorder_.owed_ = false;
+        return;
+    }
+    const vk::MemoryBarrier2 barrier{
+        .srcStageMask = vk::PipelineStageFlagBits2::eComputeShader,
+        .srcAccessMask = vk::AccessFlagBits2::eShaderStorageWrite,
+        .dstStageMask = vk::PipelineStageFlagBits2::eComputeShader,
+        .dstAccessMask = vk::AccessFlagBits2::eShaderStorageRead | vk::AccessFlagBits2::eShaderStorageWrite};
+    recorder_.work_.pipelineBarrier2({.memoryBarrierCount = 1, .pMemoryBarriers = &barrier});
+    recorder_.owed_ = true;
 }
 
 void Commands::end_section(std::string_view name) {

@@ -15,6 +15,7 @@ public:
     void flush_uploads() { submit(false); }
 
 private:
+    bool owed_ = false, non_compute_ = false;
     friend class Commands;
 
     /// Returns the milliseconds spent waiting.

@@ -5,6 +5,14 @@
 #include "render/geometry/geometry.h"
 #include "render/view.glsl"
 
+layout(constant_id = 1) const uint kFeatures = 0u;
+#define USED_MAPS ((kFeatures & kFeatureTextures) != 0u ? 0xffffu : 0u)
+const bool kSceneHasPoses = (kFeatures & kFeaturePoses) != 0u;
+
+bool is_posed(Draw draw) {
+    return kSceneHasPoses && (draw.flags & kDrawPosed) != 0u;
+}
+
 const float kDeepestDepth = 1.0 / (1 << 30);
 
 // A depth as it stands in the high half of a visibility word. The four bits shifted out are the same in all depths.

@@ -13,6 +13,10 @@ using namespace dewdrop::shading;
 const uint kClusterVertices = 64;
 const uint kTriangleBits = 7;  // Enough to number the triangles of a cluster.
 
+const uint kPaletteJoints = 64;
+const uint kSlotBits = 8;
+const float kWholeWeight = 8388608.0f;
+
 // See Cluster.
 struct GpuCluster {
     uint first_vertex;
@@ -65,16 +69,102 @@ struct GpuMesh {
     ConstUvec2s colors;  // Half floats.
     ConstFloats access;
     uint cluster_bits;  // Enough to number the clusters.
+    uint influence_quads;
+
+    ConstUvec4s influences;      // Per cluster vertex: weights above slots of the cluster's palette.
+    ConstUvec2s palette_ranges;  // Per cluster, the start and the length of its palette.
+    ConstUints palettes;
+    ConstUints sources;          // Per cluster vertex, the mesh vertex that gives its position.
+    ConstVec3s morph_positions;  // Target by target.
+    ConstVec3s morph_normals;
+    ConstVec3s morph_tangents;
+    uint source_count;
     uint padding;
+};
+
+// Poses, one after another. Each has three rows for each joint, then the morph weights.
+struct PoseFrames {
+    ConstVec4s rows;
+    ConstVec3s positions;  // See Pose. Either may have no address.
+    ConstVec3s normals;
+    uint stride;
+    uint joint_count;
+    uint morph_count;
+    float stretch;  // The most that a joint enlarges anything.
+};
+
+struct PoseState {
+    uint frame;
+    float blend;  // Toward the next frame.
+};
+
+// See Character.
+struct GpuCharacter {
+    vec3 position;
+    float scale;
+    vec4 rotation;
+    vec3 tint;
+    float travel;
+    uint clip;
+    float phase;
+    float speed;
+    uint padding;
+};
+
+struct GpuClip {
+    uint first_frame;
+    uint frame_count;
+    float duration;
+};
+
+CONST_ARRAY(PoseStates, PoseState, 8);
+CONST_ARRAY(Characters, GpuCharacter, 16);
+CONST_ARRAY(Clips, GpuClip, 4);
+
+const int kTickBits = 24;  // A second has 2 to the power of this many ticks.
+
+struct CrowdTime {
+    uint64_t ticks;
+    float seconds;
+    uint padding;
+};
+
+struct GpuCrowd {
+    Characters characters;
+    Clips clips;
+    CrowdTime now;
+    CrowdTime before;  // Of the frame before.
+    vec3 origin_high;
+    vec3 origin_low;
+    vec2 area;
+};
+
+CONST_ARRAY(CrowdAddress, GpuCrowd, 16);
+ARRAY(WritableInstances, Instance, 16);
+ARRAY(WritablePoseStates, PoseState, 8);
+
+const uint kPlacingGroupSize = 128;
+
+struct PlacingParameters {
+    GpuCrowd crowd;
+    WritableInstances instances;
+    WritablePoseStates states;
+    uint count;
 };
 
 // Draw::flags, beside the material's.
 const uint kDrawSeeThrough = 1u << 24;  // Blended or transmissive.
 const uint kDrawTransmissive = 1u << 25;
+const uint kDrawPosed = 1u << 26;
+const uint kDrawEmissive = 1u << 27;
 
-// A Drawable.
+// What a scene has. Kernels are compiled without what it lacks.
+const uint kFeatureTextures = 1;
+const uint kFeaturePoses = 2;
+
+// See Batch.
 struct Draw {
-    GpuMesh mesh;
+    GpuMesh mesh;  // If it is posed, the box is around its poses.
     Instances instances;
     MaterialAddress material;
     // Every triangle of every copy has an id that does not depend on what is visible: this, plus the numbers of its
@@ -82,10 +172,15 @@ struct Draw {
     uint64_t first_id;
     uint first_instance;  // Counting through all the draws.
     uint flags;
-    Instances previous_instances;  // As they were in the frame before.
-    ConstVec3s previous_positions;
+
+    PoseFrames poses;
+    PoseStates pose_states;  // Per copy. Without them, all copies take the first frame.
+    CrowdAddress crowd;
+
+    PoseFrames previous_poses;  // As they were in the frame before.
+    Instances previous_instances;
     uint object_id;
-    uint padding[3];
+    uint padding;
 };
 
 CONST_ARRAY(Draws, Draw, 16);

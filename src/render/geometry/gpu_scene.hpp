@@ -5,8 +5,7 @@
 
 #include <dewdrop/snapshot.hpp>
 
-#include "render/geometry/mesh_store.hpp"
-#include "shading/material_store.hpp"
+#include "render/geometry/batch.hpp"
 
 namespace dewdrop::render {
 
@@ -16,7 +15,7 @@ struct InstanceRange {
     uint32_t count = 0;
 };
 
-/// What the passes need to know about the drawables as a whole.
+/// What the passes need to know about the geometry as a whole.
 struct SceneSummary {
     Geometry geometry{};
     Bounds bounds;
@@ -26,15 +25,24 @@ struct SceneSummary {
     double triangles = 0;
 
     InstanceRange all() const { return {0, opaque.count + see_through.count}; }
+    /// The first constant of every kernel that reads geometry.
+    uint32_t features() const {
+        return ((flags & ((1u << kMapCount) - 1)) != 0 ? kFeatureTextures : 0) |
+               ((flags & kDrawPosed) != 0 ? kFeaturePoses : 0);
+    }
 };
 
-/// Keeps a device's copy of a snapshot's drawables up to date, uploading only those that it has not seen.
+/// Keeps a device's copy of a snapshot's geometry up to date, uploading only what it has not seen.
 class GpuScene {
 public:
     explicit GpuScene(gpu::Device& device) : device_(device), meshes_(device), materials_(device) {}
 
     /// If it throws, the scene stays as it was.
-    void update(const std::shared_ptr<const DrawableList>& drawables);
+    void update(const Snapshot& snapshot);
+
+    /// Whether place_crowds() must run before anything is drawn.
+    bool has_unplaced_crowds() const { return unplaced_; }
+    void place_crowds(gpu::Commands& commands);
 
     const SceneSummary& summary() const { return summary_; }
     /// Boxes around what the last update added, moved or removed.
@@ -43,32 +51,37 @@ public:
     double clearance(const glm::dvec3& point) const;
 
 private:
-    struct Entry {
-        std::shared_ptr<const Drawable> source;
-        std::shared_ptr<const ResidentMesh> mesh;
-        std::shared_ptr<const shading::ResidentMaterial> material;
-        gpu::Buffer instances;
-        Bounds bounds;
-        uint32_t flags = 0;
+    using Batches = std::vector<std::shared_ptr<const Batch>>;
+    struct CrowdEntry {
+        ResidentCrowd resident;
+        Batches parts;
     };
-    using Entries = std::vector<std::shared_ptr<const Entry>>;
+    using Crowds = std::vector<std::shared_ptr<const CrowdEntry>>;
 
-    Entries find_or_upload(const DrawableList& drawables);
-    Entry upload(const std::shared_ptr<const Drawable>& drawable, std::shared_ptr<const ResidentMesh> mesh);
-    void upload_draws(const Entries& entries);
+    Batches find_or_upload(const DrawableList& drawables);
+    Crowds find_or_upload(const std::vector<std::shared_ptr<const Crowd>>& crowds);
+    void replace_batches(Batches batches, const Crowds& crowds);
+    void upload_draws(const Batches& batches);
 
     gpu::Device& device_;
     MeshStore meshes_;
     shading::MaterialStore materials_;
-    WeakCache<const Drawable*, Entry> known_;
+    WeakCache<const Drawable*, Batch> known_drawables_;
+    WeakCache<const Crowd*, CrowdEntry> known_crowds_;
 
     std::shared_ptr<const DrawableList> list_;
-    Entries entries_;
-    Entries previous_entries_;  ///< Kept for a frame, for motion vectors.
+    Crowds crowds_;
+    Batches batches_;
+    Batches previous_batches_;  ///< Kept for a frame, for motion vectors.
+    double time_ = 0;
+    double previous_time_ = 0;
+    bool unplaced_ = false;
+    bool draws_have_past_ = false;
+
     gpu::Buffer draws_;
     SceneSummary summary_;
     std::vector<Bounds> changes_;
-    std::vector<Bounds> regions_;  ///< A few boxes that together hold everything.
+    std::vector<Bounds> regions_;  ///< A few boxes that together hold every drawable.
 };
 
 }  // namespace dewdrop::render

@@ -2,19 +2,21 @@
 #ifndef DEWDROP_RENDER_HIT_GLSL
 #define DEWDROP_RENDER_HIT_GLSL
 
-#include "render/geometry/geometry.glsl"
 #include "render/geometry/octahedral.glsl"
+#include "render/geometry/pose.glsl"
 #include "shading/material.glsl"
 
 struct PlacedTriangle {
     Draw draw;
     Instance instance;
     uint copy;
+    uint cluster;
     uvec3 vertices;  // Into the mesh's positions.
     uint index;      // Into the mesh's triangles and corners.
     vec3 origin;     // Its first corner, relative to the view's origin.
     vec3 edges[2];   // From there to the other two.
     float error;     // Metres by which its level of detail may differ from the full mesh.
+    mat3 bends[3];   // What the joints do to directions at each corner, if it is posed.
 };
 
 PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
@@ -22,6 +24,7 @@ PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
     PlacedTriangle triangle;
     triangle.draw = geometry.draws.at[name.draw];
     triangle.copy = name.copy;
+    triangle.cluster = name.cluster;
     triangle.instance = triangle.draw.instances.at[name.copy];
 
     GpuMesh mesh = triangle.draw.mesh;
@@ -29,10 +32,22 @@ PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
     triangle.vertices =
         mesh.clusters.at[name.cluster].first_vertex + unpack_triangle(mesh.triangles.at[triangle.index]);
     triangle.error = mesh.clusters.at[name.cluster].error * abs(triangle.instance.scale);
-    const vec3 first = mesh.positions.at[triangle.vertices.x];
-    triangle.origin = triangle.instance.linear * first + relative_position(triangle.instance, view);
-    triangle.edges[0] = triangle.instance.linear * (mesh.positions.at[triangle.vertices.y] - first);
-    triangle.edges[1] = triangle.instance.linear * (mesh.positions.at[triangle.vertices.z] - first);
+    mat3 corners;
+    if (is_posed(triangle.draw)) {
+        Posture posture = posture_of(triangle.draw, name.copy);
+        triangle.error *= posture.frames.stretch;
+        [[unroll]] for (int corner = 0; corner < 3; ++corner) {
+            const mat3x4 bend = bend_of_vertex(posture, mesh, name.cluster, triangle.vertices[corner]);
+            corners[corner] = posed_position(posture, mesh, triangle.vertices[corner], bend);
+            triangle.bends[corner] = mat3(transpose(bend));
+        }
+    } else {
+        corners = mat3(mesh.positions.at[triangle.vertices.x], mesh.positions.at[triangle.vertices.y],
+                       mesh.positions.at[triangle.vertices.z]);
+    }
+    triangle.origin = triangle.instance.linear * corners[0] + relative_position(triangle.instance, view);
+    triangle.edges[0] = triangle.instance.linear * (corners[1] - corners[0]);
+    triangle.edges[1] = triangle.instance.linear * (corners[2] - corners[0]);
     return triangle;
 }
 
@@ -115,6 +130,42 @@ mat3 vertex_directions(ConstUints packed, uvec3 corners) {
                 decode_octahedral(unpackSnorm2x16(packed.at[corners.z])));
 }
 
+// Turns normals as the inverse transpose does, times the determinant.
+mat3 cofactors_of(mat3 linear) {
+    return mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+}
+
+mat3 corner_normals(PlacedTriangle triangle, uvec3 corners) {
+    GpuMesh mesh = triangle.draw.mesh;
+    mat3 normals = vertex_directions(mesh.normals, corners);
+    if (!is_posed(triangle.draw)) return normals;
+    Posture posture = posture_of(triangle.draw, triangle.copy);
+    [[unroll]] for (int corner = 0; corner < 3; ++corner) {
+        const vec3 rest = IS_SET(posture.frames.normals) ? posture.frames.normals.at[corners[corner]] : normals[corner];
+        const mat3 bend = triangle.bends[corner];
+        const vec3 turned = cofactors_of(bend) * morphed(rest, posture, mesh, mesh.morph_normals, corners[corner]);
+        normals[corner] = direction_or(determinant(bend) < 0 ? -turned : turned, rest);
+    }
+    return normals;
+}
+
+// In the mesh's space, with the bitangent's sign.
+vec4 tangent_at(PlacedTriangle triangle, uvec3 corners, vec3 weights) {
+    GpuMesh mesh = triangle.draw.mesh;
+    mat3 tangents = vertex_directions(mesh.tangents, corners);
+    float handedness = (mesh.tangents.at[corners.x] & 1u) != 0u ? -1 : 1;
+    if (is_posed(triangle.draw)) {
+        Posture posture = posture_of(triangle.draw, triangle.copy);
+        [[unroll]] for (int corner = 0; corner < 3; ++corner) {
+            tangents[corner] = direction_or(
+                triangle.bends[corner] * morphed(tangents[corner], posture, mesh, mesh.morph_tangents, corners[corner]),
+                tangents[corner]);
+        }
+        if (determinant(triangle.bends[0]) < 0) handedness = -handedness;
+    }
+    return vec4(tangents * weights, handedness);
+}
+
 // A shaded point. Both of its normals are on the viewer's side.
 struct Hit {
     Surface surface;
@@ -135,20 +186,20 @@ Hit evaluate_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float
     hit.face_normal = face_normal(triangle);
     hit.error = triangle.error;
     SurfacePoint point = paint_at(mesh, corners, at, footprint);
+    if (kSceneHasPoses && IS_SET(triangle.draw.crowd))
+        point.color.rgb *= triangle.draw.crowd.at[0].characters.at[triangle.copy].tint;
     point.normal = hit.face_normal;
     float normal_variance = 0;
     if (IS_SET(mesh.normals)) {
-        const mat3 cofactors =
-            mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
-        const mat3 normals = vertex_directions(mesh.normals, corners);
-        point.normal = direction_or(cofactors * (normals * at.weights) * mirror, hit.face_normal);
+        const mat3 normals = corner_normals(triangle, corners);
+        point.normal = direction_or(cofactors_of(linear) * (normals * at.weights) * mirror, hit.face_normal);
         const vec3 dx = normals * at.dx * footprint;
         const vec3 dy = normals * at.dy * footprint;
         normal_variance = (dot(dx, dx) + dot(dy, dy)) / 12;
     }
     if (has_map(triangle.draw.flags, kNormalMap) && IS_SET(mesh.tangents)) {
-        const float handedness = (mesh.tangents.at[corners.x] & 1u) != 0u ? -1 : 1;
-        point.tangent = vec4(linear * (vertex_directions(mesh.tangents, corners) * at.weights), handedness) * mirror;
+        const vec4 tangent = tangent_at(triangle, corners, at.weights);
+        point.tangent = vec4(linear * tangent.xyz, tangent.w) * mirror;
     }
 
     hit.surface = evaluate_material(triangle.draw.material, point);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include <tbb/parallel_for_each.h>
 
@@ -12,6 +13,7 @@ namespace dewdrop::render {
 namespace {
 
 static_assert(kClusterVertices == kMaxClusterVertices && kMaxClusterTriangles <= 1 << kTriangleBits);
+static_assert(kPaletteJoints == kMaxClusterJoints);
 static_assert(sizeof(GpuCluster) % 16 == 0 && sizeof(GpuLevel) == sizeof(ClusterLevel));
 
 uint32_t pack_direction(const vec3& direction) {
@@ -49,6 +51,42 @@ auto converted(const std::vector<Value>& values, const Convert& convert) {
     return result;
 }
 
+/// See GpuMesh::influences. The weights of a vertex add up to exactly one, so moving all joints moves it as far.
+std::vector<uint32_t> pack_influences(const Mesh& mesh, const ClusterMesh& clustered, uint32_t quads) {
+    std::vector<uint32_t> packed(clustered.vertices.size() * 4 * quads);
+    for (const Cluster& cluster : clustered.clusters) {
+        const auto palette = std::span(clustered.palettes).subspan(cluster.first_joint, cluster.joint_count);
+        for (size_t vertex = cluster.first_vertex; vertex < cluster.first_vertex + cluster.vertex_count; ++vertex) {
+            const auto influences = influences_of(mesh, clustered.vertices[vertex]);
+            double total = 0;
+            for (const Influence& influence : influences) total += std::max(influence.weight, 0.0f);
+            double so_far = 0;
+            uint32_t given = 0;
+            uint32_t* word = &packed[4 * quads * vertex];
+            for (const auto& [joint, weight] : influences) {
+                if (weight <= 0) continue;
+                so_far += weight;
+                const auto due = uint32_t(std::lround(so_far / total * kWholeWeight));
+                *word++ = (due - std::exchange(given, due)) << kSlotBits |
+                          (std::ranges::lower_bound(palette, joint) - palette.begin());
+            }
+        }
+    }
+    return packed;
+}
+
+/// Target by target, with zeros for those that lack the attribute; or nothing if all do.
+std::vector<vec3> gather_offsets(const Mesh& mesh, std::vector<vec3> MorphTarget::*attribute) {
+    std::vector<vec3> offsets;
+    for (size_t index = 0; index < mesh.morph_targets.size(); ++index) {
+        const std::vector<vec3>& values = mesh.morph_targets[index].*attribute;
+        if (values.empty()) continue;
+        offsets.resize(mesh.morph_targets.size() * mesh.positions.size(), vec3(0));
+        std::ranges::copy(values, offsets.begin() + index * mesh.positions.size());
+    }
+    return offsets;
+}
+
 ResidentMesh upload_mesh(gpu::Device& device, const std::shared_ptr<const Mesh>& source, const ClusterMesh& clustered) {
     ResidentMesh resident{.source = source};
     if (clustered.clusters.empty()) return resident;
@@ -83,7 +121,21 @@ ResidentMesh upload_mesh(gpu::Device& device, const std::shared_ptr<const Mesh>&
         .second_uvs = upload(mesh.uvs[1]),
         .colors = upload(converted(mesh.colors, pack_color)),
         .access = upload(mesh.access),
-        .cluster_bits = uint32_t(std::bit_width(clustered.clusters.size() - 1))};
+        .cluster_bits = uint32_t(std::bit_width(clustered.clusters.size() - 1)),
+        .influence_quads = gpu::groups_for(mesh.influences_per_vertex, 4),
+        .sources = upload(clustered.vertices),
+        .morph_positions = upload(gather_offsets(mesh, &MorphTarget::positions)),
+        .morph_normals = upload(gather_offsets(mesh, &MorphTarget::normals)),
+        .morph_tangents = upload(gather_offsets(mesh, &MorphTarget::tangents)),
+        .source_count = uint32_t(mesh.positions.size())};
+    if (GpuMesh& record = resident.record; record.influence_quads > 0) {
+        record.influences = upload(pack_influences(mesh, clustered, record.influence_quads));
+        record.palette_ranges = upload(converted(clustered.clusters, [](const Cluster& cluster) {
+            return uvec2(cluster.first_joint, cluster.joint_count);
+        }));
+        record.palettes = upload(clustered.palettes);
+    }
+    resident.pose_bounds = PoseBounds(mesh);
     return resident;
 }
 

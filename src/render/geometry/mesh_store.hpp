@@ -7,8 +7,7 @@
 #include <dewdrop/mesh.hpp>
 
 #include "core/weak_cache.hpp"
-#include "gpu/device.hpp"
-#include "render/geometry/geometry.h"
+#include "render/geometry/poses.hpp"
 
 namespace dewdrop::render {
 
@@ -17,6 +16,7 @@ struct ResidentMesh {
     std::shared_ptr<const Mesh> source;
     GpuMesh record{};
     Bounds bounds;  ///< In the mesh's own space.
+    PoseBounds pose_bounds;
     std::vector<gpu::Buffer> buffers;
 };
 

@@ -6,15 +6,16 @@
 
 namespace dewdrop::render {
 
-void AmbientOcclusion::draw(gpu::Commands& commands, FrameData& frame, float radius) {
+void AmbientOcclusion::draw(gpu::Commands& commands, FrameData& frame, uint32_t features, float radius) {
     const uvec2 size = gpu::groups_for(frame.view.size, 2);
     frame.occlusion = {.distances = reserve_pixels<float>(device_, distances_, size),
                        .normals = reserve_pixels<uint32_t>(device_, normals_, size),
                        .noisy = reserve_pixels<float>(device_, noisy_, size),
                        .access = reserve_pixels<float>(device_, access_, size),
                        .size = size,
+                       .corner = uvec2(frame.sample_number, frame.sample_number + frame.sample_number / 2) % 2u,
                        .radius = radius};
-    for_each_pixel(commands, {spirv::occlusion_points_comp}, frame, size);
+    for_each_pixel(commands, {spirv::occlusion_points_comp, {features & ~kFeatureTextures}}, frame, size);
     for_each_pixel(commands, {spirv::occlusion_horizons_comp}, frame, size);
     for_each_pixel(commands, {spirv::occlusion_blur_comp}, frame, size);
     commands.end_section("ambient_occlusion");

@@ -9,8 +9,8 @@ class AmbientOcclusion {
 public:
     explicit AmbientOcclusion(gpu::Device& device) : device_(device) {}
 
-    /// Fills in `frame.occlusion`. See RenderOptions::occlusion_radius.
-    void draw(gpu::Commands& commands, FrameData& frame, float radius);
+    /// Fills in `frame.occlusion`. See SceneSummary::features and RenderOptions::occlusion_radius.
+    void draw(gpu::Commands& commands, FrameData& frame, uint32_t features, float radius);
 
 private:
     gpu::Device& device_;

@@ -4,17 +4,33 @@
 
 #include "render/frame.glsl"
 
-const uint kOcclusionNormalBits = 16;
-
-vec3 occlusion_point(ivec2 texel, float distance_ahead) {
-    return point_along(pixel_ray(parameters.view, 2 * texel + 0.5), distance_ahead);
+// Ten bits for each axis.
+uint pack_occlusion_normal(vec3 normal) {
+    const uvec3 steps = uvec3(normal * 511 + 511.5);
+    return steps.x | steps.y << 10 | steps.z << 20;
 }
 
-// How well a texel can stand for a point: 1 if it lies in the point's plane, falling to 0 a few pixels from it.
+vec3 occlusion_normal(uint index) {
+    const uint packed = parameters.occlusion.normals.at[index];
+    return (uvec3(packed, packed >> 10, packed >> 20) & 1023u) / 511.0 - 1;
+}
+
+uvec2 pixel_of_texel(uvec2 texel) {
+    return min(2u * texel + parameters.occlusion.corner, parameters.view.size - 1u);
+}
+
+vec3 occlusion_point(ivec2 texel, float distance_ahead) {
+    return point_along(pixel_ray(parameters.view, pixel_of_texel(texel) + 0.5), distance_ahead);
+}
+
+// How well a texel can stand for a point: 1 if it lies in the point's plane and faces its way, falling to 0 a few
+// pixels from it.
 float likeness(ivec2 texel, vec3 position, vec3 normal, float pixels) {
-    const float ahead = parameters.occlusion.distances.at[pixel_index(parameters.occlusion.size, texel)];
+    const uint index = pixel_index(parameters.occlusion.size, texel);
+    const float ahead = parameters.occlusion.distances.at[index];
+    const float facing = clamp(2 * dot(occlusion_normal(index), normal) - 0.6, 0, 1);
     const float tolerance = pixels * metres_per_pixel(parameters.view, distance_ahead_of(parameters.view, position));
-    return ahead > 0 ? max(1 - abs(dot(occlusion_point(texel, ahead) - position, normal)) / tolerance, 0) : 0;
+    return ahead > 0 ? facing * max(1 - abs(dot(occlusion_point(texel, ahead) - position, normal)) / tolerance, 0) : 0;
 }
 
 // The share of ambient light that reaches the opaque surface at a pixel.
@@ -22,7 +38,8 @@ float screen_access(uvec2 pixel, Hit hit) {
     if (!IS_SET(parameters.occlusion.access)) return 1;
     vec2 sum = vec2(0);
     [[unroll]] for (int corner = 0; corner < 4; ++corner) {
-        const ivec2 texel = ivec2(min((pixel + uvec2(corner & 1, corner >> 1)) / 2u, parameters.occlusion.size - 1u));
+        const ivec2 beside = ivec2(pixel - parameters.occlusion.corner) + ivec2(corner & 1, corner >> 1);
+        const ivec2 texel = clamp(beside >> 1, ivec2(0), ivec2(parameters.occlusion.size) - 1);
         const float weight = likeness(texel, hit.position, hit.face_normal, 3) + 1e-3;
         sum += weight * vec2(parameters.occlusion.access.at[pixel_index(parameters.occlusion.size, texel)], 1);
     }

@@ -24,8 +24,7 @@ void main() {
     const float ahead = parameters.occlusion.distances.at[index];
     float access = 1;
     if (ahead > 0) {
-        access = blurred_access(ivec2(texel), occlusion_point(ivec2(texel), ahead),
-                                unpack_direction(parameters.occlusion.normals.at[index], kOcclusionNormalBits));
+        access = blurred_access(ivec2(texel), occlusion_point(ivec2(texel), ahead), occlusion_normal(index));
     }
     parameters.occlusion.access.at[index] = access;
 }

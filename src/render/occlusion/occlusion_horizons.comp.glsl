@@ -85,8 +85,7 @@ void main() {
     const float radius = parameters.occlusion.radius > 0
                              ? min(parameters.occlusion.radius, kLargestRadius * picture_height)
                              : kDefaultRadius * picture_height;
-    parameters.occlusion.noisy.at[index] = find_access(
-        Receiver(ivec2(texel), occlusion_point(ivec2(texel), ahead),
-                 unpack_direction(parameters.occlusion.normals.at[index], kOcclusionNormalBits),
-                 direction_to_viewer(2u * texel), radius, radius / picture_height * parameters.occlusion.size.y));
+    parameters.occlusion.noisy.at[index] = find_access(Receiver(
+        ivec2(texel), occlusion_point(ivec2(texel), ahead), occlusion_normal(index),
+        direction_to_viewer(pixel_of_texel(texel)), radius, radius / picture_height * parameters.occlusion.size.y));
 }

@@ -13,23 +13,27 @@ const int kLongestSearch = 16;
 // How much of its neighbour a pixel takes if it is unlike all those around it.
 const float kSpeckSoftening = 0.35;
 
+uint word_at(ivec2 pixel) {
+    return parameters.from.at[pixel_index(parameters.size, clamp(pixel, ivec2(0), ivec2(parameters.size) - 1))];
+}
+
 // Roughly linear, and multiplied by alpha.
 vec4 color_at(ivec2 pixel) {
-    const vec4 bytes = unpackUnorm4x8(
-        parameters.from.at[pixel_index(parameters.size, clamp(pixel, ivec2(0), ivec2(parameters.size) - 1))]);
+    const vec4 bytes = unpackUnorm4x8(word_at(pixel));
     return vec4(bytes.rgb * bytes.rgb, 1) * bytes.a;
 }
 
 float tone_at(ivec2 pixel) {
-    const vec4 color = color_at(pixel);
-    return sqrt(dot(color.rgb, vec3(0.3, 0.55, 0.15))) + color.a;
+    // One multiplication adds up red, blue and twice green, and twice alpha.
+    const uint word = word_at(pixel);
+    return float(((word & 0x00ff00ffu) + (word >> 7 & 0x01fe01feu)) * 0x00010001u >> 16) / (4 * 255);
 }
 
 // The distance to where the step ends, and how the tone across the edge has changed there.
 vec2 follow_edge(ivec2 pixel, ivec2 along, ivec2 across, float middle, float tolerance) {
-    for (int count = 1; count <= kLongestSearch; ++count) {
+    for (int count = 1; count <= kLongestSearch; count += 1 + count / 4) {
         const float change = (tone_at(pixel + count * along) + tone_at(pixel + count * along + across)) / 2 - middle;
-        if (abs(change) > tolerance) return vec2(count - 0.5, change);
+        if (abs(change) > tolerance) return vec2(count - 0.5 - count / 5 * 0.5, change);
     }
     return vec2(2 * kLongestSearch, 0);
 }
@@ -45,7 +49,7 @@ void main() {
     const vec4 sides = vec4(tones[0][1], tones[2][1], tones[1][0], tones[1][2]);
     const float highest = max(own, max(max(sides.x, sides.y), max(sides.z, sides.w)));
     const float contrast = highest - min(own, min(min(sides.x, sides.y), min(sides.z, sides.w)));
-    if (contrast < max(kLeastContrast, kLeastRelativeContrast * (highest - 1))) {
+    if (contrast < max(kLeastContrast, kLeastRelativeContrast * (highest - 0.5))) {
         parameters.to.at[index] = parameters.from.at[index];
         return;
     }

@@ -12,7 +12,7 @@ public:
     explicit TemporalFilter(gpu::Device& device) : device_(device) {}
 
     /// Blends `frame.color` into the history, and returns that.
-    Picture blend(gpu::Commands& commands, FrameData frame, const Exposure& exposure);
+    Picture blend(gpu::Commands& commands, FrameData frame, uint32_t features, const Exposure& exposure);
     void forget() { history_ = {}; }
 
 private:

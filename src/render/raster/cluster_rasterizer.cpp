@@ -1,5 +1,7 @@
 #include "render/raster/cluster_rasterizer.hpp"
 
+#include <algorithm>
+
 #include "core/fail.hpp"
 #include "cull_clusters.comp.hpp"
 #include "cull_instances.comp.hpp"
@@ -12,8 +14,8 @@
 namespace dewdrop::render {
 namespace {
 
-constexpr size_t kMostPasses = 8;
-constexpr uint32_t kLargestSmallArea = 64;
+constexpr size_t kMostPasses = 4;
+constexpr uint32_t kMostSlices = 256;
 
 bool may_have_holes(const SceneSummary& scene, const RasterPass& pass) {
     const bool includes_see_through = pass.instances.first + pass.instances.count > scene.opaque.count;
@@ -22,58 +24,97 @@ bool may_have_holes(const SceneSummary& scene, const RasterPass& pass) {
 
 }  // namespace
 
+uint32_t knob(const char* name, uint32_t value) {
+    return getenv(name) ? atoi(getenv(name)) : value;
+}
+
 ClusterRasterizer::ClusterRasterizer(gpu::Device& device)
     : device_(device),
       queues_(device),
-      counters_(device.allocate(kMostPasses * sizeof(RasterCounters))),
-      counters_on_host_(device.allocate(counters_.size(), gpu::Memory::host)) {}
+      counters_(device.allocate(kMostPasses * kMostSlices * sizeof(RasterCounters))),
+      counters_on_host_(device.allocate(counters_.size(), gpu::Memory::host)) {
+    slice_sizes_.fill(UINT32_MAX);
+}
 
-void ClusterRasterizer::begin(gpu::Commands& commands, const SceneSummary& scene, const RasterSettings& settings) {
+void ClusterRasterizer::begin(const SceneSummary& scene, const RasterSettings& settings) {
     if (settings.hardware && !device_.can_draw())
         fail("{} has no hardware rasteriser; use the compute one", device_.info().name);
     scene_ = scene;
     settings_ = settings;
     views_.clear();
-    commands.fill(counters_, 0);
+    slices_.clear();
 }
 
 void ClusterRasterizer::draw(gpu::Commands& commands, const RasterPass& pass) {
-    if (pass.instances.count == 0 || pass.views.empty()) return;
+    if (pass.instances.count == 0 || pass.views.empty()) return commands.barrier();
     if (views_.size() == kMostPasses) fail("too many passes of the rasteriser in one run");
-    const uint64_t counters = views_.size() * sizeof(RasterCounters);
     RasterParameters parameters{.geometry = scene_.geometry,
                                 .views = views_.emplace_back(device_.upload(pass.views)).address(),
-                                .counters = counters_.address() + counters,
                                 .visibility = pass.visibility,
                                 .texels = pass.texels,
                                 .old_pyramid = pass.old_pyramid,
                                 .pyramid = pass.pyramid,
-                                .first_instance = pass.instances.first,
-                                .instance_count = pass.instances.count,
                                 .culling = settings_.culling,
                                 .occlusion = pass.occlusion,
                                 .footprint = pass.footprint};
-    queues_.attach(parameters);
+    queues_.attach(parameters, settings_.hardware);
     for (const View& view : pass.views) parameters.viewport = glm::max(parameters.viewport, view.size);
 
-    const gpu::Constants culling{pass.target == kTargetShadow ? kTargetShadow : kTargetVisibility};
-    const gpu::Constants drawing{pass.target, may_have_holes(scene_, pass), kLargestSmallArea};
+    // The lists of see-through layers are numbered by one counter, so they cannot be made in slices.
+    const uint32_t smallest =
+        pass.target == kTargetLayers ? pass.instances.count : gpu::groups_for(pass.instances.count, kMostSlices);
+    const uint32_t size = std::clamp(slice_sizes_.at(pass.target), smallest, pass.instances.count);
+    for (uint32_t done = 0; done < pass.instances.count; done += size) {
+        parameters.first_instance = pass.instances.first + done;
+        parameters.instance_count = std::min(size, pass.instances.count - done);
+        draw_slice(commands, pass, parameters);
+        slices_.push_back({pass.target, size, smallest});
+    }
+}
+
+void ClusterRasterizer::draw_slice(gpu::Commands& commands, const RasterPass& pass, RasterParameters parameters) {
+    const uint64_t counters = slices_.size() * sizeof(RasterCounters);
+    device_.write(counters_, std::array<std::byte, sizeof(RasterCounters)>{}, counters);
+    parameters.counters = counters_.address() + counters;
+
+    const uint32_t group_size = kClustersPerGroup * device_.subgroup_size();
+    const bool holes = may_have_holes(scene_, pass);
+    const uint32_t features = scene_.features() & ~kFeatureTextures;
+    const gpu::Constants culling{features, pass.target == kTargetShadow ? kTargetShadow : kTargetVisibility, false,
+                                 group_size};
+    const gpu::Constants drawing{holes ? scene_.features() : features,
+                                 pass.target,
+                                 holes,
+                                 group_size,
+                                 knob("AREA", 32),
+                                 std::min(knob("TILES", 8), device_.subgroup_size())};
+    const auto fine = [&](const char* name) {
+        if (knob("FINE", 0)) commands.end_section(fmt::format("z{}{}_{}", pass.target, pass.occlusion, name));
+    };
     const auto stage = [&](const gpu::Kernel& kernel, size_t groups_offset) {
-        commands.dispatch_indirect(kernel, parameters, counters_, counters + groups_offset);
+        if (knob("GRID", 0) && kernel.code.data() != spirv::hardware_indices_comp)
+            commands.dispatch(kernel, parameters, {knob("GRID", 0), 1, 1});
+        else
+            commands.dispatch_indirect(kernel, parameters, counters_, counters + groups_offset);
         commands.barrier();
     };
 
-    const uint32_t groups = gpu::groups_for(pass.instances.count, kCullGroupSize);
+    const uint32_t groups = gpu::groups_for(parameters.instance_count, kCullGroupSize);
+    fine("0pre");
     commands.dispatch({spirv::cull_instances_comp, culling}, parameters,
                       {std::min(groups, kGroupsPerRow), gpu::groups_for(groups, kGroupsPerRow), pass.views.size()});
     commands.barrier();
+    fine("1inst");
     stage({spirv::cull_clusters_comp, culling}, offsetof(RasterCounters, range_groups));
+    fine("2clus");
     if (settings_.hardware) {
         stage({spirv::hardware_indices_comp, culling}, offsetof(RasterCounters, cluster_groups));
         draw_with_hardware(commands, parameters, drawing, counters);
     } else {
         stage({spirv::small_triangles_comp, drawing}, offsetof(RasterCounters, cluster_groups));
+        fine("3small");
         stage({spirv::large_triangles_comp, drawing}, offsetof(RasterCounters, large_groups));
+        fine("4large");
     }
 }
 
@@ -95,13 +136,20 @@ void ClusterRasterizer::draw_with_hardware(gpu::Commands& commands, const Raster
 }
 
 void ClusterRasterizer::end(gpu::Commands& commands) {
-    commands.copy(counters_, counters_on_host_, views_.size() * sizeof(RasterCounters));
+    commands.copy(counters_, counters_on_host_, slices_.size() * sizeof(RasterCounters));
 }
 
 RasterTotals ClusterRasterizer::finish() {
     RasterTotals totals;
-    for (const RasterCounters& counters : counters_on_host_.mapped<const RasterCounters>().first(views_.size())) {
-        totals.complete = queues_.make_room(counters) && totals.complete;
+    for (size_t index = 0; index < slices_.size(); ++index) {
+        const RasterCounters& counters = counters_on_host_.mapped<const RasterCounters>()[index];
+        const auto [target, size, smallest] = slices_[index];
+        if (const double load = queues_.share_of_budget(counters); load > 1 && size > smallest) {
+            slice_sizes_.at(target) = std::min(slice_sizes_.at(target), uint32_t(size / std::ceil(load)));
+            totals.complete = false;
+        } else {
+            totals.complete = queues_.make_room(counters) && totals.complete;
+        }
         totals.clusters += counters.clusters;
         totals.triangles += counters.triangles;
     }

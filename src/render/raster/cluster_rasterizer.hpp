@@ -26,7 +26,7 @@ struct RasterPass {
 };
 
 struct RasterTotals {
-    bool complete = true;  ///< If not, a queue overflowed and has been enlarged: draw again.
+    bool complete = true;  ///< If not, a queue overflowed and room has been made: draw again.
     uint64_t clusters = 0;
     uint64_t triangles = 0;
 };
@@ -36,8 +36,8 @@ class ClusterRasterizer {
 public:
     explicit ClusterRasterizer(gpu::Device& device);
 
-    void begin(gpu::Commands& commands, const SceneSummary& scene, const RasterSettings& settings);
-    /// There must be a barrier between clearing the target and this. It ends with one.
+    void begin(const SceneSummary& scene, const RasterSettings& settings);
+    /// It has a barrier before it touches the target, and one at its end.
     void draw(gpu::Commands& commands, const RasterPass& pass);
     void end(gpu::Commands& commands);
 
@@ -48,6 +48,14 @@ public:
     gpu::Address layers() const { return queues_.layers(); }
 
 private:
+    /// A pass whose queues would outgrow their budget is drawn some instances at a time.
+    struct Slice {
+        uint32_t target;
+        uint32_t size;
+        uint32_t smallest_size;
+    };
+
+    void draw_slice(gpu::Commands& commands, const RasterPass& pass, RasterParameters parameters);
     void draw_with_hardware(gpu::Commands& commands, const RasterParameters& parameters,
                             const gpu::Constants& constants, uint64_t counters_offset);
 
@@ -56,6 +64,8 @@ private:
     gpu::Buffer counters_;
     gpu::Buffer counters_on_host_;
     std::vector<gpu::Buffer> views_;  ///< Of each pass so far.
+    std::vector<Slice> slices_;
+    std::array<uint32_t, 3> slice_sizes_{};  ///< By target.
     SceneSummary scene_;
     RasterSettings settings_;
 };

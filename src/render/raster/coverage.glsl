@@ -13,13 +13,16 @@ const int kTileBits = 4;
 
 struct ScreenVertex {
     ivec2 corner;
-    float depth;  // Negative if the vertex is outside the guard band or before the near plane.
+    float depth;  // Below 0 past the end of a parallel view.
 };
+
+// In place of the corner of a vertex that is outside the guard band or before the near plane.
+const int kNeedsClipping = -1 << 30;
 
 ScreenVertex round_vertex(vec4 screen) {
     precise vec3 projected = screen.xyz * (1 / screen.w);
     precise vec2 scaled = projected.xy * kSubpixels;
-    return ScreenVertex(ivec2(roundEven(scaled)) - kSubpixels / 2, max(projected.z, 0));
+    return ScreenVertex(ivec2(roundEven(scaled)) - kSubpixels / 2, projected.z);
 }
 
 struct PixelBox {

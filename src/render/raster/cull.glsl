@@ -129,7 +129,17 @@ bool uses_detail_levels(View view) {
     return view.detail_per_metre + view.detail_at_eye > 0;
 }
 
+// Clusters of a posed mesh are not where their spheres say, so all of it takes the detail that its nearest part needs.
+float allowed_error_when_posed(Subject subject) {
+    return allowed_error(subject, subject.draw.mesh.center, -subject.draw.mesh.detail_radius) /
+           subject.draw.poses.stretch;
+}
+
 bool is_right_detail(Subject subject, GpuCluster cluster) {
+    if (is_posed(subject.draw)) {
+        const float allowed = allowed_error_when_posed(subject);
+        return cluster.error <= allowed && cluster.coarser_error > allowed;
+    }
     return cluster.error <= allowed_error(subject, cluster.sphere.xyz, -cluster.sphere.w) &&
            cluster.coarser_error > allowed_error(subject, cluster.coarser_sphere.xyz, -cluster.coarser_sphere.w);
 }
@@ -149,11 +159,11 @@ bool faces_away(Subject subject, GpuCluster cluster) {
 void consider_cluster(Subject subject, uint index, bool shown_before) {
     const GpuCluster cluster = subject.draw.mesh.clusters.at[index];
     if (uses_detail_levels(subject.view) && !is_right_detail(subject, cluster)) return;
-    if (parameters.culling != 0u) {
+    if (parameters.culling != 0u && !is_posed(subject.draw)) {
         if (!is_two_sided(subject.draw) && faces_away(subject, cluster)) return;
         if (!may_show(subject, cluster.center, cluster.extent, shown_before)) return;
-        if (parameters.occlusion == kOcclusionRevealed && shown_before) return;
     }
+    if (parameters.occlusion == kOcclusionRevealed && shown_before) return;
     push_cluster(VisibleCluster(subject.draw_index, subject.copy, index, subject.view_index), cluster.counts >> 16);
 }
 

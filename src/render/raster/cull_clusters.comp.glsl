@@ -5,11 +5,14 @@
 
 layout(local_size_x = kCullGroupSize) in;
 
-void main() {
-    const uint item = group_index() * kCullGroupSize + gl_LocalInvocationIndex;
+void cull(uint item) {
     uint entry;
     if (!find_entry(COUNTERS.ranges, parameters.range_capacity, parameters.range_starts, item, entry)) return;
     const ClusterRange range = parameters.ranges.at[entry];
     consider_cluster(load_subject(range.draw, range.copy, range.view & ~kViewFlag),
                      range.first_cluster + item - parameters.range_starts.at[entry], range.view >= kViewFlag);
+}
+
+void main() {
+    FOR_EACH_GROUP(group, uint(COUNTERS.ranges), kCullGroupSize) cull(group * kCullGroupSize + gl_LocalInvocationIndex);
 }

@@ -35,8 +35,12 @@ uvec2 candidate_clusters(Subject subject) {
     uint finest = 0, coarsest = 0;
     if (uses_detail_levels(subject.view)) {
         const float margin = 1.001;
-        finest = count_levels(mesh, allowed_error(subject, mesh.center, -mesh.detail_radius * margin) / margin, true);
-        coarsest = count_levels(mesh, allowed_error(subject, mesh.center, mesh.detail_radius) * margin, false) - 1u;
+        const vec2 allowed = is_posed(subject.draw)
+                                 ? vec2(allowed_error_when_posed(subject))
+                                 : vec2(allowed_error(subject, mesh.center, -mesh.detail_radius * margin),
+                                        allowed_error(subject, mesh.center, mesh.detail_radius));
+        finest = count_levels(mesh, allowed.x / margin, true);
+        coarsest = count_levels(mesh, allowed.y * margin, false) - 1u;
     }
     return uvec2(mesh.levels.at[min(finest, coarsest)].first_cluster,
                  mesh.levels.at[coarsest].first_cluster + mesh.levels.at[coarsest].cluster_count);
@@ -55,6 +59,9 @@ void main() {
     if (parameters.culling != 0u &&
         !may_show(subject, subject.draw.mesh.center, subject.draw.mesh.extent, shown_before))
         return;
+
+    // A posed mesh is culled only as a whole, so the first phase has drawn all of it.
+    if (is_posed(subject.draw) && parameters.occlusion == kOcclusionRevealed && shown_before) return;
 
     const uvec2 clusters = candidate_clusters(subject);
     if (clusters.y - clusters.x > kMostClustersTestedHere) {

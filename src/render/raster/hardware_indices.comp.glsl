@@ -3,11 +3,11 @@
 #extension GL_GOOGLE_include_directive : require
 #include "render/raster/queues.glsl"
 
-layout(local_size_x = kSmallGroupSize) in;
+layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
 
 void main() {
     uint entry;
-    if (!find_cluster(entry)) return;
+    if (!find_cluster(group_index(), entry)) return;
     const VisibleCluster visible = parameters.clusters.at[entry];
     Draw draw = parameters.geometry.draws.at[visible.draw];
     const GpuCluster cluster = draw.mesh.clusters.at[visible.cluster];

@@ -4,7 +4,7 @@
 #include "render/raster/coverage.glsl"
 #include "render/raster/fragment.glsl"
 
-layout(local_size_x = kLargeGroupSize) in;
+layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
 
 // A triangle within one tile. Edge functions are divided by kSubpixels, which keeps their signs at pixel centres.
 struct Tile {
@@ -81,17 +81,20 @@ void fill_tile(Tile tile) {
     }
 }
 
-void main() {
-    const uint item = group_index() * kLargeGroupSize + gl_LocalInvocationIndex;
+void draw_tiles(uint first) {
+    const uint item = first + gl_SubgroupInvocationID;
     uint entry;
     Tile mine;
-    bool meets = find_entry(COUNTERS.large_triangles, parameters.large_capacity, parameters.large_starts, item, entry);
+    bool meets = gl_SubgroupInvocationID < kTilesPerSubgroup &&
+                 find_entry(COUNTERS.large_triangles, parameters.large_capacity, parameters.large_starts, item, entry);
     if (meets)
         meets = set_up_tile(parameters.large_triangles.at[entry], item - parameters.large_starts.at[entry], mine);
 
-    const uvec4 lanes = subgroupBallot(meets);
-    [[unroll]] for (uint word = 0; 32u * word < kSubgroupSize; ++word) {
-        for (uint bits = lanes[word]; bits != 0u; bits &= bits - 1u)
-            fill_tile(tile_of_lane(mine, 32u * word + findLSB(bits)));
-    }
+    for (uint bits = subgroupBallot(meets).x; bits != 0u; bits &= bits - 1u)
+        fill_tile(tile_of_lane(mine, findLSB(bits)));
+}
+
+void main() {
+    FOR_EACH_GROUP(group, uint(COUNTERS.large_triangles), kTilesPerGroup)
+    draw_tiles(group * kTilesPerGroup + gl_SubgroupID * kTilesPerSubgroup);
 }

@@ -10,6 +10,7 @@ namespace {
 static_assert(sizeof(LargeTriangle) % 16 == 0 && sizeof(View) % 16 == 0);
 
 constexpr uint32_t kFirstCapacity = 1 << 16;
+constexpr double kBudgetBytes = 96e6;
 /// What a queue's counter has bits for, with room to count past it.
 constexpr uint32_t kMostEntries = 1 << 27;
 /// A hardware index holds a cluster's place above the number of a vertex.
@@ -26,7 +27,7 @@ void refuse_over(uint64_t count, uint64_t limit, const char* contents) {
 Queues::Queues(gpu::Device& device)
     : device_(device),
       ranges_{"copies of meshes", sizeof(ClusterRange), kMostEntries, true},
-      clusters_{"clusters", sizeof(VisibleCluster), kMostClusters, true},
+      clusters_{"clusters", sizeof(VisibleCluster), kMostClusters},
       large_triangles_{"large triangles", sizeof(LargeTriangle), kMostEntries, true},
       layers_{"see-through fragments", sizeof(Layer), kMostItems},
       hardware_{Queue{"one-sided triangles", sizeof(uvec3), UINT32_MAX / 3},
@@ -35,12 +36,13 @@ Queues::Queues(gpu::Device& device)
         fit(*queue, kFirstCapacity);
 }
 
-void Queues::attach(RasterParameters& parameters) const {
+void Queues::attach(RasterParameters& parameters, bool for_hardware) {
+    if (for_hardware) device_.reserve(hardware_starts_, sizeof(uint32_t) * clusters_.capacity);
     parameters.ranges = ranges_.entries.address();
     parameters.range_starts = ranges_.starts.address();
     parameters.range_capacity = ranges_.capacity;
     parameters.clusters = clusters_.entries.address();
-    parameters.hardware_starts = clusters_.starts.address();
+    parameters.hardware_starts = hardware_starts_.address();
     parameters.cluster_capacity = clusters_.capacity;
     parameters.large_triangles = large_triangles_.entries.address();
     parameters.large_starts = large_triangles_.starts.address();
@@ -51,6 +53,18 @@ void Queues::attach(RasterParameters& parameters) const {
         parameters.hardware_indices[list] = hardware_[list].entries.address();
         parameters.hardware_capacity[list] = hardware_[list].capacity;
     }
+}
+
+double Queues::share_of_budget(const RasterCounters& counters) const {
+    const auto share = [](const Queue& queue, uint64_t entries) {
+        return entries > queue.capacity ? entries * queue.entry_bytes / kBudgetBytes : 0;
+    };
+    return std::max({share(ranges_, counters.ranges >> kItemBits), share(clusters_, counters.clusters),
+                     share(large_triangles_, counters.large_triangles >> kItemBits),
+                     share(hardware_[0], counters.hardware_triangles[0]),
+                     share(hardware_[1], counters.hardware_triangles[1]),
+                     double((counters.ranges & kItemMask) / kMostItems * 2),
+                     double((counters.large_triangles & kItemMask) / kMostItems * 2)});
 }
 
 bool Queues::make_room(const RasterCounters& counters) {

@@ -21,6 +21,10 @@ uint group_index() {
     return gl_WorkGroupID.y * kGroupsPerRow + gl_WorkGroupID.x;
 }
 
+#define FOR_EACH_GROUP(group, items, items_per_group)                                            \
+    for (uint group = group_index(); group < (items + (items_per_group)-1u) / (items_per_group); \
+         group += gl_NumWorkGroups.x * gl_NumWorkGroups.y)
+
 // Sets `entry` and `first_item` for an entry of `items` items in the queue counted by `counter`.
 #define RESERVE_ENTRY(counter, groups, items_per_group, items, entry, first_item)                           \
     {                                                                                                       \
@@ -57,16 +61,16 @@ void push_range(ClusterRange range, uint cluster_count) {
     parameters.range_starts.at[entry] = first_item;
 }
 
+layout(constant_id = 6) const uint kTilesPerSubgroup = 8;
+const uint kTilesPerGroup = kTilesPerSubgroup * kClustersPerGroup;
+
 void push_large_triangle(LargeTriangle triangle, uint tile_count) {
     uint entry, first_item;
-    RESERVE_ENTRY(COUNTERS.large_triangles, COUNTERS.large_groups, kLargeGroupSize, tile_count, entry, first_item);
+    RESERVE_ENTRY(COUNTERS.large_triangles, COUNTERS.large_groups, kTilesPerGroup, tile_count, entry, first_item);
     if (entry >= parameters.large_capacity) return;
     parameters.large_triangles.at[entry] = triangle;
     parameters.large_starts.at[entry] = first_item;
 }
-
-// Each visible cluster gets a subgroup.
-const uint kClustersPerGroup = kSmallGroupSize / kSubgroupSize;
 
 void push_cluster(VisibleCluster cluster, uint triangle_count) {
     const uvec4 lanes = subgroupBallot(true);
@@ -84,8 +88,8 @@ void push_cluster(VisibleCluster cluster, uint triangle_count) {
 }
 
 // The visible cluster that this subgroup is to draw.
-bool find_cluster(out uint entry) {
-    entry = group_index() * kClustersPerGroup + gl_SubgroupID;
+bool find_cluster(uint group, out uint entry) {
+    entry = group * kClustersPerGroup + gl_SubgroupID;
     return entry < min(COUNTERS.clusters, parameters.cluster_capacity);
 }
 

@@ -14,10 +14,12 @@ public:
     explicit Queues(gpu::Device& device);
 
     /// Fills in the addresses and capacities.
-    void attach(RasterParameters& parameters) const;
+    void attach(RasterParameters& parameters, bool for_hardware);
     const gpu::Buffer& hardware_indices(size_t list) const { return hardware_[list].entries; }
     gpu::Address layers() const { return layers_.entries.address(); }
 
+    /// How much of its budget the fullest queue needed in a pass, if any overflowed; otherwise 0.
+    double share_of_budget(const RasterCounters& counters) const;
     /// Enlarges any queue that overflowed in a pass, and says whether there was none.
     bool make_room(const RasterCounters& counters);
 
@@ -40,6 +42,7 @@ private:
     Queue large_triangles_;
     Queue layers_;
     std::array<Queue, 2> hardware_;
+    gpu::Buffer hardware_starts_;
 };
 
 }  // namespace dewdrop::render

@@ -18,8 +18,8 @@ const uint kOcclusionRevealed = 2;  // Draws what the older one hid and the curr
 const uint kOcclusionCurrent = 3;
 
 const uint kCullGroupSize = 64;
-const uint kSmallGroupSize = 128;
-const uint kLargeGroupSize = 64;
+const uint kClustersPerGroup = 4;  // Each visible cluster gets a subgroup.
+
 // Groups are dispatched in rows of this many, since a device may allow only 65,535 in one dimension.
 const uint kGroupsPerRow = 1024;
 const uint kMostGroups = kGroupsPerRow * 65535;

@@ -4,14 +4,15 @@
 #include "render/raster/clip.glsl"
 #include "render/raster/fragment.glsl"
 
-layout(local_size_x = kSmallGroupSize) in;
+layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
 
 // Up to this many pixels each way, edge functions fit in 32 bits.
 const int kLongestSmallSide = 64;
 // Over this many pixels in its box, a triangle would keep the other lanes waiting.
-layout(constant_id = 3) const int kLargestSmallArea = 64;
+layout(constant_id = 5) const int kLargestSmallArea = 64;
 
 shared ScreenVertex screen_vertices[kClustersPerGroup][kClusterVertices];
+shared mat3x4 palettes[kClustersPerGroup][kSceneHasPoses ? kPaletteJoints : 1u];
 
 // What the triangles of a cluster have in common.
 struct Batch {
@@ -82,19 +83,38 @@ void draw_triangle(Batch batch, ScreenVertex first, ScreenVertex second, ScreenV
     }
 }
 
-void draw_clipped(Batch batch, mat4 to_screen, ConstVec3s positions, uvec3 vertices, uint64_t id) {
-    const Polygon polygon = clip_triangle(transform_point(to_screen, positions.at[vertices.x]),
-                                          transform_point(to_screen, positions.at[vertices.y]),
-                                          transform_point(to_screen, positions.at[vertices.z]));
+// Poses each joint of a cluster's palette once, for all of its vertices.
+void load_palette(Posture posture, GpuMesh mesh, uint cluster) {
+    const uvec2 range = mesh.palette_ranges.at[cluster];
+    for (uint slot = gl_SubgroupInvocationID; slot < range.y; slot += kSubgroupSize) {
+        palettes[gl_SubgroupID][slot] = joint_rows(posture, mesh.palettes.at[range.x + slot]);
+    }
+}
+
+// As vertex_position(), once the palette is loaded.
+vec3 position_from_palette(Draw draw, Posture posture, uint vertex) {
+    if (!is_posed(draw)) return draw.mesh.positions.at[vertex];
+    precise mat3x4 bend = mat3x4(1);
+#define JOINT_IN_PALETTE(slot) palettes[gl_SubgroupID][slot]
+    if (posture.frames.joint_count > 0u) {
+        BLEND_JOINTS(bend, draw.mesh, vertex, JOINT_IN_PALETTE);
+    }
+    return posed_position(posture, draw.mesh, vertex, bend);
+}
+
+void draw_clipped(Batch batch, mat4 to_screen, Draw draw, Posture posture, uvec3 vertices, uint64_t id) {
+    const Polygon polygon = clip_triangle(transform_point(to_screen, position_from_palette(draw, posture, vertices.x)),
+                                          transform_point(to_screen, position_from_palette(draw, posture, vertices.y)),
+                                          transform_point(to_screen, position_from_palette(draw, posture, vertices.z)));
     [[dont_unroll]] for (int last = 2; last < polygon.count; ++last) {
         draw_triangle(batch, round_vertex(polygon.corners[0]), round_vertex(polygon.corners[last - 1]),
                       round_vertex(polygon.corners[last]), id, false);
     }
 }
 
-void main() {
+void draw_cluster(uint group) {
     uint entry;
-    if (!find_cluster(entry)) return;
+    if (!find_cluster(group, entry)) return;
     const VisibleCluster visible = parameters.clusters.at[entry];
     const View view = parameters.views.at[visible.view];
     Draw draw = parameters.geometry.draws.at[visible.draw];
@@ -102,10 +122,18 @@ void main() {
     const GpuCluster cluster = draw.mesh.clusters.at[visible.cluster];
     const mat4 to_screen = mesh_to_screen(view.to_screen, instance, relative_position(instance, view));
 
+    Posture posture;
+    if (is_posed(draw)) {
+        posture = posture_of(draw, visible.copy);
+        if (posture.frames.joint_count > 0u) load_palette(posture, draw.mesh, visible.cluster);
+    }
+    if (kSceneHasPoses) subgroupBarrier();
+
     for (uint vertex = gl_SubgroupInvocationID; vertex < (cluster.counts & 0xffffu); vertex += kSubgroupSize) {
-        const vec4 screen = transform_point(to_screen, draw.mesh.positions.at[cluster.first_vertex + vertex]);
+        const vec4 screen =
+            transform_point(to_screen, position_from_palette(draw, posture, cluster.first_vertex + vertex));
         screen_vertices[gl_SubgroupID][vertex] =
-            needs_clipping(screen) ? ScreenVertex(ivec2(0), -1) : round_vertex(screen);
+            needs_clipping(screen) ? ScreenVertex(ivec2(kNeedsClipping), 0) : round_vertex(screen);
     }
     subgroupBarrier();
 
@@ -117,10 +145,17 @@ void main() {
         const ScreenVertex first = screen_vertices[gl_SubgroupID][vertices.x];
         const ScreenVertex second = screen_vertices[gl_SubgroupID][vertices.y];
         const ScreenVertex third = screen_vertices[gl_SubgroupID][vertices.z];
-        if (min(first.depth, min(second.depth, third.depth)) < 0) {
-            draw_clipped(batch, to_screen, draw.mesh.positions, cluster.first_vertex + vertices, first_id + triangle);
+        if (min(first.corner.x, min(second.corner.x, third.corner.x)) == kNeedsClipping) {
+            draw_clipped(batch, to_screen, draw, posture, cluster.first_vertex + vertices, first_id + triangle);
         } else {
             draw_triangle(batch, first, second, third, first_id + triangle, true);
         }
+    }
+}
+
+void main() {
+    FOR_EACH_GROUP(group, min(COUNTERS.clusters, parameters.cluster_capacity), kClustersPerGroup) {
+        draw_cluster(group);
+        subgroupBarrier();
     }
 }

@@ -5,8 +5,8 @@
 #include "render/geometry/geometry.glsl"
 #include "render/raster/raster.h"
 
-layout(constant_id = 1) const uint kTarget = kTargetVisibility;
-layout(constant_id = 2) const bool kSceneHasHoles = false;
+layout(constant_id = 2) const uint kTarget = kTargetVisibility;
+layout(constant_id = 3) const bool kSceneHasHoles = false;
 
 PARAMETERS(RasterParameters);
 

@@ -32,7 +32,6 @@ void Visibility::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, co
     pass.pyramid = pyramids_[0].address();
 
     commands.fill(words_, 0);
-    commands.barrier();
     pass.occlusion = two_phases ? kOcclusionOld : kOcclusionNone;
     rasterizer.draw(commands, pass);
     if (!culling) return;

@@ -15,7 +15,7 @@ constexpr double kLocalBudget = 4;
 constexpr uint32_t kDefaultCascadeSize = 2048;
 constexpr uint32_t kSmallestFace = 64;
 /// Texels by which a caster's level of detail may differ from the full mesh.
-constexpr double kCasterError = 0.5;
+constexpr double kCasterError = 1;
 
 bool is_directional(const Light& light) {
     return light.type == LightType::directional;
@@ -123,7 +123,6 @@ void ShadowAtlas::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, c
     }
     for (const auto& [start, end] : runs)
         commands.fill(texels_, 0, start * sizeof(float), (end - start) * sizeof(float));
-    commands.barrier();
     rasterizer.draw(commands,
                     {.target = kTargetShadow, .instances = scene.all(), .views = views, .texels = texels_.address()});
     commands.end_section("shadows");

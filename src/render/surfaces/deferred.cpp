@@ -5,15 +5,11 @@
 
 namespace dewdrop::render {
 
-gpu::Constants material_constants(const SceneSummary& scene) {
-    return {(scene.flags & ((1u << kMapCount) - 1)) != 0};
-}
-
 void Deferred::draw(gpu::Commands& commands, FrameData& frame, const SceneSummary& scene) {
     const uvec2 size = frame.view.size;
     frame.gbuffer = {reserve_pixels<uvec4>(device_, surfaces_, size), reserve_pixels<float>(device_, distances_, size),
                      reserve_pixels<uint32_t>(device_, global_lights_, size)};
-    for_each_pixel(commands, {spirv::materials_comp, material_constants(scene)}, frame, size);
+    for_each_pixel(commands, {spirv::materials_comp, {scene.features()}}, frame, size);
     commands.end_section("materials");
     for_each_pixel(commands, {spirv::lighting_comp}, frame, size);
     commands.end_section("lighting");

@@ -5,9 +5,6 @@
 
 namespace dewdrop::render {
 
-/// The constants for a kernel that reads materials.
-gpu::Constants material_constants(const SceneSummary& scene);
-
 /// Shades the opaque surfaces: materials into the G-buffer, then lights.
 class Deferred {
 public:

@@ -3,14 +3,31 @@
 #define DEWDROP_RENDER_MOTION_GLSL
 
 #include "render/frame.glsl"
+#include "render/geometry/crowd.glsl"
 
 vec3 previous_position(PlacedTriangle triangle, vec3 weights) {
-    if (parameters.scene_moved == 0u) return position_at(triangle, weights);
-    const Instance instance = triangle.draw.previous_instances.at[triangle.copy];
-    ConstVec3s positions = triangle.draw.previous_positions;
-    const mat3 corners =
-        mat3(positions.at[triangle.vertices.x], positions.at[triangle.vertices.y], positions.at[triangle.vertices.z]);
-    return instance.linear * (corners * weights) + relative_position(instance, parameters.view);
+    GpuMesh mesh = triangle.draw.mesh;
+    Instance instance = triangle.draw.previous_instances.at[triangle.copy];
+    Posture posture = Posture(triangle.draw.previous_poses, PoseState(0u, 0));
+    if (kSceneHasPoses && IS_SET(triangle.draw.crowd)) {
+        GpuCrowd crowd = triangle.draw.crowd.at[0];
+        const GpuCharacter character = crowd.characters.at[triangle.copy];
+        const Instance earlier = character_instance(crowd, character, crowd.before);
+        // One that left the area has come back on the far side, and has not crossed the picture to get there.
+        const vec3 area = vec3(crowd.area.x, 0, crowd.area.y);
+        const vec3 jump = area * round((instance.position_low - earlier.position_low) / max(area, 1e-20));
+        instance.position_low = earlier.position_low + jump;
+        posture.state = character_pose(crowd, character, crowd.before);
+    }
+    vec3 point = vec3(0);
+    for (int corner = 0; corner < 3; ++corner) {
+        const uint vertex = triangle.vertices[corner];
+        point += weights[corner] *
+                 (kSceneHasPoses
+                      ? posed_position(posture, mesh, vertex, bend_of_vertex(posture, mesh, triangle.cluster, vertex))
+                      : mesh.positions.at[vertex]);
+    }
+    return instance.linear * point + relative_position(instance, parameters.view);
 }
 
 // In pixels, since the frame before.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "passes.comp.hpp"
-#include "render/surfaces/deferred.hpp"
 
 namespace dewdrop::render {
 
@@ -28,8 +27,7 @@ void Passes::draw(gpu::Commands& commands, FrameData frame, const SceneSummary& 
         address = image.address();
     }
     commands.barrier();
-    for_each_pixel(commands, {spirv::passes_comp, {material_constants(scene)[0], needs_light(wanted)}}, frame,
-                   frame.view.size);
+    for_each_pixel(commands, {spirv::passes_comp, {scene.features(), needs_light(wanted)}}, frame, frame.view.size);
     commands.end_section("passes");
 }
 

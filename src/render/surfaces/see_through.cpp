@@ -1,6 +1,5 @@
 #include "render/surfaces/see_through.hpp"
 
-#include "render/surfaces/deferred.hpp"
 #include "see_through.comp.hpp"
 
 namespace dewdrop::render {
@@ -10,7 +9,6 @@ void SeeThrough::draw(gpu::Commands& commands, FrameData& frame, ClusterRasteriz
     const uvec2 size = frame.view.size;
     const gpu::Address heads = reserve_pixels<uint32_t>(device_, heads_, size);
     commands.fill(heads_, 0, 0, sizeof(uint32_t) * pixel_count(size));
-    commands.barrier();
     rasterizer.draw(commands, {.target = kTargetLayers,
                                .instances = scene.see_through,
                                .views = {&frame.view, 1},
@@ -24,7 +22,7 @@ void SeeThrough::draw(gpu::Commands& commands, FrameData& frame, ClusterRasteriz
     const bool blurs = (scene.flags & kDrawTransmissive) != 0;
     frame.layers = {heads, rasterizer.layers(), blurs ? behind_.build(commands, opaque) : PicturePyramid{{opaque}, 1}};
     frame.color = reserve_pixels<vec4>(device_, color_, size);
-    for_each_pixel(commands, {spirv::see_through_comp, material_constants(scene)}, frame, size);
+    for_each_pixel(commands, {spirv::see_through_comp, {scene.features()}}, frame, size);
     commands.end_section("see_through");
 }
 

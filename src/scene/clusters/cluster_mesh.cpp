@@ -100,6 +100,10 @@ public:
             cluster.vertex_count = patch.local.points.size();
             cluster.first_triangle = result.triangles.size();
             cluster.triangle_count = patch.triangles.size();
+            cluster.first_joint = result.palettes.size();
+            if (!welded_.mesh.influences.empty())
+                std::ranges::copy(joints_of(welded_, patch.triangles), std::back_inserter(result.palettes));
+            cluster.joint_count = result.palettes.size() - cluster.first_joint;
             result.vertices.insert(result.vertices.end(), patch.local.points.begin(), patch.local.points.end());
             for (size_t index = 0; index < patch.triangles.size(); ++index) {
                 const uint32_t* vertices = &patch.local.indices[3 * index];

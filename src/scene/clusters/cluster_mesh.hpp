@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include <glm/vec3.hpp>
@@ -13,6 +14,7 @@ namespace dewdrop {
 
 constexpr uint32_t kMaxClusterVertices = 64;
 constexpr uint32_t kMaxClusterTriangles = 96;
+constexpr uint32_t kMaxClusterJoints = 64;
 
 /// How far a simplified patch is from the full mesh, and where. All in the mesh's units.
 struct DetailBound {
@@ -36,6 +38,8 @@ struct Cluster {
     uint32_t vertex_count = 0;
     uint32_t first_triangle = 0;
     uint32_t triangle_count = 0;
+    uint32_t first_joint = 0;
+    uint32_t joint_count = 0;
 };
 
 /// The clusters made by one round of simplification. The first level is the full mesh.
@@ -54,7 +58,12 @@ struct ClusterMesh {
     std::vector<uint32_t> vertices;   ///< For each cluster vertex, the mesh vertex that gives its position.
     std::vector<uint32_t> triangles;  ///< Three bytes each, counting from the cluster's first vertex.
     std::vector<glm::uvec3> corners;  ///< For each triangle, the mesh vertices that give its other attributes.
+    std::vector<uint32_t> palettes;   ///< For each cluster, the joints that move it, in rising order.
 };
+
+inline std::span<const Influence> influences_of(const Mesh& mesh, size_t vertex) {
+    return std::span(mesh.influences).subspan(vertex * mesh.influences_per_vertex, mesh.influences_per_vertex);
+}
 
 /// The mesh must be valid. The result does not depend on the number of threads.
 ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels);

@@ -135,12 +135,14 @@ Simplified merge_nearby_points(const WeldedMesh& welded, const Triangles& triang
     return best;
 }
 
-/// Distance between surfaces misses two things. Attributes are smeared across new triangles even on a flat surface, so
-/// those must stay a few pixels wide; and thin or scattered pieces vanish without moving far, which shows as lost area.
+/// Distance between surfaces misses two things. Attributes and poses are smeared across new triangles even on a flat
+/// surface, so those must stay a few pixels wide; and thin or scattered pieces vanish without moving far, which shows
+/// as lost area.
 float appearance_error(const WeldedMesh& welded, const Triangles& before, const Triangles& after) {
     const Mesh& mesh = welded.mesh;
     const bool painted = !mesh.colors.empty() || !mesh.access.empty();
-    const float errors_per_triangle_width = painted ? 4 : !mesh.uvs[0].empty() ? 12 : 32;
+    const bool bends = !mesh.influences.empty() || !mesh.morph_targets.empty();
+    const float errors_per_triangle_width = painted ? 4 : bends ? 8 : !mesh.uvs[0].empty() ? 12 : 32;
     constexpr float errors_per_lost_width = 8;
 
     std::vector<uint64_t> keys;

@@ -81,9 +81,30 @@ std::vector<Triangles> split_recursively(const WeldedMesh& welded, std::span<Tri
 
 }  // namespace
 
+std::vector<uint32_t> joints_of(const WeldedMesh& welded, std::span<const Triangle> triangles) {
+    std::vector<uint32_t> joints;
+    for (const Triangle& triangle : triangles) {
+        for (int side = 0; side < 3; ++side) {
+            for (const auto& [joint, weight] : influences_of(welded.mesh, triangle.points[side])) {
+                const auto place = std::ranges::lower_bound(joints, joint);
+                if (weight > 0 && (place == joints.end() || *place != joint)) joints.insert(place, joint);
+            }
+        }
+    }
+    return joints;
+}
+
 std::vector<Triangles> split_into_patches(const WeldedMesh& welded, Triangles triangles) {
     if (triangles.empty()) return {};
-    return split_recursively(welded, triangles);
+    std::vector<Triangles> patches = split_recursively(welded, triangles);
+    for (size_t index = 0; index < patches.size() && !welded.mesh.influences.empty(); ++index) {
+        while (joints_of(welded, patches[index]).size() > kMaxClusterJoints) {
+            const size_t half = patches[index].size() / 2;
+            patches.push_back(Triangles(patches[index].begin() + half, patches[index].end()));
+            patches[index].resize(half);
+        }
+    }
+    return patches;
 }
 
 }  // namespace dewdrop::clusters

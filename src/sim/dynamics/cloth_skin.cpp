@@ -1,6 +1,7 @@
 #include "sim/dynamics/cloth_skin.hpp"
 
 #include "core/fail.hpp"
+#include "scene/deform.hpp"
 #include "scene/mesh_editing.hpp"
 #include "scene/validate.hpp"
 #include "sim/dynamics/pieces.hpp"
@@ -29,8 +30,11 @@ ClothSkin::ClothSkin(const SceneCloth& cloth, uint32_t object_id) : name_(cloth.
         Material material = cloth.material ? *cloth.material : *piece.part.material;
         material.double_sided = true;
         parts_.push_back(
-            {std::make_shared<const Mesh>(
-                 Mesh{.indices = mesh.indices, .positions = piece.positions, .uvs = mesh.uvs, .colors = mesh.colors}),
+            {std::make_shared<const Mesh>(Mesh{.indices = mesh.indices,
+                                               .positions = piece.positions,
+                                               .normals = std::vector(piece.positions.size(), glm::vec3(0, 1, 0)),
+                                               .uvs = mesh.uvs,
+                                               .colors = mesh.colors}),
              std::make_shared<const Material>(std::move(material))});
     }
     if (parts_.empty()) fail("its model has no triangles");
@@ -42,13 +46,18 @@ DrawableList ClothSkin::drawables(const physics::ClothState& state) const {
     DrawableList drawables;
     ptrdiff_t first = 0;
     for (const Part& part : parts_) {
-        const auto mesh = std::make_shared<Mesh>(*part.mesh);
-        const ptrdiff_t end = first + std::ssize(mesh->positions);
-        mesh->positions.assign(state.positions.begin() + first, state.positions.begin() + end);
-        mesh->normals.assign(state.normals.begin() + first, state.normals.begin() + end);
+        const ptrdiff_t end = first + std::ssize(part.mesh->positions);
+        const auto pose = std::make_shared<const Pose>(
+            Pose{.positions = {state.positions.begin() + first, state.positions.begin() + end},
+                 .normals = {state.normals.begin() + first, state.normals.begin() + end}});
         first = end;
-        drawables.push_back(std::make_shared<const Drawable>(
-            Drawable{with_tangents_for(*part.material, mesh), part.material, {}, {place}, name_, object_id_}));
+        Drawable drawable{part.mesh, part.material, pose, {place}, name_, object_id_};
+        if (part.material->normal_texture.image) {
+            // A pose has no tangents, so this needs a new mesh each time.
+            drawable.mesh = with_tangents_for(*part.material, std::make_shared<Mesh>(deform(*part.mesh, *pose)));
+            drawable.pose = nullptr;
+        }
+        drawables.push_back(std::make_shared<const Drawable>(std::move(drawable)));
     }
     return drawables;
 }

@@ -17,7 +17,7 @@ public:
     const physics::ClothMesh& rest_shape() const { return rest_shape_; }
     const std::string& name() const { return name_; }
 
-    /// One drawable for each part, with a new mesh.
+    /// One drawable for each part.
     DrawableList drawables(const physics::ClothState& state) const;
 
 private:

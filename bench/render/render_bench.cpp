@@ -1,0 +1,137 @@
+// render_bench [--pictures FOLDER] [--compute-only] [SHOT...]: times each shot under both rasterisers, and checks that
+// they see the same depths.
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include <fmt/core.h>
+
+#include <dewdrop/device.hpp>
+
+#include "shots.hpp"
+
+namespace dewdrop::bench {
+namespace {
+
+constexpr double kFramesPerSecond = 60;
+constexpr double kLeastAgreement = 0.995;
+
+struct Settings {
+    std::vector<std::string> shots;
+    std::filesystem::path pictures;
+    bool compute_only = false;
+    bool has_gpu = false;
+};
+
+struct Result {
+    std::map<std::string, double> medians;  ///< Of the frame, each pass and each count.
+    FrameStats last;
+    double slowest_ms = 0;
+    Frame checked;
+};
+
+Result measure(const Shot& shot, Rasterizer rasterizer, const Settings& settings) {
+    // The first frames size the queues, and bring a GPU's clock up.
+    const int warm_up = settings.has_gpu ? 30 : 2;
+    const int count = settings.has_gpu ? 120 : 5;
+    RenderOptions options = shot.options;
+    options.rasterizer = rasterizer;
+    if (!settings.has_gpu) std::tie(options.width, options.height) = std::pair(960, 540);
+
+    Renderer renderer;
+    Result result;
+    std::map<std::string, std::vector<double>> series;
+    for (int frame = -warm_up; frame < count; ++frame) {
+        result.last = renderer.render(shot.at(frame / kFramesPerSecond), options).stats;
+        if (frame < 0) continue;
+        series["frame"].push_back(result.last.frame_ms);
+        for (const PassTime& pass : result.last.passes) series[pass.name].push_back(pass.milliseconds);
+        for (const auto& [name, value] : result.last.counts) series[name].push_back(value);
+    }
+    for (auto& [name, values] : series) {
+        values.resize(count);  // A pass that a frame skipped took no time.
+        std::ranges::sort(values);
+        result.medians[name] = values[count / 2];
+    }
+    result.slowest_ms = series["frame"].back();
+
+    options.read_picture = true;
+    options.passes = {Pass::depth};
+    result.checked = renderer.render(shot.at(count / kFramesPerSecond), options);
+    return result;
+}
+
+double share_agreeing(const Image& one, const Image& other) {
+    size_t agreeing = 0;
+    for (size_t index = 0; index < one.values.size(); ++index) {
+        agreeing += std::abs(one.values[index] - other.values[index]) <= 1e-3f * one.values[index];
+    }
+    return double(agreeing) / one.values.size();
+}
+
+void print(const char* label, const Result& result) {
+    fmt::print("  {}: frame {:.3f} ms, slowest {:.3f}\n   ", label, result.medians.at("frame"), result.slowest_ms);
+    for (const auto& [name, value] : result.medians) {
+        if (name != "frame" && !result.last.counts.contains(name)) fmt::print(" {} {:.3f}", name, value);
+    }
+    fmt::print("\n   ");
+    for (const auto& entry : result.last.counts) fmt::print(" {} {:.4g}", entry.first, result.medians.at(entry.first));
+    fmt::print("\n");
+}
+
+bool run_shot(const NamedShot& named, const std::filesystem::path& data, const Settings& settings) {
+    const Shot shot = named.load(data);
+    const Result compute = measure(shot, Rasterizer::compute, settings);
+    fmt::print("{} on {}\n", named.name, compute.last.device);
+    print("compute", compute);
+    if (!settings.pictures.empty()) save_bitmap(settings.pictures / (named.name + ".jpg"), compute.checked.picture);
+    if (settings.compute_only) return true;
+
+    const Result hardware = measure(shot, Rasterizer::hardware, settings);
+    print("hardware", hardware);
+    const double agreeing =
+        share_agreeing(compute.checked.passes.at(Pass::depth), hardware.checked.passes.at(Pass::depth));
+    const auto ratio = [&](const char* name) { return hardware.medians.at(name) / compute.medians.at(name); };
+    fmt::print("  hardware over compute: frame {:.2f}x, visibility {:.2f}x; depths agree on {:.3f}% of pixels\n",
+               ratio("frame"), ratio("visibility"), 100 * agreeing);
+    return agreeing >= kLeastAgreement;
+}
+
+int run(const std::vector<std::string>& arguments) {
+    Settings settings{.has_gpu = std::ranges::any_of(list_devices(), &DeviceInfo::is_gpu)};
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        if (arguments[index] == "--pictures") {
+            settings.pictures = arguments.at(++index);
+        } else if (arguments[index] == "--compute-only") {
+            settings.compute_only = true;
+        } else {
+            settings.shots.push_back(arguments[index]);
+        }
+    }
+    // The larger shots take a software driver minutes a frame.
+    if (settings.shots.empty() && !settings.has_gpu) settings.shots = {"street", "lights"};
+
+    const char* shared = std::getenv("DEWDROP_SHARED");
+    const std::filesystem::path data = std::filesystem::path(shared ? shared : "../shared") / "data";
+    const std::vector<NamedShot> shots = all_shots();
+    if (settings.shots.empty()) std::ranges::transform(shots, std::back_inserter(settings.shots), &NamedShot::name);
+    bool all_right = true;
+    for (const std::string& name : settings.shots) {
+        const auto shot = std::ranges::find(shots, name, &NamedShot::name);
+        if (shot == shots.end()) throw Error(fmt::format("there is no shot named \"{}\"", name));
+        all_right = run_shot(*shot, data, settings) && all_right;
+    }
+    return all_right ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace dewdrop::bench
+
+int main(int count, char** arguments) {
+    try {
+        return dewdrop::bench::run({arguments + 1, arguments + count});
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "render_bench: {}\n", error.what());
+        return 1;
+    }
+}

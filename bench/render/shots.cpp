@@ -1,0 +1,141 @@
+#include "shots.hpp"
+
+#include <random>
+
+#include <dewdrop/simulation.hpp>
+
+namespace dewdrop::bench {
+namespace {
+
+using Path = std::filesystem::path;
+
+RenderOptions one_sample() {
+    return {.width = 1920, .height = 1080, .samples = 1, .read_picture = false};
+}
+
+/// The scene is simulated once, so only its crowds move.
+Shot flight(const Scene& scene, const glm::dvec3& start, const glm::dvec3& velocity, const glm::dvec3& target) {
+    return {one_sample(), [=, still = Simulation(scene).snapshot()](double seconds) {
+                Snapshot snapshot = still;
+                snapshot.time = seconds;
+                snapshot.camera = {.position = start + velocity * seconds};
+                snapshot.camera.look_at(target);
+                return snapshot;
+            }};
+}
+
+Scene daylit(const Path& model) {
+    Scene scene = load_scene(model);
+    scene.sky = 1;
+    scene.lights = {
+        {.color = {1, 0.95f, 0.85f}, .intensity = 3, .direction = glm::normalize(glm::vec3(0.5f, -0.8f, -0.35f))}};
+    return scene;
+}
+
+void copy_on_grid(Object& object, glm::ivec2 count, glm::dvec2 spacing) {
+    for (int index = 0; index < count.x * count.y; ++index) {
+        const glm::dvec2 place = (glm::dvec2(index % count.x, index / count.x) - glm::dvec2(count - 1) / 2.0) * spacing;
+        object.copies.push_back({.position = {place.x, 0, place.y}});
+    }
+}
+
+Shot walk_down(const Scene& street) {
+    return flight(street, {-18, 2, 2}, {3, 0, 0.6}, {0, 4, 0});
+}
+
+Shot street(const Path& data) {
+    return walk_down(daylit(data / "mesh/bistro_street.glb"));
+}
+
+Shot street_still(const Path& data) {
+    Shot shot = street(data);
+    shot.options.samples = RenderOptions().samples;
+    return shot;
+}
+
+Shot city(const Path& data) {
+    Scene scene = daylit(data / "mesh/bistro_street.glb");
+    copy_on_grid(scene.objects[0], {19, 8}, {90, 135});
+    scene.objects[0].copies.resize(150);
+    Shot shot = flight(scene, {0, 1450, 60}, {0, 0, 20}, {0, 0, -20});
+    shot.options.detail_error = 0;
+    shot.options.shadows = false;
+    return shot;
+}
+
+Shot million(const Path& data) {
+    Scene scene = daylit(data / "mesh/shaderball.glb");
+    copy_on_grid(scene.objects[0], {1000, 1000}, {12, 12});
+    return flight(scene, {-5900, 60, -5950}, {30, 0, 40}, {-5500, -40, -5500});
+}
+
+Shot night(const Path& data, int light_count, Stereo stereo) {
+    constexpr int moving_count = 8;
+    Scene scene = daylit(data / "mesh/bistro_street.glb");
+    scene.lights[0].intensity = 0.5f;
+    std::mt19937 random(1);
+    const auto unit = [&] { return glm::dvec3{random(), random(), random()} / double(std::mt19937::max()); };
+    for (int index = 0; index < light_count; ++index) {
+        const bool moves = index < moving_count;
+        scene.lights.push_back({.type = LightType::point,
+                                .color = unit() * 0.8 + 0.2,
+                                .intensity = moves ? 6 : 1000.0f / light_count,
+                                .position = glm::dvec3(-25, 0.5, -35) + unit() * glm::dvec3(55, 8, 70),
+                                .range = moves ? 15.0f : 4.0f,
+                                .shadows = moves});
+    }
+    Shot shot = walk_down(scene);
+    shot.options.shadow_cascades = 4;
+    shot.options.bloom = 0.04f;
+    shot.options.stereo = stereo;
+    shot.at = [still = shot.at](double seconds) {
+        Snapshot snapshot = still(seconds);
+        for (int index = 0; index < moving_count; ++index) {
+            const double angle = seconds + 2.4 * index;
+            snapshot.lights[1 + index].position = {-12 + 2.5 * index + 2 * std::cos(angle), 2.5,
+                                                   1 + 2 * std::sin(angle)};
+        }
+        return snapshot;
+    };
+    return shot;
+}
+
+/// Each character has two square metres. The camera looks in from above one corner.
+Shot crowd(const Path& model, uint32_t count, const std::vector<std::string>& clips) {
+    const double side = std::sqrt(2.0 * count);
+    Scene scene = daylit(model);
+    scene.crowds = {
+        make_crowd(*scene.objects[0].model,
+                   {.count = count, .area = glm::vec2(side), .clips = clips, .travel = {1}, .speed = {0.8f, 1.2f}})};
+    scene.objects = {{.shape = Primitive{.type = PrimitiveType::plane, .size = glm::dvec3(1.1 * side)},
+                      .material = std::make_shared<const Material>(Material{.color = {0.3f, 0.28f, 0.24f, 1}})}};
+    const double height = 3 + side / 40;
+    const glm::dvec3 start(-0.5 * side, height, -0.5 * side);
+    return flight(scene, start, {1, 0, 1}, start + height * glm::dvec3(2.4, -1, 2.4));
+}
+
+Shot cesium_crowd(const Path& data, uint32_t count) {
+    return crowd(data / "gltf/CesiumMan/CesiumMan.glb", count, {});
+}
+
+}  // namespace
+
+std::vector<NamedShot> all_shots() {
+    return {{"street", street},
+            {"street_still", street_still},
+            {"city", city},
+            {"million", million},
+            {"lights", [](const Path& data) { return night(data, 1024, Stereo::off); }},
+            {"lights_10k", [](const Path& data) { return night(data, 10'000, Stereo::off); }},
+            {"lights_anaglyph", [](const Path& data) { return night(data, 1024, Stereo::anaglyph); }},
+            {"lights_side_by_side", [](const Path& data) { return night(data, 1024, Stereo::side_by_side); }},
+            {"crowd_1k", [](const Path& data) { return cesium_crowd(data, 1000); }},
+            {"crowd_100k", [](const Path& data) { return cesium_crowd(data, 100'000); }},
+            {"crowd_1m", [](const Path& data) { return cesium_crowd(data, 1'000'000); }},
+            {"mannequins_100k", [](const Path& data) {
+                 return crowd(data / "gltf/Mannequiny/mannequiny.glb", 100'000,
+                              {"run_root.001", "idle_root.001", "fight_kick_root.001"});
+             }}};
+}
+
+}  // namespace dewdrop::bench

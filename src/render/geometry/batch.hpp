@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/geometry/mesh_store.hpp"
+#include "render/geometry/resident_crowd.hpp"
+#include "shading/material_store.hpp"
+
+namespace dewdrop::render {
+
+/// The copies of one mesh with one material, on the device: a Drawable, or one part of a crowd's characters.
+struct Batch {
+    std::shared_ptr<const ResidentMesh> mesh;
+    std::shared_ptr<const shading::ResidentMaterial> material;
+    Draw draw{};  ///< All but its place among the other draws, and its past.
+    size_t copies = 0;
+
+    std::shared_ptr<const Drawable> drawable;
+    gpu::Buffer instances;
+    ResidentPoses poses;
+    Bounds bounds;  ///< Of a drawable, in the world.
+};
+
+Batch make_batch(gpu::Device& device, const std::shared_ptr<const Drawable>& drawable,
+                 std::shared_ptr<const ResidentMesh> mesh, std::shared_ptr<const shading::ResidentMaterial> material);
+
+/// The crowd must outlive the batch.
+Batch make_batch(const ResidentCrowd& crowd, std::shared_ptr<const ResidentMesh> mesh,
+                 std::shared_ptr<const shading::ResidentMaterial> material);
+
+}  // namespace dewdrop::render
