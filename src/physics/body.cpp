@@ -40,6 +40,7 @@ Body Body::from(const BodySettings& settings) {
     Body body;
     body.shape_owner = settings.shape;
     body.shape = &ShapeData::of(settings.shape);
+    if (!body.shape->surface) body.thickness = body.shape->inner_radius;
     body.motion = settings.motion;
     body.mass = checked_mass(settings);
     body.inverse_mass = body.is_dynamic() ? 1 / body.mass : 0;
@@ -93,11 +94,10 @@ void wake(Bodies& bodies, uint32_t index) {
     }
 }
 
-float contact_margin(const ShapeData& shape, const StepPlan& plan) {
+float contact_margin(float inner_radius, const StepPlan& plan) {
     constexpr float kWidest = 0.02f;
     constexpr float kShareOfRadius = 0.1f;
-    return std::min(kWidest, kShareOfRadius * shape.inner_radius) +
-           length(plan.gravity) * plan.duration * plan.duration;
+    return std::min(kWidest, kShareOfRadius * inner_radius) + length(plan.gravity) * plan.duration * plan.duration;
 }
 
 // The energy splits into a part that turns the body about its momentum and two that turn it about its axes of least

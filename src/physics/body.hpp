@@ -36,6 +36,8 @@ struct Body {
     uint32_t layers = 0;
     uint32_t collides_with = 0;
     uint32_t joint_count = 0;
+    /// The shape's inner radius, or kHuge for a surface. It is here to spare each contact a visit to the shape.
+    float thickness = kHuge;
 
     vec3 force{0};
     vec3 torque{0};
@@ -70,13 +72,16 @@ struct Body {
     Placement placement(float blend = 1) const;
 };
 
+/// Contacts read only the members before `mass`.
+constexpr size_t kBodyContactBytes = offsetof(Body, mass);
+
 using Bodies = Slots<Body>;
 
 /// Wakes a body and all that fell asleep with it.
 void wake(Bodies& bodies, uint32_t index);
 
-/// How near a point must come to count as a contact of this shape.
-float contact_margin(const ShapeData& shape, const StepPlan& plan);
+/// How near a point must come to count as a contact of a shape with this inner radius.
+float contact_margin(float inner_radius, const StepPlan& plan);
 
 struct Spin {
     quat rotation;

@@ -5,6 +5,8 @@
 #include <memory>
 #include <vector>
 
+#include "physics/prefetch.hpp"
+
 namespace dewdrop::physics {
 
 /// Threads that share many short loops. A step has hundreds of loops of a few microseconds each, far too short to wake
@@ -37,8 +39,6 @@ public:
     }
 
 private:
-    static constexpr size_t kCacheLine = 64;
-
     struct Loop {
         const void* context;
         uint32_t count;

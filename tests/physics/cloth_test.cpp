@@ -80,12 +80,26 @@ TEST(Cloth, DrapesOverEveryShape) {
     }
 }
 
+TEST(Cloth, EdgesOfABoxDoNotShowThrough) {
+    World world;
+    world.add({.shape = Shape::box({1, 1, 3}), .motion = Motion::fixed});
+    const ClothSettings settings = sheet_at({0, 0.6, 0}, 1.6f, 40);
+    const ClothId cloth = world.add(settings);
+    world.advance(3);
+    const std::vector<vec3> vertices = vertices_of(world, cloth);
+    EXPECT_LT(vertices[0].y, 0.3f);
+    for (size_t index = 1; index < vertices.size(); ++index) {
+        const vec3 thread = vertices[index] - vertices[index - 1];
+        ASSERT_TRUE(index % 40 == 0 || !world.cast({vertices[index - 1], thread, length(thread)})) << index;
+    }
+}
+
 TEST(Cloth, FrictionHoldsOrLetsSlide) {
     for (const float angle : {0.4f, 0.6f}) {
         World world;
         const glm::quat tilt = angleAxis(angle, vec3(0, 0, 1));
         world.add({.shape = Shape::box({40, 1, 40}), .motion = Motion::fixed, .placement = {dvec3(0), tilt}});
-        ClothSettings settings = sheet_at(tilt * vec3(0, 0.51f, 0), 1, 8);
+        ClothSettings settings = sheet_at(tilt * vec3(0, 0.52f, 0), 1, 8);
         settings.placement.rotation = tilt;
         settings.fabric.drag = settings.fabric.damping = 0;
         const ClothId cloth = world.add(settings);
@@ -161,7 +175,7 @@ TEST(Cloth, SelfCollisionKeepsLayersApart) {
         const ClothMesh upper = ClothMesh::grid({0.6f, 0.6f}, {10, 10});
         for (const uint32_t index : upper.indices) settings.mesh.indices.push_back(index + 256);
         for (const vec3& position : upper.positions) settings.mesh.positions.push_back(position + vec3(0, 0.5f, 0));
-        settings.fabric.self_collision = self_collision;
+        settings.fabric = {.thickness = 0.01f, .self_collision = self_collision};
         const ClothId cloth = world.add(settings);
         world.advance(2);
         const std::vector<vec3> vertices = vertices_of(world, cloth);

@@ -104,7 +104,7 @@ TEST_F(ScenePhysics, ClothHangsFromTheSideThatIsNamed) {
                                        {"['top_left', 'bottom_right', 'top_right', 'bottom_left']", 4.95},
                                        {"'left'", 3.0},
                                        {"{ within = [[0.9, 4, -1], [2, 6, 1]] }", 3.0},
-                                       {"[]", 0.01}}) {
+                                       {"[]", 0.02}}) {
         Simulation simulation(load(
             "",
             fmt::format("[[cloth]]\nname = 'c'\nsize = [2, 1]\nresolution = [9, 5]\nposition = [0, 5, 0]\npins = {}",

@@ -90,6 +90,16 @@ BodyList heaps(int count) {
     return bodies;
 }
 
+BodyList stacks(int count) {
+    BodyList bodies{ground()};
+    for (int index = 0; index < count; ++index) {
+        const glm::ivec3 cell(index / 10 % 32, index % 10, index / 320);
+        bodies.push_back(
+            {.placement = {glm::dvec3(cell) * glm::dvec3(2, 1.05, 2) + glm::dvec3(0, 0.5, 0)}, .mass = 1.0f});
+    }
+    return bodies;
+}
+
 ClothSettings hanging_cloth(uint32_t resolution, bool by_corners) {
     ClothSettings cloth{ClothMesh::grid({1, 1}, glm::uvec2(resolution))};
     for (uint32_t vertex = 0; vertex < resolution; vertex += by_corners ? resolution - 1 : 1)

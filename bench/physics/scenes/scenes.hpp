@@ -29,7 +29,7 @@ private:
 /// A fixed slab whose top is at height 0.
 BodySettings ground(float friction = 0.5f);
 BodySettings cube_at(const glm::dvec3& position, float edge = 1);
-/// Rolling hills of `cells` x `cells`, `amplitude` metres high; flat if that is 0.
+/// A bowl of rolling hills with this many cells; flat if `amplitude` is 0.
 HeightField hills(uint32_t columns, uint32_t rows, const glm::vec2& size, float amplitude);
 /// The same triangles as a mesh.
 Shape as_mesh(const HeightField& field);
@@ -42,6 +42,8 @@ BodyList pyramid(int layers);
 BodyList mixed_on_mesh(int count);
 /// The ground, then heaps of 100 mixed convex bodies about to fall.
 BodyList heaps(int count);
+/// The ground, then towers of ten unit cubes about to settle.
+BodyList stacks(int count);
 /// A level square of 1 m that will swing down and hang from one edge, or from two corners.
 ClothSettings hanging_cloth(uint32_t resolution, bool by_corners = false);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <dewdrop/physics/body.hpp>
@@ -20,11 +21,13 @@ struct Fabric {
     float stretch = 1e5f;
     float shear = 20;
     float bend = 0.5f;
-    float thickness = 0.01f;  ///< Metres kept between a vertex and a body.
-    float friction = 0.5f;    ///< Combined with a body's as between two bodies.
-    float damping = 0.2f;     ///< The share of velocity lost per second.
-    float drag = 1;           ///< The coefficient of air resistance face-on; 0 ignores the air and the wind.
-    bool tethers = true;      ///< Keeps each vertex within its distance at rest, along the cloth, of the nearest pins.
+    /// Metres kept between a vertex and a body. If absent, 0.4 of the vertices' spacing, from 2 to 20 mm, which keeps
+    /// the edges of a box from showing through between them.
+    std::optional<float> thickness;
+    float friction = 0.5f;  ///< Combined with a body's as between two bodies.
+    float damping = 0.2f;   ///< The share of velocity lost per second.
+    float drag = 1;         ///< The coefficient of air resistance face-on; 0 ignores the air and the wind.
+    bool tethers = true;    ///< Keeps each vertex within its distance at rest, along the cloth, of the nearest pins.
     bool self_collision = false;
 };
 

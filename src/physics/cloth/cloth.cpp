@@ -16,7 +16,7 @@ void check_fabric(const Fabric& fabric) {
     check_range("the cloth's stretch", fabric.stretch, 1e-3, 1e12, "N/m");
     check_range("the cloth's shear", fabric.shear, 0, 1e12, "N/m");
     check_range("the cloth's bend", fabric.bend, 0, 1e12, "N/m");
-    check_range("the cloth's thickness", fabric.thickness, kMinLength, 1, "m");
+    if (fabric.thickness) check_range("the cloth's thickness", *fabric.thickness, kMinLength, 1, "m");
     check_range("the cloth's friction", fabric.friction, 0, 100);
     check_range("the cloth's damping", fabric.damping, 0, 1000, "per second");
     check_range("the cloth's drag", fabric.drag, 0, 100);
@@ -63,6 +63,7 @@ Cloth::Cloth(const ClothSettings& settings, const Bodies& bodies)
     const Placement placement = checked_placement(settings.placement);
     origin_ = placement.position;
     weave_ = std::make_shared<const Weave>(settings.mesh, placement.rotation, fabric_);
+    thickness_ = fabric_.thickness.value_or(std::clamp(0.4f * weave_->spacing, 0.002f, 0.02f));
 
     for (const ClothPin& pin : settings.pins) {
         if (pin.vertex >= settings.mesh.positions.size()) {
@@ -111,7 +112,7 @@ void Cloth::find_colliders(const ClothContext& context) {
         box.include(position + vec3(particles_.strides[index]) * (2.0f * static_cast<float>(context.plan.substeps)));
     }
     const float fall = length(context.plan.gravity) * context.plan.duration * context.plan.duration;
-    box = box.moved({mat3(1), origin_}).grown(kSpare + fabric_.thickness + fall);
+    box = box.moved({mat3(1), origin_}).grown(kSpare + thickness_ + fall);
 
     std::vector<BodyContacts::Collider>& colliders = body_contacts_.colliders;
     colliders.clear();
@@ -192,7 +193,7 @@ void Cloth::step(const ClothContext& context) {
         const uint32_t end = uint64_t{plan.substeps} * (index + 1) / periods;
         const BodyContacts::Period period{share(first), share(end), end - first, share(end - first) * plan.duration};
         aim_pins(context.bodies, period);
-        body_contacts_.find(particles_, context.bodies, origin_, fabric_.thickness, period);
+        body_contacts_.find(particles_, context.bodies, origin_, thickness_, period);
         for (uint32_t done = first; done < end; ++done) substep(context);
         settle_strides(particles_);
     }

@@ -50,6 +50,7 @@ private:
     std::shared_ptr<const Weave> weave_;
     std::shared_ptr<const std::vector<SpringBatch>> tethers_;
     Fabric fabric_;
+    float thickness_ = 0;
     uint32_t collides_with_ = 0;
     dvec3 origin_{0};
     std::vector<Pin> pins_;  ///< Sorted by body.

@@ -24,7 +24,7 @@ void BroadPhase::renew_box(uint32_t index, const Body& body, const StepPlan& pla
     Aabb needed = shape.bounds.moved({body.axes, center}).grown(turn * shape.spin_radius);
     const Aabb ball = Aabb::around(center, vec3(shape.outer_radius));
     needed = {glm::max(needed.min, ball.min), glm::min(needed.max, ball.max)};
-    needed = needed.swept(motion).grown(contact_margin(shape, plan) + rounding);
+    needed = needed.swept(motion).grown(contact_margin(shape.inner_radius, plan) + rounding);
 
     // A box left over from fast flight is renewed too, or it would keep needless pairs alive.
     const float slack = body.motion == Motion::fixed ? 0 : kSlackShare * shape.inner_radius;

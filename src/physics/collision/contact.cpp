@@ -6,10 +6,6 @@ namespace dewdrop::physics {
 
 namespace {
 
-const ShapeData& thinner_shape(const Body& a, const Body& b) {
-    return !a.shape->surface && a.shape->inner_radius < b.shape->inner_radius ? *a.shape : *b.shape;
-}
-
 /// Each old impulse goes to the nearest new point of the likest manifold, so the load that the pair bears is kept even
 /// where the features change.
 void inherit_impulses(const Manifold& old, std::span<Manifold> fresh) {
@@ -29,11 +25,6 @@ void inherit_impulses(const Manifold& old, std::span<Manifold> fresh) {
 
 }  // namespace
 
-float contact_tolerance(const Body& a, const Body& b) {
-    constexpr float kLargest = 2e-3f;
-    return std::min(kLargest, kGrazingShare * thinner_shape(a, b).inner_radius);
-}
-
 Drift Pair::drift_now(const Body& a, const Body& b) const {
     return {a.axes * vec3((b.position - a.position) * glm::dmat3(a.axes) - found_offset),
             small_turn(b.rotation * conjugate(a.rotation * found_rotation))};
@@ -42,7 +33,7 @@ Drift Pair::drift_now(const Body& a, const Body& b) const {
 void Pair::update(const Body& a, const Body& b, const StepPlan& plan) {
     const dvec3 world_offset = b.position - a.position;
     const float tolerance = contact_tolerance(a, b);
-    const float margin = contact_margin(thinner_shape(a, b), plan);
+    const float margin = contact_margin(std::min(a.thickness, b.thickness), plan);
 
     // Gravity is left out: the margin covers it, and a body at rest is not falling.
     const vec3 pushed = (b.force * b.inverse_mass - a.force * a.inverse_mass) * plan.duration;

@@ -56,6 +56,9 @@ struct Pair {
 };
 
 /// Lengths that are negligible between two bodies, in metres.
-float contact_tolerance(const Body& a, const Body& b);
+inline float contact_tolerance(const Body& a, const Body& b) {
+    constexpr float kLargest = 2e-3f;
+    return std::min(kLargest, kGrazingShare * std::min(a.thickness, b.thickness));
+}
 
 }  // namespace dewdrop::physics

@@ -63,10 +63,22 @@ void Pairs::update(Bodies& bodies, const BroadPhase& broad_phase, const StepPlan
     add_found();
     team.for_each(links_.size(), kGrain, [&](uint32_t begin, uint32_t end, uint32_t thread) {
         for (uint32_t index = begin; index < end; ++index) {
+            prefetch_after(index, bodies);
             update_link(index, bodies, broad_phase, plan, lists_[thread].notices);
         }
     });
     act_on_notices(bodies, events);
+}
+
+// A pair is asked for well ahead, and then, once it has arrived, the manifolds that it points to.
+void Pairs::prefetch_after(uint32_t index, const Bodies& bodies) const {
+    constexpr uint32_t kAhead = 6;
+    if (index + 2 * kAhead >= links_.size()) return;
+    const Link& far = links_[index + 2 * kAhead];
+    prefetch(&pool_[far.slot]);
+    prefetch(&bodies[far.a], kBodyContactBytes);
+    prefetch(&bodies[far.b], kBodyContactBytes);
+    if (const Link& near = links_[index + kAhead]; near.manifold_count > 0) prefetch(pool_[near.slot].manifolds.data());
 }
 
 void Pairs::find_pairs_of(uint32_t index, const Bodies& bodies, const BroadPhase& broad_phase,
@@ -171,7 +183,10 @@ void Pairs::act_on_notices(Bodies& bodies, std::vector<ContactEvent>& events) {
             any_expired = true;
         }
     }
+    // These come in bursts, and the memory of a burst is not worth keeping.
+    constexpr size_t kUsualNotices = 256;
     notices.clear();
+    if (notices.capacity() > kUsualNotices + links_.size() / 8) notices.shrink_to_fit();
     if (any_expired) std::erase_if(links_, [](const Link& link) { return link.slot == kExpiredSlot; });
 }
 

@@ -54,6 +54,7 @@ private:
     void find_pairs_of(uint32_t index, const Bodies& bodies, const BroadPhase& broad_phase,
                        std::vector<Link>& found) const;
     void add_found();
+    void prefetch_after(uint32_t index, const Bodies& bodies) const;
     void update_link(uint32_t index, const Bodies& bodies, const BroadPhase& broad_phase, const StepPlan& plan,
                      std::vector<Notice>& notices);
     void act_on_notices(Bodies& bodies, std::vector<ContactEvent>& events);

@@ -1,5 +1,7 @@
 #include "physics/solver/group_solver.hpp"
 
+#include <numeric>
+
 #include "physics/solver/integrate.hpp"
 
 namespace dewdrop::physics {
@@ -40,9 +42,35 @@ void GroupSolver::for_each_body(const Work& work) {
 }
 
 template <typename Work>
-void GroupSolver::for_each_lane(uint32_t first_batch, uint32_t end_batch, const Work& work) {
+void GroupSolver::for_each_batch(const Work& work) {
     const std::span<const Pairs::Link> links = context_->pairs.links();
-    for (uint32_t index = first_batch * kLanes; index < end_batch * kLanes; ++index) {
+    const auto each_link = [&](uint32_t visit, const auto& action) {
+        for (const Entry& entry : std::span(lanes_).subspan(visiting_order_[visit] * kLanes, kLanes)) {
+            if (entry.link != kNoBody) action(links[entry.link], entry.manifold);
+        }
+    };
+    team_->for_each(visiting_order_.size(), kBatchGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
+        for (uint32_t visit = begin; visit < end; ++visit) {
+            // Pairs are asked for two batches ahead, and one ahead the manifolds that they point to.
+            if (visit + 2 < end) {
+                each_link(visit + 2, [&](const Pairs::Link& link, uint32_t) {
+                    prefetch(&context_->pairs[link]);
+                    prefetch(&context_->bodies[link.b], kBodyContactBytes);
+                });
+                each_link(visit + 1, [&](const Pairs::Link& link, uint32_t manifold) {
+                    prefetch(&context_->pairs[link].manifolds[manifold]);
+                });
+            }
+            if (visit + 1 < end) prefetch(&batches_[visiting_order_[visit + 1]]);
+            work(visiting_order_[visit]);
+        }
+    });
+}
+
+template <typename Work>
+void GroupSolver::for_each_lane(uint32_t batch, const Work& work) {
+    const std::span<const Pairs::Link> links = context_->pairs.links();
+    for (uint32_t index = batch * kLanes; index < (batch + 1) * kLanes; ++index) {
         const Entry& entry = lanes_[index];
         if (entry.link == kNoBody) continue;
         const Pairs::Link& link = links[entry.link];
@@ -102,22 +130,24 @@ void GroupSolver::arrange() {
     }
 
     colors_.clear();
-    batch_count_ = 0;
+    uint32_t batch_count = 0;
     for (int kind = 0; kind < 2; ++kind) {
         for (uint32_t& cursor : cursors_[kind]) {
-            colors_.push_back({batch_count_, (cursor + kLanes - 1) / kLanes, kind == 0});
-            cursor = batch_count_ * kLanes;
-            batch_count_ += colors_.back().count;
+            colors_.push_back({batch_count, (cursor + kLanes - 1) / kLanes, kind == 0});
+            cursor = batch_count * kLanes;
+            batch_count += colors_.back().count;
         }
     }
-    lanes_.assign(size_t{batch_count_} * kLanes, {.a_row = kSpareRow});
+    lanes_.assign(size_t{batch_count} * kLanes, {.a_row = kSpareRow});
     for (int kind = 0; kind < 2; ++kind) {
         for (const auto& [color, entry] : colored_[kind]) lanes_[cursors_[kind][color]++] = entry;
     }
-    if (batch_count_ > batches_.size()) {
+    if (batch_count > batches_.size()) {
         batches_ = std::vector<ContactBatch>();
-        batches_.resize(batch_count_ + batch_count_ / 16 + 4);
+        batches_.resize(batch_count + batch_count / 16 + 4);
     }
+
+    order_visits(batch_count);
 
     joints_.clear();
     for (const uint32_t index : group_.joints) {
@@ -125,6 +155,12 @@ void GroupSolver::arrange() {
         const uint32_t a_row = row_of(joint.a);
         joints_.emplace_back(joint, context_->bodies, a_row, row_of(joint.b));
     }
+}
+
+void GroupSolver::order_visits(uint32_t batch_count) {
+    visiting_order_.resize(batch_count);
+    std::iota(visiting_order_.begin(), visiting_order_.end(), 0);
+    std::ranges::sort(visiting_order_, {}, [&](uint32_t batch) { return lanes_[batch * kLanes].link; });
 }
 
 void GroupSolver::load_bodies() {
@@ -150,16 +186,14 @@ void GroupSolver::load_bodies() {
 
 void GroupSolver::load_contacts() {
     const float softness_scale = contact_softness_scale(context_->plan);
-    team_->for_each(batch_count_, kBatchGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
-        for (uint32_t index = begin; index < end; ++index) {
-            ContactBatch& batch = batches_[index] = {};
-            for (uint32_t lane = 0; lane < kLanes; ++lane) {
-                batch.a.row[lane] = lanes_[index * kLanes + lane].a_row;
-                batch.b.row[lane] = lanes_[index * kLanes + lane].b_row;
-            }
-            for_each_lane(index, index + 1, load_lane);
-            context_->kernels.prepare_contacts(&batch, 1, softness_scale);
+    for_each_batch([&](uint32_t index) {
+        ContactBatch& batch = batches_[index] = {};
+        for (uint32_t lane = 0; lane < kLanes; ++lane) {
+            batch.a.row[lane] = lanes_[index * kLanes + lane].a_row;
+            batch.b.row[lane] = lanes_[index * kLanes + lane].b_row;
         }
+        for_each_lane(index, load_lane);
+        context_->kernels.prepare_contacts(&batch, 1, softness_scale);
     });
 }
 
@@ -200,8 +234,7 @@ void GroupSolver::finish_contacts() {
     std::atomic<bool> bounces = false;
     std::atomic<bool> overlaps = false;
     const auto for_all_lanes = [&](const auto& work) {
-        team_->for_each(batch_count_, kBatchGrain,
-                        [&](uint32_t begin, uint32_t end, uint32_t) { for_each_lane(begin, end, work); });
+        for_each_batch([&](uint32_t batch) { for_each_lane(batch, work); });
     };
     for_all_lanes([&](ContactLane lane, const ManifoldInPlay& contact, const StepPlan& plan) {
         const Aftermath aftermath = store_lane(lane, contact, plan);

@@ -42,6 +42,7 @@ private:
 
     uint32_t row_of(uint32_t body);
     void arrange();
+    void order_visits(uint32_t batch_count);
     void load_bodies();
     void load_contacts();
     void solve_joints();
@@ -52,7 +53,9 @@ private:
     template <typename Work>
     void for_each_body(const Work& work);
     template <typename Work>
-    void for_each_lane(uint32_t first_batch, uint32_t end_batch, const Work& work);
+    void for_each_batch(const Work& work);
+    template <typename Work>
+    void for_each_lane(uint32_t batch, const Work& work);
     void sweep(decltype(Kernels::solve_contacts) kernel, ContactPass pass, uint32_t times = 1);
 
     Group group_{};
@@ -73,7 +76,9 @@ private:
     std::vector<Color> colors_;
     std::vector<Entry> lanes_;
     std::vector<ContactBatch> batches_;
-    uint32_t batch_count_ = 0;
+    /// The batches in use, by their first link. In this order, those that visit the same bodies and pairs come
+    /// together.
+    std::vector<uint32_t> visiting_order_;
     std::vector<JointSolver> joints_;
 };
 

@@ -156,8 +156,11 @@ glm::dmat3 stretch_of(const Actor& actor, size_t copy) {
 
 const std::vector<Limb>& ColliderMaker::limbs_of(const Object& object, const Actor& actor, size_t copy, Collider kind,
                                                  bool is_dynamic) {
-    // Objects with one model may start in different poses, unless it has no clips.
-    const void* source = actor.model().clips.empty() ? static_cast<const void*>(&actor.model()) : &actor;
+    // Equal primitives share a mesh. Objects with one model may start in different poses, unless it has no clips.
+    const Model& model = actor.model();
+    const void* source = &actor;
+    if (model.clips.empty()) source = &model;
+    if (!object.model) source = model.nodes[0].parts[0].mesh.get();
     Entry& entry = latest_[{source, kind, is_dynamic}];
     const glm::dmat3 stretch = stretch_of(actor, copy);
     if (!is_same_stretch(stretch, entry.stretch)) entry = {stretch, make_limbs(object, actor, copy, kind, is_dynamic)};
