@@ -24,12 +24,12 @@ void fill_busy_world(World& world) {
     }
 }
 
-uint64_t busy_hash(uint32_t threads, bool wide_simd) {
+uint64_t hash_after(double seconds, const std::function<void(World&)>& fill, uint32_t threads, bool wide_simd = true) {
     const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, threads);
     return tbb::task_arena(static_cast<int>(threads)).execute([&] {
         World world({.wind = {3, 0, 1}, .threads = threads, .wide_simd = wide_simd});
-        fill_busy_world(world);
-        world.advance(2);
+        fill(world);
+        world.advance(seconds);
         return world.hash();
     });
 }
@@ -42,9 +42,22 @@ void expect_refused(const Action& action, const std::string& words) {
 }  // namespace
 
 TEST(World, SameBitsWithAnyThreadsAndSimdWidth) {
-    const uint64_t expected = busy_hash(1, true);
-    EXPECT_EQ(busy_hash(1, false), expected);
-    for (const uint32_t threads : {2, 3}) EXPECT_EQ(busy_hash(threads, true), expected) << threads;
+    const uint64_t expected = hash_after(2, fill_busy_world, 1);
+    EXPECT_EQ(hash_after(2, fill_busy_world, 1, false), expected);
+    for (const uint32_t threads : {2, 3}) EXPECT_EQ(hash_after(2, fill_busy_world, threads), expected) << threads;
+}
+
+TEST(World, LargeIslandHasTheSameBitsHoweverItIsShared) {
+    for (const bool shuffled : {false, true}) {
+        BodyList bodies = pyramid(13);
+        for (BodySettings& body : std::span(bodies).subspan(1))
+            body.placement.position.y = body.placement.position.y * 0.8 + 0.2;
+        for (size_t index = 1; shuffled && index < bodies.size(); ++index)
+            std::swap(bodies[index], bodies[index * 7919 % bodies.size()]);
+        const auto fill = [&](World& world) { add_all(world, bodies); };
+        const uint64_t expected = hash_after(0.1, fill, 1);
+        for (const uint32_t threads : {2, 6}) EXPECT_EQ(hash_after(0.1, fill, threads), expected) << threads;
+    }
 }
 
 TEST(World, RestoredWorldRepeatsItsFuture) {

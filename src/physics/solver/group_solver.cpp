@@ -1,7 +1,6 @@
 #include "physics/solver/group_solver.hpp"
 
-#include <numeric>
-
+#include "physics/solver/bisect.hpp"
 #include "physics/solver/integrate.hpp"
 
 namespace dewdrop::physics {
@@ -9,7 +8,10 @@ namespace dewdrop::physics {
 namespace {
 
 constexpr uint32_t kBatchGrain = 8;
-constexpr uint32_t kBodyGrain = 128;
+constexpr uint32_t kBodyGrain = 32;
+// With fewer than these, a thread for each half beats all threads on each colour.
+constexpr uint32_t kThreadsForColors = 6;
+constexpr uint32_t kBatchesForColors = 512;
 constexpr uint32_t kImpactSweeps = 2;
 constexpr uint32_t kBounceSweeps = 4;
 constexpr uint32_t kPartingSweeps = 2;
@@ -17,11 +19,11 @@ constexpr uint32_t kJointRounds = 2;
 
 }  // namespace
 
-void GroupSolver::solve(const Group& group, const SolverContext& context, Team& team) {
+void GroupSolver::solve(const Group& group, bool halved, const SolverContext& context, Team& team) {
     group_ = group;
     context_ = &context;
     team_ = &team;
-    arrange();
+    arrange(halved);
     load_bodies();
     load_contacts();
 
@@ -37,7 +39,7 @@ template <typename Work>
 void GroupSolver::for_each_body(const Work& work) {
     team_->for_each(group_.bodies.size(), kBodyGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
         for (uint32_t index = begin; index < end; ++index)
-            work(context_->bodies[group_.bodies[index]], kFirstBodyRow + index);
+            work(context_->bodies[bodies_[index]], kFirstBodyRow + index);
     });
 }
 
@@ -45,49 +47,75 @@ template <typename Work>
 void GroupSolver::for_each_batch(const Work& work) {
     const std::span<const Pairs::Link> links = context_->pairs.links();
     const auto each_link = [&](uint32_t visit, const auto& action) {
-        for (const Entry& entry : std::span(lanes_).subspan(visiting_order_[visit] * kLanes, kLanes)) {
-            if (entry.link != kNoBody) action(links[entry.link], entry.manifold);
+        for (const Section::Lane& lane : std::span(visits_[visit].lanes, kLanes)) {
+            if (lane.link != kNoBody) action(links[lane.link], lane.manifold);
         }
     };
-    team_->for_each(visiting_order_.size(), kBatchGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
+    const auto prefetch_pair = [&](const Pairs::Link& link, uint32_t) {
+        prefetch(&context_->pairs[link]);
+        prefetch(&context_->bodies[link.b], kBodyContactBytes);
+    };
+    const auto prefetch_manifold = [&](const Pairs::Link& link, uint32_t manifold) {
+        prefetch(&context_->pairs[link].manifolds[manifold]);
+    };
+    team_->for_each(visits_.size(), kBatchGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
         for (uint32_t visit = begin; visit < end; ++visit) {
-            // Pairs are asked for two batches ahead, and one ahead the manifolds that they point to.
-            if (visit + 2 < end) {
-                each_link(visit + 2, [&](const Pairs::Link& link, uint32_t) {
-                    prefetch(&context_->pairs[link]);
-                    prefetch(&context_->bodies[link.b], kBodyContactBytes);
-                });
-                each_link(visit + 1, [&](const Pairs::Link& link, uint32_t manifold) {
-                    prefetch(&context_->pairs[link].manifolds[manifold]);
-                });
+            if (visit + 2 < visits_.size()) {
+                each_link(visit + 2, prefetch_pair);
+                each_link(visit + 1, prefetch_manifold);
             }
-            if (visit + 1 < end) prefetch(&batches_[visiting_order_[visit + 1]]);
-            work(visiting_order_[visit]);
+            if (visit + 1 < end) prefetch(visits_[visit + 1].batch);
+            work(visits_[visit]);
         }
     });
 }
 
 template <typename Work>
-void GroupSolver::for_each_lane(uint32_t batch, const Work& work) {
+void GroupSolver::for_each_lane(const Visit& visit, const Work& work) {
     const std::span<const Pairs::Link> links = context_->pairs.links();
-    for (uint32_t index = batch * kLanes; index < (batch + 1) * kLanes; ++index) {
-        const Entry& entry = lanes_[index];
-        if (entry.link == kNoBody) continue;
-        const Pairs::Link& link = links[entry.link];
+    for (uint32_t index = 0; index < kLanes; ++index) {
+        const Section::Lane& lane = visit.lanes[index];
+        if (lane.link == kNoBody) continue;
+        const Pairs::Link& link = links[lane.link];
         Pair& pair = context_->pairs[link];
-        work(ContactLane{batches_[index / kLanes], index % kLanes},
-             ManifoldInPlay{context_->bodies[link.a], context_->bodies[link.b], pair, pair.manifolds[entry.manifold]},
+        work(ContactLane{*visit.batch, index},
+             ManifoldInPlay{context_->bodies[link.a], context_->bodies[link.b], pair, pair.manifolds[lane.manifold]},
              context_->plan);
     }
 }
 
+// However the halves are shared out, each is solved in the same order.
 void GroupSolver::sweep(decltype(Kernels::solve_contacts) kernel, ContactPass pass, uint32_t times) {
+    const auto solve_range = [&](uint32_t section, const Section::Color& color, uint32_t begin, uint32_t end) {
+        if (begin < end)
+            kernel(first_batches_[section] + color.first + begin, end - begin,
+                   {pass.rows, color.moves_a, pass.softness});
+    };
+    const std::span<const Section::Color> halves[] = {sections_[first_half].colors(), sections_[second_half].colors()};
+    const bool by_halves =
+        !halves[second_half].empty() && (team_->threads() < kThreadsForColors || visits_.size() < kBatchesForColors);
     for (uint32_t time = 0; time < times; ++time) {
-        for (const Color& color : colors_) {
-            pass.moves_a = color.moves_a;
-            ContactBatch* batches = &batches_[color.first];
-            team_->for_each(color.count, kBatchGrain, [=](uint32_t begin, uint32_t end, uint32_t) {
-                kernel(batches + begin, end - begin, pass);
+        for (const Section::Color& color : sections_[seam].colors()) {
+            team_->for_each(color.count, 2 * kBatchGrain,
+                            [&](uint32_t begin, uint32_t end, uint32_t) { solve_range(seam, color, begin, end); });
+        }
+        if (by_halves) {
+            team_->for_each(2, 1, [&](uint32_t begin, uint32_t end, uint32_t) {
+                for (uint32_t half = begin; half < end; ++half) {
+                    for (const Section::Color& color : halves[half]) solve_range(half, color, 0, color.count);
+                }
+            });
+            continue;
+        }
+        for (size_t index = 0; index < std::max(halves[first_half].size(), halves[second_half].size()); ++index) {
+            const auto color_in = [&](SectionName half) {
+                return index < halves[half].size() ? halves[half][index] : Section::Color();
+            };
+            const Section::Color first = color_in(first_half), second = color_in(second_half);
+            team_->for_each(first.count + second.count, kBatchGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
+                solve_range(first_half, first, begin, std::min(end, first.count));
+                solve_range(second_half, second, std::max(begin, first.count) - first.count,
+                            std::max(end, first.count) - first.count);
             });
         }
     }
@@ -103,51 +131,52 @@ uint32_t GroupSolver::row_of(uint32_t body) {
     return kFirstBodyRow + group_.bodies.size() + kinematic_bodies_.size() - 1;
 }
 
-// Contacts with what cannot move come last, so that whatever error remains, nothing is pressed into the ground.
-void GroupSolver::arrange() {
-    const uint32_t dynamic_rows = kFirstBodyRow + group_.bodies.size();
-    for (uint32_t index = 0; index < group_.bodies.size(); ++index) {
-        context_->row_of_body[group_.bodies[index]] = kFirstBodyRow + index;
-    }
-    kinematic_bodies_.clear();
-    for (int kind = 0; kind < 2; ++kind) {
-        colorings_[kind].reset(dynamic_rows);
-        colored_[kind].clear();
-        cursors_[kind].clear();
-    }
+void GroupSolver::fill_section(SectionName name, uint32_t second_half_row) {
+    Section& section = sections_[name];
+    const uint32_t rows = kFirstBodyRow + bodies_.size();
+    const bool is_needed = name == first_half || second_half_row < rows;
+    section.clear(is_needed ? rows : 0);
     const std::span<const Pairs::Link> links = context_->pairs.links();
-    for (const uint32_t index : group_.links) {
+    for (const uint32_t index : group_.links.first(is_needed ? group_.links.size() : 0)) {
         const Pairs::Link& link = links[index];
-        const uint32_t a_row = row_of(link.a);
-        const uint32_t b_row = context_->row_of_body[link.b];
-        const int kind = a_row >= kFirstBodyRow && a_row < dynamic_rows ? 0 : 1;
-        for (uint32_t manifold = 0; manifold < link.manifold_count; ++manifold) {
-            const uint32_t color = colorings_[kind].add(kind == 0 ? a_row : b_row, b_row);
-            if (color >= cursors_[kind].size()) cursors_[kind].resize(color + 1);
-            ++cursors_[kind][color];
-            colored_[kind].emplace_back(color, Entry{index, manifold, a_row, b_row});
-        }
+        const uint32_t a_row = context_->row_of_body[link.a], b_row = context_->row_of_body[link.b];
+        const bool moves_a = a_row >= kFirstBodyRow, is_second = b_row >= second_half_row;
+        const bool spans = moves_a && (a_row >= second_half_row) != is_second;
+        if (name != (spans ? seam : is_second ? second_half : first_half)) continue;
+        for (uint32_t manifold = 0; manifold < link.manifold_count; ++manifold)
+            section.add({index, manifold, a_row, b_row}, moves_a);
     }
+    section.pack();
+}
 
-    colors_.clear();
-    uint32_t batch_count = 0;
-    for (int kind = 0; kind < 2; ++kind) {
-        for (uint32_t& cursor : cursors_[kind]) {
-            colors_.push_back({batch_count, (cursor + kLanes - 1) / kLanes, kind == 0});
-            cursor = batch_count * kLanes;
-            batch_count += colors_.back().count;
-        }
-    }
-    lanes_.assign(size_t{batch_count} * kLanes, {.a_row = kSpareRow});
-    for (int kind = 0; kind < 2; ++kind) {
-        for (const auto& [color, entry] : colored_[kind]) lanes_[cursors_[kind][color]++] = entry;
-    }
+void GroupSolver::arrange(bool halved) {
+    if (!halved) bodies_.assign(group_.bodies.begin(), group_.bodies.end());
+    const uint32_t first_count = halved ? bisect(group_, context_->bodies, context_->pairs, bodies_) : bodies_.size();
+    for (uint32_t index = 0; index < bodies_.size(); ++index)
+        context_->row_of_body[bodies_[index]] = kFirstBodyRow + index;
+    constexpr SectionName kInOrder[] = {first_half, seam, second_half};
+    team_->for_each(std::size(kInOrder), 1, [&](uint32_t begin, uint32_t end, uint32_t) {
+        for (uint32_t index = begin; index < end; ++index)
+            fill_section(static_cast<SectionName>(index), kFirstBodyRow + first_count);
+    });
+
+    size_t batch_count = 0;
+    for (const Section& section : sections_) batch_count += section.batch_count();
     if (batch_count > batches_.size()) {
         batches_ = std::vector<ContactBatch>();
         batches_.resize(batch_count + batch_count / 16 + 4);
     }
-
-    order_visits(batch_count);
+    kinematic_bodies_.clear();
+    visits_.clear();
+    for (const SectionName name : kInOrder) {
+        Section& section = sections_[name];
+        ContactBatch* const first = first_batches_[name] = batches_.data() + visits_.size();
+        for (const uint32_t batch : section.visiting_order())
+            visits_.push_back({first + batch, section.lanes_of(batch)});
+        for (Section::Lane& lane : section.grounded_lanes()) {
+            if (lane.link != kNoBody) lane.a_row = row_of(context_->pairs.links()[lane.link].a);
+        }
+    }
 
     joints_.clear();
     for (const uint32_t index : group_.joints) {
@@ -155,12 +184,6 @@ void GroupSolver::arrange() {
         const uint32_t a_row = row_of(joint.a);
         joints_.emplace_back(joint, context_->bodies, a_row, row_of(joint.b));
     }
-}
-
-void GroupSolver::order_visits(uint32_t batch_count) {
-    visiting_order_.resize(batch_count);
-    std::iota(visiting_order_.begin(), visiting_order_.end(), 0);
-    std::ranges::sort(visiting_order_, {}, [&](uint32_t batch) { return lanes_[batch * kLanes].link; });
 }
 
 void GroupSolver::load_bodies() {
@@ -186,13 +209,13 @@ void GroupSolver::load_bodies() {
 
 void GroupSolver::load_contacts() {
     const float softness_scale = contact_softness_scale(context_->plan);
-    for_each_batch([&](uint32_t index) {
-        ContactBatch& batch = batches_[index] = {};
+    for_each_batch([&](const Visit& visit) {
+        ContactBatch& batch = *visit.batch = {};
         for (uint32_t lane = 0; lane < kLanes; ++lane) {
-            batch.a.row[lane] = lanes_[index * kLanes + lane].a_row;
-            batch.b.row[lane] = lanes_[index * kLanes + lane].b_row;
+            batch.a.row[lane] = visit.lanes[lane].a_row;
+            batch.b.row[lane] = visit.lanes[lane].b_row;
         }
-        for_each_lane(index, load_lane);
+        for_each_lane(visit, load_lane);
         context_->kernels.prepare_contacts(&batch, 1, softness_scale);
     });
 }
@@ -209,15 +232,15 @@ void GroupSolver::solve_joints() {
 
 void GroupSolver::run_substeps() {
     const StepPlan& plan = context_->plan;
+    const uint32_t rows = velocities_.size() - kFirstBodyRow;
     for (uint32_t substep = 0; substep < plan.substeps; ++substep) {
-        team_->for_each(velocities_.size() - kFirstBodyRow, 2 * kBodyGrain,
-                        [&](uint32_t begin, uint32_t end, uint32_t) {
-                            for (uint32_t row = kFirstBodyRow + begin; row < kFirstBodyRow + end; ++row) {
-                                if (substep > 0) carried_[row] = carried_[row] + (velocities_[row] - before_[row]);
-                                travel_[row] = substep > 0 ? travel_[row] + velocities_[row] : Twist{};
-                                before_[row] = velocities_[row] = velocities_[row] + carried_[row];
-                            }
-                        });
+        team_->for_each(rows, rows / team_->threads() + kBodyGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
+            for (uint32_t row = kFirstBodyRow + begin; row < kFirstBodyRow + end; ++row) {
+                if (substep > 0) carried_[row] = carried_[row] + (velocities_[row] - before_[row]);
+                travel_[row] = substep > 0 ? travel_[row] + velocities_[row] : Twist{};
+                before_[row] = velocities_[row] = velocities_[row] + carried_[row];
+            }
+        });
         solve_joints();
         sweep(context_->kernels.solve_contacts, {velocities_.data(), true, 1});
     }
@@ -234,7 +257,7 @@ void GroupSolver::finish_contacts() {
     std::atomic<bool> bounces = false;
     std::atomic<bool> overlaps = false;
     const auto for_all_lanes = [&](const auto& work) {
-        for_each_batch([&](uint32_t batch) { for_each_lane(batch, work); });
+        for_each_batch([&](const Visit& visit) { for_each_lane(visit, work); });
     };
     for_all_lanes([&](ContactLane lane, const ManifoldInPlay& contact, const StepPlan& plan) {
         const Aftermath aftermath = store_lane(lane, contact, plan);

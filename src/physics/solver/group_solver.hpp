@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "physics/simd/coloring.hpp"
 #include "physics/solver/contact_lanes.hpp"
 #include "physics/solver/islands.hpp"
+#include "physics/solver/section.hpp"
 
 namespace dewdrop::physics {
 
@@ -20,29 +20,24 @@ struct SolverContext {
 };
 
 /// Takes the bodies of one group through a step. It keeps its memory from one group to the next.
+///
+/// Threads that share a colour must wait for each other after it, some 300 times a step. A group that is `halved` needs
+/// a tenth of that: its two halves have no body in common, and only the seam between them is solved apart.
 class GroupSolver {
 public:
-    void solve(const Group& group, const SolverContext& context, Team& team);
+    void solve(const Group& group, bool halved, const SolverContext& context, Team& team);
 
 private:
-    /// One manifold.
-    struct Entry {
-        uint32_t link = kNoBody;
-        uint32_t manifold = 0;
-        uint32_t a_row = kStillRow;
-        uint32_t b_row = kSpareRow;
-    };
+    enum SectionName : uint8_t { first_half, second_half, seam };
 
-    /// Batches that share no dynamic body.
-    struct Color {
-        uint32_t first;
-        uint32_t count;
-        bool moves_a;
+    struct Visit {
+        ContactBatch* batch;
+        const Section::Lane* lanes;
     };
 
     uint32_t row_of(uint32_t body);
-    void arrange();
-    void order_visits(uint32_t batch_count);
+    void fill_section(SectionName name, uint32_t second_half_row);
+    void arrange(bool halved);
     void load_bodies();
     void load_contacts();
     void solve_joints();
@@ -55,12 +50,13 @@ private:
     template <typename Work>
     void for_each_batch(const Work& work);
     template <typename Work>
-    void for_each_lane(uint32_t batch, const Work& work);
+    void for_each_lane(const Visit& visit, const Work& work);
     void sweep(decltype(Kernels::solve_contacts) kernel, ContactPass pass, uint32_t times = 1);
 
     Group group_{};
     const SolverContext* context_ = nullptr;
     Team* team_ = nullptr;
+    std::vector<uint32_t> bodies_;  ///< In the order of their rows.
 
     // One row for each body. A substep's impulses are repeated in the next by adding `carried_`, the change of velocity
     // that they and the outer forces caused, so warm starting costs one addition a body and no pass over the contacts.
@@ -70,15 +66,10 @@ private:
     std::vector<Twist> travel_;  ///< The sum of the velocities over the substeps.
     std::vector<uint32_t> kinematic_bodies_;
 
-    Coloring colorings_[2];  ///< For contacts between dynamic bodies, and for the rest.
-    std::vector<std::pair<uint32_t, Entry>> colored_[2];
-    std::vector<uint32_t> cursors_[2];
-    std::vector<Color> colors_;
-    std::vector<Entry> lanes_;
+    Section sections_[3];
+    ContactBatch* first_batches_[3]{};  ///< Of each section.
     std::vector<ContactBatch> batches_;
-    /// The batches in use, by their first link. In this order, those that visit the same bodies and pairs come
-    /// together.
-    std::vector<uint32_t> visiting_order_;
+    std::vector<Visit> visits_;
     std::vector<JointSolver> joints_;
 };
 

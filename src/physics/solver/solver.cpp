@@ -20,24 +20,28 @@ void Solver::step(SolverContext context, bool sleep, Team& team) {
 }
 
 // A thread that has a group to itself never waits for another. Only a group that is too large a share of the work is
-// solved by all threads together, colour by colour. Either way its result is the same.
+// solved by all threads together. Either way its result is the same; halving, which does change it, ignores the
+// threads.
 void Solver::solve_groups(const SolverContext& context, Team& team) {
-    constexpr uint32_t kWorthSharing = 1024;  // Constraints.
+    constexpr uint32_t kWorthHalving = 320;   // Links.
+    constexpr uint32_t kWorthSharing = 4096;  // Constraints.
     solvers_.resize(team.max_threads());
     uint64_t total = 0;
     for (const Group& group : islands_.groups()) total += group.constraints;
 
     small_groups_.clear();
     for (const Group& group : islands_.groups()) {
-        if (group.constraints >= kWorthSharing && uint64_t{group.constraints} * team.threads() * 2 > total) {
-            solvers_[0].solve(group, context, team);
+        const uint64_t size = group.constraints;
+        const bool halved = group.links.size() >= kWorthHalving && size * 2 > total;
+        if (halved || (size >= kWorthSharing && size * team.threads() > total)) {
+            solvers_[0].solve(group, halved, context, team);
         } else {
             small_groups_.push_back(&group);
         }
     }
     team.for_each(small_groups_.size(), 1, [&](uint32_t begin, uint32_t end, uint32_t thread) {
         for (uint32_t index = begin; index < end; ++index)
-            solvers_[thread].solve(*small_groups_[index], context, alone_);
+            solvers_[thread].solve(*small_groups_[index], false, context, alone_);
     });
 }
 
