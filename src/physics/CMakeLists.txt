@@ -1,4 +1,5 @@
 dewdrop_layer(physics USES core)
+add_library(Dewdrop::Physics ALIAS dewdrop_physics)
 
 # One copy of the kernels is built for AVX2 and chosen at run time.
 set_source_files_properties(simd/kernels_avx2.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -mavx2)
