@@ -105,6 +105,9 @@ std::span<const Clip> find_clips(const Model& model, const std::string& name) {
     if (name.empty()) return clips.first(std::min<size_t>(clips.size(), 1));
     if (const auto named = std::ranges::find(clips, name, &Clip::name); named != clips.end()) return {named, 1};
     if (name == "*") return clips;
+    // Blender's FBX files put the name of the rig in front.
+    const auto ending = std::ranges::find_if(clips, [&](const Clip& clip) { return clip.name.ends_with('|' + name); });
+    if (ending != clips.end()) return {ending, 1};
     std::string known;
     for (size_t index = 0; index < clips.size(); ++index) {
         if (name == std::to_string(index)) return clips.subspan(index, 1);

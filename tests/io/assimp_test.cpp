@@ -22,7 +22,8 @@ Bounds bounds_of_first_part(const Model& model, double time = 0) {
 }
 
 /// One triangle that spans a box of 1 by 2 by 3 times `edge`, along the file's X, Y and Z.
-std::string fbx_triangle(int edge, int centimetres_per_unit, bool is_z_up = false) {
+/// Its clip turns the node a quarter about Z in a second.
+std::string fbx_triangle(int edge, int centimetres_per_unit, bool is_z_up = false, std::string_view properties = "") {
     return fmt::format(R"(; FBX 7.4.0 project file
 FBXHeaderExtension: {{
     FBXVersion: 7400
@@ -45,15 +46,36 @@ Objects: {{
         }}
     }}
     Model: 2, "Model::sail", "Mesh" {{
+        Properties70: {{
+            {}
+        }}
+    }}
+    AnimationStack: 3, "AnimStack::turn", "" {{
+    }}
+    AnimationLayer: 4, "AnimLayer::", "" {{
+    }}
+    AnimationCurveNode: 5, "AnimCurveNode::R", "" {{
+    }}
+    AnimationCurve: 6, "AnimCurve::", "" {{
+        KeyTime: *2 {{
+            a: 0,46186158000
+        }}
+        KeyValueFloat: *2 {{
+            a: 0,90
+        }}
     }}
 }}
 Connections: {{
     C: "OO", 2, 0
     C: "OO", 1, 2
+    C: "OO", 4, 3
+    C: "OO", 5, 4
+    C: "OP", 5, 2, "Lcl Rotation"
+    C: "OP", 6, 5, "d|Z"
 }}
 )",
                        is_z_up ? 2 : 1, is_z_up ? 1 : 2, is_z_up ? -1 : 1, centimetres_per_unit, edge, 2 * edge,
-                       3 * edge);
+                       3 * edge, properties);
 }
 
 std::string collada_triangle(int edge, double metres_per_unit, std::string_view up) {
@@ -87,6 +109,29 @@ TEST_F(FbxAndCollada, ZUpBecomesYUp) {
          {load("a.fbx", fbx_triangle(1, 100, true)), load("a.dae", collada_triangle(1, 1, "Z_UP"))}) {
         EXPECT_TRUE(is_near(bounds_of_first_part(model).min, {0, 0, -2}));
         EXPECT_TRUE(is_near(bounds_of_first_part(model).max, {1, 3, 0}));
+    }
+}
+
+TEST_F(FbxAndCollada, FbxPivotsApplyOnceWhileANodeTurns) {
+    struct Pivot {
+        const char* name;
+        const char* value;
+        glm::dvec3 start, end;  ///< Of the corner at (1, 0, 0).
+    };
+    const Pivot pivots[] = {{"PreRotation", "90,0,0", {1, 0, 5}, {0, 0, 6}},
+                            {"PostRotation", "0,90,0", {0, 0, 6}, {0, 0, 6}},
+                            {"RotationPivot", "3,0,0", {1, 0, 5}, {3, -2, 5}},
+                            {"GeometricTranslation", "2,0,0", {3, 0, 5}, {0, 3, 5}}};
+    for (const auto& [name, value, start, end] : pivots) {
+        const std::string properties = fmt::format(
+            "P: \"Lcl Translation\", \"Lcl Translation\", \"\", \"A\", 0,0,5\n"
+            "P: \"{}\", \"Vector3D\", \"Vector\", \"\", {}",
+            name, value);
+        Model model = load("a.fbx", fbx_triangle(1, 100, false, properties));
+        EXPECT_TRUE(is_near(posed_mesh(model, 0).positions[0], start)) << name;
+        EXPECT_TRUE(is_near(posed_mesh(model, 1).positions[0], end)) << name;
+        model.clips.clear();
+        EXPECT_TRUE(is_near(posed_mesh(model, 0).positions[0], start)) << name;
     }
 }
 

@@ -119,6 +119,8 @@ TEST_F(Import, ObjWarnsOfWhatIsMissing) {
     folder.write("house.mtl", fixture("house.mtl"));
     load("a.obj", fixture("house.obj"));
     EXPECT_THAT(warnings.text, HasSubstr("wood.png is left out"));
+    load("a.obj", fixture("house.obj") + "f\u00a01 2 3");
+    EXPECT_THAT(warnings.text, HasSubstr("line 20, and any like it, is not OBJ"));
 }
 
 TEST_F(Import, PlyIsTheSameAsTextAndInEitherByteOrder) {

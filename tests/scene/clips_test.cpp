@@ -64,6 +64,7 @@ TEST(Clips, AreFoundByNameBeforeIndex) {
     EXPECT_EQ(find_clips(model, "").data(), &model.clips[0]);
     EXPECT_EQ(find_clips(model, "0").data(), &model.clips[1]);
     EXPECT_EQ(find_clips(model, "2").data(), &model.clips[2]);
+    EXPECT_EQ(find_clips({.clips = {{"Rig|Walk"}}}, "Walk").size(), 1);
     EXPECT_EQ(find_clips(model, "*").size(), 3);
     EXPECT_THAT(error_from([&] { find_clips(model, "Run"); }),
                 HasSubstr(R"(no clip "Run"; the model has "Walk", "0", 2)"));

@@ -6,6 +6,7 @@
 
 #include "core/fail.hpp"
 #include "io/assimp/conversions.hpp"
+#include "io/assimp/fbx_pivots.hpp"
 #include "io/model_building.hpp"
 #include "scene/clips.hpp"
 
@@ -131,16 +132,16 @@ private:
     std::map<uint32_t, uint32_t> materials_;
 };
 
-const aiScene& read_with(Assimp::Importer& importer, std::string_view bytes, const char* format) {
+std::unique_ptr<aiScene> assimp_scene(std::string_view bytes, const char* format) {
     constexpr float kCreaseDegrees = 40;  // For meshes that have no normals.
+    Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyFloat(AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, kCreaseDegrees);
     const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(),
                                                        aiProcess_Triangulate | aiProcess_GenSmoothNormals, format);
     if (!scene || !scene->mRootNode)
         fail("it is damaged, truncated or of a kind that assimp cannot read: {}", importer.GetErrorString());
-    return *scene;
+    return std::unique_ptr<aiScene>(importer.GetOrphanedScene());
 }
 
 /// assimp refuses a number that has a space in front of it.
@@ -178,20 +179,19 @@ void mend_blender_binds(Model& model, const glm::dmat4& to_file_space) {
 }  // namespace
 
 Draft draft_from_fbx(std::string_view bytes) {
-    Assimp::Importer importer;
-    const aiScene& scene = read_with(importer, bytes, "fbx");
-    return DraftMaker(scene).make(fbx_to_model(scene));
+    const std::unique_ptr<aiScene> scene = assimp_scene(bytes, "fbx");
+    mend_fbx_pivots(*scene);
+    return DraftMaker(*scene).make(fbx_to_model(*scene));
 }
 
 Draft draft_from_collada(std::string_view bytes) {
     const std::string xml = without_space_after_tags(bytes);
     const auto has = [&](std::string_view text) { return xml.find(text) != std::string::npos; };
-    Assimp::Importer importer;
-    const aiScene& scene = read_with(importer, xml, "dae");
-    Draft draft = DraftMaker(scene).make(glm::dmat4(1));
+    const std::unique_ptr<aiScene> scene = assimp_scene(xml, "dae");
+    Draft draft = DraftMaker(*scene).make(glm::dmat4(1));
     if (!has("<animation_clip")) merge_clips(draft.model.clips);  // Then all of its animations play together.
     if (has("<authoring_tool>Blender"))
-        mend_blender_binds(draft.model, glm::inverse(matrix_of(scene.mRootNode->mTransformation)));
+        mend_blender_binds(draft.model, glm::inverse(matrix_of(scene->mRootNode->mTransformation)));
     return draft;
 }
 

@@ -24,7 +24,8 @@ public:
     VertexPools pools;
     std::map<std::string_view, FaceList> faces;
     std::vector<std::string_view> libraries;
-    size_t left_out = 0;  ///< Points, lines and curved surfaces.
+    std::optional<size_t> first_odd_line;  ///< That starts with what can be no keyword.
+    size_t left_out = 0;                   ///< Points, lines and curved surfaces.
 
 private:
     void read_statement(std::string_view key) {
@@ -44,6 +45,8 @@ private:
             libraries.push_back(reader_.rest_of_line());
         } else if (key == "p" || key == "l" || key == "surf") {
             ++left_out;
+        } else if (key.find_first_not_of("abcdefghijklmnopqrstuvwxyz_2") != std::string_view::npos && !first_odd_line) {
+            first_odd_line = reader_.line();
         }
     }
 
@@ -141,6 +144,8 @@ std::vector<ClassicMaterial> materials_of(const ObjGeometry& geometry, const std
 
 Model read_obj(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning) {
     ObjGeometry geometry(bytes);
+    if (geometry.first_odd_line)
+        warn(on_warning, "line {}, and any like it, is not OBJ and is skipped", *geometry.first_odd_line);
     if (geometry.faces.empty()) fail(kNoFacesMessage);
     if (geometry.left_out > 0) {
         warn(on_warning, "{} points, lines or curved surfaces are left out; only faces are drawn", geometry.left_out);

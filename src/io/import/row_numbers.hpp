@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <functional>
@@ -13,26 +14,57 @@ struct RowNumbers {
     /// `row` gives the bytes of the row with an index below `count`.
     template <typename Row>
     RowNumbers(size_t count, const Row& row) {
-        constexpr uint32_t kFree = UINT32_MAX;
-        std::vector<uint32_t> slots(std::bit_ceil(count + count / 4 + 1), kFree);
-        const size_t mask = slots.size() - 1;
+        constexpr size_t kRecentSlots = 1 << 14;
+        // Most rows repeat one that came shortly before, and are found in a table that stays in the cache.
+        std::vector<Slot> recent(std::min(kRecentSlots, std::bit_ceil(count))), all(2);
         numbers.reserve(count);
         for (size_t index = 0; index < count; ++index) {
             const std::string_view bytes = row(index);
-            size_t slot = std::hash<std::string_view>()(bytes) & mask;
-            while (slots[slot] != kFree && row(slots[slot]) != bytes) slot = (slot + 1) & mask;
-            if (slots[slot] == kFree) {
-                slots[slot] = index;
-                numbers.push_back(firsts.size());
-                firsts.push_back(index);
-            } else {
-                numbers.push_back(numbers[slots[slot]]);
+            const auto hash = static_cast<uint32_t>(std::hash<std::string_view>()(bytes));
+            const auto matches = [&](const Slot& slot) {
+                return slot.number != kFree && slot.hash == hash && row(firsts[slot.number]) == bytes;
+            };
+            Slot& latest = recent[hash & (recent.size() - 1)];
+            if (!matches(latest)) {
+                if (2 * firsts.size() >= all.size()) all = doubled(all);
+                Slot& slot = find(all, hash, matches);
+                if (slot.number == kFree) {
+                    slot = {hash, static_cast<uint32_t>(firsts.size())};
+                    firsts.push_back(index);
+                }
+                latest = slot;
             }
+            numbers.push_back(latest.number);
         }
     }
 
     std::vector<uint32_t> numbers;  ///< For each row.
     std::vector<uint32_t> firsts;   ///< For each number, the first row that has it.
+
+private:
+    static constexpr uint32_t kFree = UINT32_MAX;
+
+    struct Slot {
+        uint32_t hash = 0;
+        uint32_t number = kFree;
+    };
+
+    /// The slot that matches, or else a free one.
+    template <typename Matches>
+    static Slot& find(std::vector<Slot>& slots, uint32_t hash, const Matches& matches) {
+        for (size_t place = hash;; ++place) {
+            Slot& slot = slots[place & (slots.size() - 1)];
+            if (slot.number == kFree || matches(slot)) return slot;
+        }
+    }
+
+    static std::vector<Slot> doubled(const std::vector<Slot>& slots) {
+        std::vector<Slot> larger(2 * slots.size());
+        for (const Slot& slot : slots) {
+            if (slot.number != kFree) find(larger, slot.hash, [](const Slot&) { return false; }) = slot;
+        }
+        return larger;
+    }
 };
 
 /// The bytes of `count` values in a row.

@@ -32,6 +32,7 @@ public:
     std::string_view word();  ///< Throws if there is none.
     void expect(std::string_view wanted);
     std::string_view rest_of_line();  ///< With the spaces inside it, and without a comment.
+    size_t line() const { return line_; }
     std::string_view unread() const { return text_.substr(next_); }
 
     double number();  ///< It may be NaN or infinite.

@@ -92,7 +92,9 @@ Scene load_scene(const std::filesystem::path& path, const SceneLoadOptions& opti
     using namespace scene_file;
     Assets assets(options.on_warning);
     if (lowercase_extension(path) != ".toml") return read_model_as_scene(path, options.overrides, assets);
-    return read_scene(Value::parse(read_file(path, kMaxSceneBytes), path, options.overrides), assets);
+    const std::string text = read_file(path, kMaxSceneBytes);
+    if (text.empty() && options.overrides.empty()) warn(options.on_warning, "{}: the file is empty", path.string());
+    return read_scene(Value::parse(text, path, options.overrides), assets);
 }
 
 }  // namespace dewdrop
