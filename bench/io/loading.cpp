@@ -1,0 +1,143 @@
+// Reading each format beside assimp, and how converting grows with the size of a model.
+
+#include <cstdio>
+#include <ctime>
+#include <fstream>
+#include <sstream>
+
+#include <assimp/Importer.hpp>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <dewdrop/model.hpp>
+
+#include "core/fail.hpp"
+#include "io/assimp/child_process.hpp"
+#include "io/import/row_numbers.hpp"
+
+namespace dewdrop {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kRuns = 3;
+constexpr uint32_t kGridColumns = 500;
+constexpr uint32_t kSmallGridRows = 200;
+constexpr uint32_t kGrowth = 10;
+constexpr ChildLimits kGenerousLimits{uint64_t{16} << 30, 600};
+
+/// Rolling ground, with two triangles in each cell.
+Mesh make_ground(uint32_t rows) {
+    Mesh mesh;
+    for (uint32_t z = 0; z <= rows; ++z) {
+        for (uint32_t x = 0; x <= kGridColumns; ++x) {
+            const uint32_t here = mesh.positions.size(), next_row = here + kGridColumns + 1;
+            mesh.positions.emplace_back(x * 0.1, std::sin(x * 0.05) * std::cos(z * 0.07), z * 0.1);
+            if (x == kGridColumns || z == rows) continue;
+            mesh.indices.insert(mesh.indices.end(), {here, next_row, here + 1, here + 1, next_row, next_row + 1});
+        }
+    }
+    return mesh;
+}
+
+void write_ground(const fs::path& stem, uint32_t rows) {
+    const auto mesh = std::make_shared<const Mesh>(make_ground(rows));
+    save_model(stem.string() + ".glb", {{{.parts = {{mesh, std::make_shared<const Material>()}}}}});
+    std::ofstream obj(stem.string() + ".obj"), ply(stem.string() + ".ply"), stl(stem.string() + ".stl");
+    ply << fmt::format(
+        "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float y\nproperty float "
+        "z\n"
+        "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
+        mesh->positions.size(), mesh->triangle_count());
+    stl << std::string(80, ' ') << bytes_at(static_cast<uint32_t>(mesh->triangle_count()));
+    for (const glm::vec3& position : mesh->positions) {
+        obj << fmt::format("v {:.6f} {:.6f} {:.6f}\n", position.x, position.y, position.z);
+        ply << bytes_at(position);
+    }
+    for (size_t first = 0; first < mesh->indices.size(); first += 3) {
+        const uint32_t* corners = &mesh->indices[first];
+        obj << fmt::format("f {} {} {}\n", corners[0] + 1, corners[1] + 1, corners[2] + 1);
+        ply << '\3' << bytes_at(corners[0], 3);
+        stl << bytes_at(glm::vec3(0, 1, 0));
+        for (int i = 0; i < 3; ++i) stl << bytes_at(mesh->positions[corners[i]]);
+        stl << bytes_at(uint16_t{0});
+    }
+}
+
+struct Cost {
+    double cpu_seconds = INFINITY;
+    double peak_megabytes = 0;
+};
+
+/// The best of several runs, each in a process of its own. `work` returns how many triangles it read.
+Cost cost_of(size_t triangles, const std::function<size_t()>& work) {
+    const auto measure = [&] {
+        if (work() != triangles) fail("the wrong number of triangles was read");
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        return fmt::format("{} {}", static_cast<double>(std::clock()) / CLOCKS_PER_SEC, usage.ru_maxrss / 1e3);
+    };
+    Cost best;
+    for (int run = 0; run < kRuns; ++run) {
+        Cost cost;
+        std::istringstream(run_in_child_process(measure, kGenerousLimits)) >> cost.cpu_seconds >> cost.peak_megabytes;
+        if (cost.cpu_seconds < best.cpu_seconds) best = cost;
+    }
+    return best;
+}
+
+size_t triangles_in(const Model& model) {
+    return model.nodes.at(0).parts.at(0).mesh->triangle_count();
+}
+
+/// Asks for what Dewdrop gives: shared vertices, with normals for OBJ and PLY.
+size_t read_with_peer(const fs::path& path) {
+    const bool is_smooth = path.extension() == ".obj" || path.extension() == ".ply";
+    Assimp::Importer importer;
+    const aiScene* scene = importer.ReadFile(
+        path, aiProcess_JoinIdenticalVertices | (is_smooth ? aiProcess_GenSmoothNormals : aiProcess_DropNormals));
+    return scene ? scene->mMeshes[0]->mNumFaces : 0;
+}
+
+void measure_format(const fs::path& folder, const std::string& extension) {
+    constexpr size_t kTriangles = size_t{2} * kGridColumns * kSmallGridRows;
+    const fs::path small = folder / ("small" + extension), large = folder / ("large" + extension);
+    const auto convert = [&](const fs::path& path) {
+        const Model model = load_model(path);
+        save_model(folder / "converted.glb", model);
+        return triangles_in(model);
+    };
+    const Cost ours = cost_of(kTriangles, [&] { return triangles_in(load_model(small)); });
+    const Cost peer = cost_of(kTriangles, [&] { return read_with_peer(small); });
+    const Cost once = cost_of(kTriangles, [&] { return convert(small); });
+    const Cost tenfold = cost_of(kGrowth * kTriangles, [&] { return convert(large); });
+    fmt::print("{:<8}{:>12.1f}x{:>16.1f}x{:>16.1f}x\n", extension, peer.cpu_seconds / ours.cpu_seconds,
+               tenfold.cpu_seconds / once.cpu_seconds, tenfold.peak_megabytes / once.peak_megabytes);
+    std::fflush(stdout);
+}
+
+void measure_formats(const fs::path& folder) {
+    const auto write_files = [&] {
+        write_ground(folder / "small", kSmallGridRows);
+        write_ground(folder / "large", kGrowth * kSmallGridRows);
+        return std::string();
+    };
+    run_in_child_process(write_files, kGenerousLimits);  // This process stays small, as the others start as its copy.
+    fmt::print("{:<8}{:>13}{:>17}{:>17}\n", "format", "vs assimp", "time for 10x", "memory for 10x");
+    for (const char* extension : {".glb", ".obj", ".ply", ".stl"}) measure_format(folder, extension);
+}
+
+}  // namespace
+}  // namespace dewdrop
+
+int main() try {
+    const auto folder = std::filesystem::temp_directory_path() / fmt::format("dewdrop-bench-{}", getpid());
+    dewdrop::measure_formats(folder);
+    std::filesystem::remove_all(folder);
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
