@@ -34,6 +34,8 @@ public:
         tally_ = {};
         check_options(options);
         options_ = options;
+        std::ranges::sort(options_.passes);
+        options_.passes.erase(std::ranges::unique(options_.passes).begin(), options_.passes.end());
         prepare(snapshot);
         if (scene_.has_unplaced_crowds())
             tally_.add(device_.run([&](gpu::Commands& commands) { scene_.place_crowds(commands); }));
@@ -48,7 +50,7 @@ public:
         ++frame_number_;
 
         Frame frame{.stats = tally_.finish(device_)};
-        images_.read(options, frame);
+        images_.read(options_, frame);
         return frame;
     }
 

@@ -12,13 +12,14 @@ Light default_sun() {
     return {.intensity = 3, .direction = glm::normalize(glm::vec3(-1, -2, -1))};
 }
 
-/// An emission texture that is mostly black, or no brighter than white, marks details such as a display or a label,
-/// which cannot light a picture.
+/// Textured surfaces that glow no brighter than white, or only in spots, are details such as a display or a label, and
+/// cannot light a picture.
 bool is_lamp(const Material& material) {
     constexpr uint8_t kDark = 32;
     if (material.unlit || material.emission == glm::vec3(0)) return false;
+    const bool is_textured = material.emission_texture.image || material.color_texture.image;
+    if (is_textured && glm::all(glm::lessThanEqual(material.emission, glm::vec3(1)))) return false;
     if (!material.emission_texture.image) return true;
-    if (glm::all(glm::lessThanEqual(material.emission, glm::vec3(1)))) return false;
     const std::vector<uint8_t>& rgba = material.emission_texture.image->rgba;
     size_t glowing = 0;
     for (size_t i = 0; i + 3 < rgba.size(); i += 4) glowing += std::max({rgba[i], rgba[i + 1], rgba[i + 2]}) > kDark;

@@ -65,11 +65,11 @@ Batch make_batch(gpu::Device& device, const std::shared_ptr<const Drawable>& dra
     return batch;
 }
 
-Batch make_batch(const ResidentCrowd& crowd, std::shared_ptr<const ResidentMesh> mesh,
+Batch make_batch(const ResidentCrowd& crowd, size_t part, std::shared_ptr<const ResidentMesh> mesh,
                  std::shared_ptr<const shading::ResidentMaterial> material) {
     Batch batch = start_batch(std::move(mesh), std::move(material), crowd.source()->object_id);
     if (batch.mesh->bounds.empty()) return batch;
-    set_poses(batch, crowd.poses(), crowd.character_bounds());
+    set_poses(batch, crowd.poses(), crowd.part_bounds(part));
     crowd.attach(batch.draw);
     batch.copies = crowd.source()->characters.size();
     return batch;

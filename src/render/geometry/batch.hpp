@@ -23,7 +23,7 @@ Batch make_batch(gpu::Device& device, const std::shared_ptr<const Drawable>& dra
                  std::shared_ptr<const ResidentMesh> mesh, std::shared_ptr<const shading::ResidentMaterial> material);
 
 /// The crowd must outlive the batch.
-Batch make_batch(const ResidentCrowd& crowd, std::shared_ptr<const ResidentMesh> mesh,
+Batch make_batch(const ResidentCrowd& crowd, size_t part, std::shared_ptr<const ResidentMesh> mesh,
                  std::shared_ptr<const shading::ResidentMaterial> material);
 
 }  // namespace dewdrop::render

@@ -119,10 +119,14 @@ GpuScene::Crowds GpuScene::find_or_upload(const std::vector<std::shared_ptr<cons
         if (!crowd) fail("a snapshot's crowd is null");
         const auto entry = known_crowds_.get(crowd.get(), [&] {
             validate(*crowd);
-            CrowdEntry fresh{ResidentCrowd(device_, crowd)};
-            for (const Part& part : crowd->model->parts) {
+            const std::vector<Part>& parts = crowd->model->parts;
+            std::vector<std::shared_ptr<const Mesh>> meshes;
+            std::ranges::transform(parts, std::back_inserter(meshes), &Part::mesh);
+            const auto resident = meshes_.get(meshes);
+            CrowdEntry fresh{ResidentCrowd(device_, crowd, resident)};
+            for (size_t part = 0; part < parts.size(); ++part) {
                 fresh.parts.push_back(std::make_shared<const Batch>(
-                    make_batch(fresh.resident, meshes_.get({part.mesh})[0], materials_.get(part.material))));
+                    make_batch(fresh.resident, part, resident[part], materials_.get(parts[part].material))));
             }
             return fresh;
         });

@@ -112,7 +112,7 @@ ResidentMesh upload_mesh(gpu::Device& device, const std::shared_ptr<const Mesh>&
         .detail_radius = detail_radius,
         .levels = upload(clustered.levels),
         .clusters = upload(converted(clustered.clusters, pack_cluster)),
-        .positions = upload(converted(clustered.vertices, [&](uint32_t vertex) { return mesh.positions[vertex]; })),
+        .positions = upload(clustered.positions),
         .triangles = upload(clustered.triangles),
         .corners = upload(clustered.corners),
         .normals = upload(converted(mesh.normals, pack_direction)),
@@ -135,7 +135,7 @@ ResidentMesh upload_mesh(gpu::Device& device, const std::shared_ptr<const Mesh>&
         }));
         record.palettes = upload(clustered.palettes);
     }
-    resident.pose_bounds = PoseBounds(mesh);
+    resident.pose_bounds = PoseBounds(mesh, clustered);
     return resident;
 }
 

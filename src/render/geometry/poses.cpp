@@ -43,13 +43,14 @@ PoseFrames ResidentPoses::frames_for(const Mesh& mesh) const {
                                             : stretch};
 }
 
-PoseBounds::PoseBounds(const Mesh& mesh) : vertex_count_(mesh.positions.size()) {
-    for (const vec3& position : mesh.positions) at_rest_.include(position);
-    for (size_t index = 0; index < mesh.influences.size(); ++index) {
-        const auto [joint, weight] = mesh.influences[index];
-        if (weight <= 0) continue;
-        if (joint >= by_joint_.size()) by_joint_.resize(joint + 1);
-        by_joint_[joint].include(mesh.positions[index / mesh.influences_per_vertex]);
+PoseBounds::PoseBounds(const Mesh& mesh, const ClusterMesh& clustered) : vertex_count_(mesh.positions.size()) {
+    for (size_t vertex = 0; vertex < clustered.vertices.size(); ++vertex) {
+        at_rest_.include(clustered.positions[vertex]);
+        for (const auto& [joint, weight] : influences_of(mesh, clustered.vertices[vertex])) {
+            if (weight <= 0) continue;
+            if (joint >= by_joint_.size()) by_joint_.resize(size_t{joint} + 1);
+            by_joint_[joint].include(clustered.positions[vertex]);
+        }
     }
     for (const MorphTarget& target : mesh.morph_targets) {
         Bounds& offsets = by_target_.emplace_back(Bounds{glm::dvec3(0), glm::dvec3(0)});

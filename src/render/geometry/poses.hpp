@@ -6,6 +6,7 @@
 
 #include "gpu/device.hpp"
 #include "render/geometry/geometry.h"
+#include "scene/clusters/cluster_mesh.hpp"
 
 namespace dewdrop::render {
 
@@ -29,7 +30,7 @@ struct ResidentPoses {
 class PoseBounds {
 public:
     PoseBounds() = default;
-    explicit PoseBounds(const Mesh& mesh);
+    PoseBounds(const Mesh& mesh, const ClusterMesh& clustered);
 
     /// Throws if the pose does not fit the mesh.
     Bounds in(const Pose& pose) const;

@@ -19,7 +19,8 @@ CrowdTime crowd_time(double seconds) {
 
 }  // namespace
 
-ResidentCrowd::ResidentCrowd(gpu::Device& device, std::shared_ptr<const Crowd> crowd)
+ResidentCrowd::ResidentCrowd(gpu::Device& device, std::shared_ptr<const Crowd> crowd,
+                             const std::vector<std::shared_ptr<const ResidentMesh>>& parts)
     : device_(device),
       source_(std::move(crowd)),
       characters_(device.upload(source_->characters)),
@@ -31,16 +32,21 @@ ResidentCrowd::ResidentCrowd(gpu::Device& device, std::shared_ptr<const Crowd> c
     for (const BakedClip& clip : source_->model->clips) {
         clips.push_back({uint32_t(frames.size()), uint32_t(clip.frames.size()), clip.duration});
         for (const Pose& frame : clip.frames) frames.push_back(&frame);
-        character_bounds_.include(clip.bounds);
     }
     poses_ = ResidentPoses(device, frames);
     clips_ = device.upload(clips);
 
+    Bounds character_bounds;
+    for (const auto& part : parts) {
+        Bounds& bounds = part_bounds_.emplace_back();
+        for (const Pose* frame : frames) bounds.include(part->pose_bounds.in(*frame));
+        character_bounds.include(bounds);
+    }
     for (const Character& character : source_->characters) {
         const glm::dmat3 rotation = glm::mat3_cast(character.rotation);
         starts_.include(character.position);
         velocities_.include(rotation[2] * double(character.travel));
-        reach_.include(transformed(character_bounds_, glm::dmat4x3(rotation * double(character.scale))));
+        reach_.include(transformed(character_bounds, glm::dmat4x3(rotation * double(character.scale))));
     }
 }
 

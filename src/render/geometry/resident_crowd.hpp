@@ -2,7 +2,7 @@
 
 #include <dewdrop/crowd.hpp>
 
-#include "render/geometry/poses.hpp"
+#include "render/geometry/mesh_store.hpp"
 
 namespace dewdrop::render {
 
@@ -10,7 +10,8 @@ namespace dewdrop::render {
 class ResidentCrowd {
 public:
     /// The crowd must be valid.
-    ResidentCrowd(gpu::Device& device, std::shared_ptr<const Crowd> crowd);
+    ResidentCrowd(gpu::Device& device, std::shared_ptr<const Crowd> crowd,
+                  const std::vector<std::shared_ptr<const ResidentMesh>>& parts);
 
     const std::shared_ptr<const Crowd>& source() const { return source_; }
 
@@ -19,8 +20,8 @@ public:
 
     /// Around every character at `time`, and found without visiting any.
     Bounds bounds(double time) const;
-    /// Around one character in any pose, in its own space.
-    const Bounds& character_bounds() const { return character_bounds_; }
+    /// Around one part of a character in any pose, in the character's space.
+    const Bounds& part_bounds(size_t part) const { return part_bounds_.at(part); }
 
     const ResidentPoses& poses() const { return poses_; }
     /// Fills in the addresses of a draw of one of its parts.
@@ -36,7 +37,7 @@ private:
     gpu::Buffer instances_;
     gpu::Buffer states_;
 
-    Bounds character_bounds_;
+    std::vector<Bounds> part_bounds_;
     Bounds starts_;  ///< Of the characters' positions, from the origin.
     Bounds velocities_;
     Bounds reach_;  ///< Of a character from its position.

@@ -7,7 +7,7 @@ namespace dewdrop::render {
 namespace {
 
 /// The last level is the first with no side longer than this.
-constexpr uint32_t kLastLevelSide = 32;
+constexpr uint32_t kLastLevelSide = 16;
 
 }  // namespace
 

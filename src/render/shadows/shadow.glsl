@@ -8,9 +8,9 @@
 const float kNormalOffset = 1;
 // A tap is lit if it is behind the receiver's plane, or behind a cone of this slope around the point. The cone keeps a
 // lit wall from shading the floor at its foot.
-const float kConeSlope = 1.6;
+const float kConeSlope = 2.5;
 // The receiver's plane is never taken as steeper than this, in depth per width.
-const float kSteepestPlane = 12;
+const float kSteepestPlane = 60;
 // The outer share of a cascade, across which it fades into the next.
 const float kCascadeFade = 0.1;
 

@@ -19,12 +19,10 @@ bool needs_light(std::span<const Pass> passes) {
 
 void Passes::draw(gpu::Commands& commands, FrameData frame, const SceneSummary& scene, std::span<const Pass> wanted) {
     for (const Pass pass : wanted) {
-        gpu::Address& address = frame.passes[size_t(pass)];
-        if (address != 0) continue;
         gpu::Buffer& image = images_[size_t(pass)];
         device_.reserve(image, sizeof(float) * channel_count(pass) * pixel_count(frame.view.size));
         commands.fill(image, 0);
-        address = image.address();
+        frame.passes[size_t(pass)] = image.address();
     }
     commands.barrier();
     for_each_pixel(commands, {spirv::passes_comp, {scene.features(), needs_light(wanted)}}, frame, frame.view.size);

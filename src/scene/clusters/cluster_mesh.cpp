@@ -13,6 +13,7 @@
 #include "scene/clusters/group.hpp"
 #include "scene/clusters/simplify.hpp"
 #include "scene/clusters/split.hpp"
+#include "scene/clusters/swell.hpp"
 
 namespace dewdrop {
 namespace clusters {
@@ -23,6 +24,13 @@ constexpr size_t kFewestTriangles = 12;
 /// Rounds stop once they keep more than this share of the triangles.
 constexpr double kStalled = 0.95;
 
+/// From this few triangles on, all of the mesh is simplified as one group.
+constexpr size_t kMostTrianglesAsOne = 1200;
+/// A posed mesh takes one level of detail throughout, so groups would only hold its simplification back.
+constexpr size_t kMostBendingTrianglesAsOne = 50'000;
+/// A level with less of the surface, even once swollen, would make far things fade out.
+constexpr double kLeastAreaKept = 0.85;
+
 /// A cluster while the hierarchy is being built.
 struct Patch {
     Triangles triangles;
@@ -30,8 +38,10 @@ struct Patch {
     Cluster cluster;
 };
 
-Patch make_patch(const WeldedMesh& welded, Triangles triangles) {
+Patch make_patch(const WeldedMesh& welded, Triangles triangles, const Swollen& swollen) {
     LocalMesh local(welded, triangles);
+    for (size_t vertex = 0; vertex < local.points.size() && !swollen.positions.empty(); ++vertex)
+        local.positions[vertex] = swollen.positions.at(local.points[vertex]);
     Bounds bounds;
     for (const glm::vec3& position : local.positions) bounds.include(position);
     const meshopt_Bounds cone = meshopt_computeClusterBounds(
@@ -46,11 +56,11 @@ Patch make_patch(const WeldedMesh& welded, Triangles triangles) {
     return {std::move(triangles), std::move(local), cluster};
 }
 
-std::vector<Patch> make_patches(const WeldedMesh& welded, Triangles triangles) {
+std::vector<Patch> make_patches(const WeldedMesh& welded, Triangles triangles, const Swollen& swollen = {}) {
     std::vector<Triangles> pieces = split_into_patches(welded, std::move(triangles));
     std::vector<Patch> patches(pieces.size(), Patch{.local = LocalMesh(welded, {})});
     tbb::parallel_for(size_t{0}, pieces.size(),
-                      [&](size_t index) { patches[index] = make_patch(welded, std::move(pieces[index])); });
+                      [&](size_t index) { patches[index] = make_patch(welded, std::move(pieces[index]), swollen); });
     return patches;
 }
 
@@ -67,7 +77,7 @@ void make_errors_rise(std::vector<ClusterLevel>& levels) {
 /// Builds the levels: group neighbouring clusters, simplify each group inside its border, split it again, repeat.
 class HierarchyBuilder {
 public:
-    explicit HierarchyBuilder(const Mesh& mesh) : welded_(mesh) {
+    explicit HierarchyBuilder(const Mesh& mesh) : welded_(mesh), full_area_(area_of(welded_, welded_.triangles)) {
         add_level(make_patches(welded_, std::move(welded_.triangles)));
     }
 
@@ -75,11 +85,13 @@ public:
     bool simplify_once() {
         const size_t triangles_before = coarsest_triangle_count();
         if (triangles_before <= kFewestTriangles) return false;
-        const auto groups = make_groups();
+        const bool is_whole =
+            triangles_before <= (can_bend(welded_.mesh) ? kMostBendingTrianglesAsOne : kMostTrianglesAsOne);
+        const auto groups = is_whole ? std::vector<Group>{coarsest_} : make_groups();
         const std::vector<bool> locked = points_between(groups);
         std::vector<std::vector<Patch>> replacements(groups.size());
         tbb::parallel_for(size_t{0}, groups.size(),
-                          [&](size_t index) { replacements[index] = replace(groups[index], locked); });
+                          [&](size_t index) { replacements[index] = replace(groups[index], locked, is_whole); });
 
         coarsest_.clear();
         std::vector<Patch> level;
@@ -105,6 +117,7 @@ public:
                 std::ranges::copy(joints_of(welded_, patch.triangles), std::back_inserter(result.palettes));
             cluster.joint_count = result.palettes.size() - cluster.first_joint;
             result.vertices.insert(result.vertices.end(), patch.local.points.begin(), patch.local.points.end());
+            result.positions.insert(result.positions.end(), patch.local.positions.begin(), patch.local.positions.end());
             for (size_t index = 0; index < patch.triangles.size(); ++index) {
                 const uint32_t* vertices = &patch.local.indices[3 * index];
                 result.triangles.push_back(vertices[0] | vertices[1] << 8 | vertices[2] << 16);
@@ -186,7 +199,7 @@ private:
         return bound;
     }
 
-    std::vector<Patch> replace(const Group& group, const std::vector<bool>& locked) {
+    std::vector<Patch> replace(const Group& group, const std::vector<bool>& locked, bool is_whole) {
         Triangles triangles;
         for (const uint32_t patch : group) {
             triangles.insert(triangles.end(), patches_[patch].triangles.begin(), patches_[patch].triangles.end());
@@ -195,13 +208,18 @@ private:
         if (!simplified) return {};
 
         const DetailBound bound = enclose(group, simplified->error);
-        std::vector<Patch> replacement = make_patches(welded_, std::move(simplified->triangles));
+        // A level that is only ever drawn whole has no neighbours to meet, so its points are free to move.
+        const Swollen swollen =
+            is_whole ? swell(welded_, simplified->triangles, full_area_, bound.error / 2) : Swollen();
+        if (is_whole && swollen.area < kLeastAreaKept * full_area_) return {};
+        std::vector<Patch> replacement = make_patches(welded_, std::move(simplified->triangles), swollen);
         for (Patch& patch : replacement) patch.cluster.detail = bound;
         for (const uint32_t patch : group) patches_[patch].cluster.coarser = bound;
         return replacement;
     }
 
     WeldedMesh welded_;
+    double full_area_;
     std::vector<Patch> patches_;
     std::vector<ClusterLevel> levels_;
     std::vector<uint32_t> coarsest_;  ///< The patches that nothing replaces yet. Together they cover the mesh once.

@@ -55,7 +55,9 @@ struct ClusterLevel {
 struct ClusterMesh {
     std::vector<ClusterLevel> levels;
     std::vector<Cluster> clusters;
-    std::vector<uint32_t> vertices;   ///< For each cluster vertex, the mesh vertex that gives its position.
+    std::vector<uint32_t> vertices;  ///< For each cluster vertex, the mesh vertex that it stands for.
+    std::vector<glm::vec3>
+        positions;  ///< For each cluster vertex. In the coarsest levels they are moved to keep the outline.
     std::vector<uint32_t> triangles;  ///< Three bytes each, counting from the cluster's first vertex.
     std::vector<glm::uvec3> corners;  ///< For each triangle, the mesh vertices that give its other attributes.
     std::vector<uint32_t> palettes;   ///< For each cluster, the joints that move it, in rising order.

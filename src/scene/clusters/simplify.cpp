@@ -141,9 +141,9 @@ Simplified merge_nearby_points(const WeldedMesh& welded, const Triangles& triang
 float appearance_error(const WeldedMesh& welded, const Triangles& before, const Triangles& after) {
     const Mesh& mesh = welded.mesh;
     const bool painted = !mesh.colors.empty() || !mesh.access.empty();
-    const bool bends = !mesh.influences.empty() || !mesh.morph_targets.empty();
-    const float errors_per_triangle_width = painted ? 4 : bends ? 8 : !mesh.uvs[0].empty() ? 12 : 32;
-    constexpr float errors_per_lost_width = 8;
+
+    const float errors_per_triangle_width = painted ? 4 : can_bend(mesh) ? 8 : !mesh.uvs[0].empty() ? 12 : 32;
+    constexpr float errors_per_lost_width = 5;
 
     std::vector<uint64_t> keys;
     double lost_area = 0;

@@ -16,6 +16,10 @@ struct Triangle {
 
 using Triangles = std::vector<Triangle>;
 
+inline bool can_bend(const Mesh& mesh) {
+    return !mesh.influences.empty() || !mesh.morph_targets.empty();
+}
+
 /// A mesh with its duplicate vertices identified.
 struct WeldedMesh {
     explicit WeldedMesh(const Mesh& source);
