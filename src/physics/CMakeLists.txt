@@ -5,3 +5,5 @@ add_library(Dewdrop::Physics ALIAS dewdrop_physics)
 set_source_files_properties(simd/kernels_avx2.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -mavx2)
 # The kernels keep short fixed loops in registers only if those are unrolled, and the geometry is made of small calls.
 target_compile_options(dewdrop_physics PRIVATE $<$<CONFIG:Release>:-O3>)
+# GCC 12 drops the rounding from double to float and back when it packs such code, and builds would then disagree.
+target_compile_options(dewdrop_physics PRIVATE -fno-tree-slp-vectorize)

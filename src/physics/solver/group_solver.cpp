@@ -38,8 +38,11 @@ void GroupSolver::solve(const Group& group, bool halved, const SolverContext& co
 template <typename Work>
 void GroupSolver::for_each_body(const Work& work) {
     team_->for_each(group_.bodies.size(), kBodyGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
-        for (uint32_t index = begin; index < end; ++index)
+        constexpr uint32_t kAhead = 4;
+        for (uint32_t index = begin; index < end; ++index) {
+            if (index + kAhead < bodies_.size()) prefetch(&context_->bodies[bodies_[index + kAhead]]);
             work(context_->bodies[bodies_[index]], kFirstBodyRow + index);
+        }
     });
 }
 

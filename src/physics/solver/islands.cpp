@@ -8,6 +8,7 @@ namespace dewdrop::physics {
 namespace {
 
 constexpr uint32_t kGroupConstraints = 256;
+constexpr uint32_t kSmallWorldConstraints = 4096;
 constexpr float kStillTimeToSleep = 0.5f;
 
 void wake_through_joints(Bodies& bodies, const Joints& joints) {
@@ -87,10 +88,15 @@ void Islands::find(Bodies& bodies, const Pairs& pairs, const Joints& joints) {
 }
 
 void Islands::form_groups() {
+    uint32_t total = 0, largest = 0;
     for (uint32_t body = 0; body < parents_.size(); ++body) {
         const uint32_t root = parents_[body] = parents_[parents_[body]];
+        total += weights_[body];
         if (root != body) weights_[root] += weights_[body];
+        largest = std::max(largest, weights_[root]);
     }
+    // The few islands around a main one would keep one thread busy while the others wait, so they join it.
+    const uint32_t group_size = total < kSmallWorldConstraints && 3 * largest > total ? total : kGroupConstraints;
     groups_.clear();
     loners_.clear();
     group_of_.resize(parents_.size());
@@ -101,7 +107,7 @@ void Islands::form_groups() {
             continue;
         }
         if (root == body) {
-            if (groups_.empty() || groups_.back().constraints >= kGroupConstraints) groups_.emplace_back();
+            if (groups_.empty() || groups_.back().constraints >= group_size) groups_.emplace_back();
             groups_.back().constraints += weights_[root];
             group_of_[root] = groups_.size() - 1;
         }

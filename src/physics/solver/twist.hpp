@@ -1,5 +1,7 @@
 #pragma once
 
+#include <xmmintrin.h>
+
 #include "physics/math.hpp"
 #include "physics/simd/kernels.hpp"
 
@@ -22,17 +24,17 @@ inline vec3 angular_of(const Twist& twist) {
     return {twist.angular[0], twist.angular[1], twist.angular[2]};
 }
 
-inline Twist operator+(const Twist& first, const Twist& other) {
-    Twist sum = first;
-    for (int index = 0; index < 4; ++index) sum.linear[index] += other.linear[index];
-    for (int index = 0; index < 4; ++index) sum.angular[index] += other.angular[index];
+inline Twist operator+(const Twist& first, const Twist& second) {
+    Twist sum;
+    _mm_store_ps(sum.linear, _mm_load_ps(first.linear) + _mm_load_ps(second.linear));
+    _mm_store_ps(sum.angular, _mm_load_ps(first.angular) + _mm_load_ps(second.angular));
     return sum;
 }
 
-inline Twist operator-(const Twist& first, const Twist& other) {
-    Twist rest = first;
-    for (int index = 0; index < 4; ++index) rest.linear[index] -= other.linear[index];
-    for (int index = 0; index < 4; ++index) rest.angular[index] -= other.angular[index];
+inline Twist operator-(const Twist& first, const Twist& second) {
+    Twist rest;
+    _mm_store_ps(rest.linear, _mm_load_ps(first.linear) - _mm_load_ps(second.linear));
+    _mm_store_ps(rest.angular, _mm_load_ps(first.angular) - _mm_load_ps(second.angular));
     return rest;
 }
 
