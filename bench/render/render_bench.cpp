@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -24,7 +25,7 @@ struct Settings {
 };
 
 struct Result {
-    std::map<std::string, double> medians;  ///< Of the frame, each pass and each count.
+    std::map<std::string, double> means;  ///< Of the frame, each pass and each count.
     FrameStats last;
     double slowest_ms = 0;
     Frame checked;
@@ -48,12 +49,9 @@ Result measure(const Shot& shot, Rasterizer rasterizer, const Settings& settings
         for (const PassTime& pass : result.last.passes) series[pass.name].push_back(pass.milliseconds);
         for (const auto& [name, value] : result.last.counts) series[name].push_back(value);
     }
-    for (auto& [name, values] : series) {
-        values.resize(count);  // A pass that a frame skipped took no time.
-        std::ranges::sort(values);
-        result.medians[name] = values[count / 2];
-    }
-    result.slowest_ms = series["frame"].back();
+    // Means, since a median would hide the frames in which a cascade is drawn again.
+    for (const auto& [name, values] : series) result.means[name] = std::reduce(values.begin(), values.end()) / count;
+    result.slowest_ms = std::ranges::max(series["frame"]);
 
     options.read_picture = true;
     options.passes = {Pass::depth};
@@ -70,12 +68,12 @@ double share_agreeing(const Image& one, const Image& other) {
 }
 
 void print(const char* label, const Result& result) {
-    fmt::print("  {}: frame {:.3f} ms, slowest {:.3f}\n   ", label, result.medians.at("frame"), result.slowest_ms);
-    for (const auto& [name, value] : result.medians) {
+    fmt::print("  {}: frame {:.3f} ms, slowest {:.3f}\n   ", label, result.means.at("frame"), result.slowest_ms);
+    for (const auto& [name, value] : result.means) {
         if (name != "frame" && !result.last.counts.contains(name)) fmt::print(" {} {:.3f}", name, value);
     }
     fmt::print("\n   ");
-    for (const auto& entry : result.last.counts) fmt::print(" {} {:.4g}", entry.first, result.medians.at(entry.first));
+    for (const auto& entry : result.last.counts) fmt::print(" {} {:.4g}", entry.first, result.means.at(entry.first));
     fmt::print("\n");
 }
 
@@ -91,7 +89,7 @@ bool run_shot(const NamedShot& named, const std::filesystem::path& data, const S
     print("hardware", hardware);
     const double agreeing =
         share_agreeing(compute.checked.passes.at(Pass::depth), hardware.checked.passes.at(Pass::depth));
-    const auto ratio = [&](const char* name) { return hardware.medians.at(name) / compute.medians.at(name); };
+    const auto ratio = [&](const char* name) { return hardware.means.at(name) / compute.means.at(name); };
     fmt::print("  hardware over compute: frame {:.2f}x, visibility {:.2f}x; depths agree on {:.3f}% of pixels\n",
                ratio("frame"), ratio("visibility"), 100 * agreeing);
     return agreeing >= kLeastAgreement;

@@ -78,6 +78,7 @@ TEST_F(Surfaces, ABlendedSurfaceIsLitAsAnOpaqueOneIs) {
     snapshot.environment = {.color = glm::vec3(0.2f), .backdrop = glm::vec3(0)};
     look({0, 0, 3}, {0, 0, 0});
     options.shadows = options.ambient_occlusion = false;
+    options.detail_error = 0;
     add(ball(1), {.color = {0.8f, 0.4f, 0.2f, 1}});
     Image expected = radiance();
     for (size_t index = 0; index < expected.values.size(); ++index)

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 
 #include "core/fail.hpp"
 #include "gpu/vulkan/features.hpp"
@@ -82,6 +84,21 @@ std::vector<size_t> devices_matching(const std::string& choice, const std::vecto
     return {index};
 }
 
+/// NVIDIA's driver takes thread-local storage each time it is loaded and never gives it back, so that after some thirty
+/// instances in turn it can no longer be loaded. This keeps it in memory.
+void keep_driver_loaded() {
+    std::vector<std::string> names;
+    dl_iterate_phdr(
+        [](dl_phdr_info* library, size_t, void* list) {
+            static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
+            return 0;
+        },
+        &names);
+    for (const std::string& name : names) {
+        if (name.find("nvidia") != std::string::npos) dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    }
+}
+
 }  // namespace
 
 Instance::Instance(bool validate) : loader_(open_loader()), instance_(create_instance(loader_, validate)) {
@@ -98,6 +115,7 @@ Instance::Instance(bool validate) : loader_(open_loader()), instance_(create_ins
     } catch (const vk::SystemError& error) {
         fail("no Vulkan driver found a device ({}). {}", error.what(), kDriverAdvice);
     }
+    keep_driver_loaded();
 }
 
 std::vector<DeviceInfo> Instance::describe_devices() const {

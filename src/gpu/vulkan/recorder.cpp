@@ -48,6 +48,8 @@ Recorder::Recorder(const Context& context, Allocator& allocator, const TextureAr
 RunTimes Recorder::run(const std::function<void(Commands&)>& record) {
     sections_.clear();
     parameters_.clear();
+    only_kernels_ = true;
+    other_stages_lag_ = false;
     begin_recording(work_);
     work_.resetQueryPool(*timestamps_, 0, kMaxSections + 1);
     write_timestamp();
@@ -84,6 +86,22 @@ void Recorder::bind(vk::PipelineBindPoint point, vk::Pipeline pipeline, Paramete
                              parameters_.add(parameters));
 }
 
+void Recorder::barrier() {
+    other_stages_lag_ = std::exchange(only_kernels_, true);
+    if (!other_stages_lag_) return memory_barrier(work_);
+    using Access = vk::AccessFlagBits2;
+    const vk::MemoryBarrier2 between_kernels{.srcStageMask = vk::PipelineStageFlagBits2::eComputeShader,
+                                             .srcAccessMask = Access::eShaderStorageWrite,
+                                             .dstStageMask = vk::PipelineStageFlagBits2::eComputeShader,
+                                             .dstAccessMask = Access::eShaderStorageRead | Access::eShaderStorageWrite};
+    work_.pipelineBarrier2({.memoryBarrierCount = 1, .pMemoryBarriers = &between_kernels});
+}
+
+void Recorder::catch_up() {
+    if (std::exchange(other_stages_lag_, false)) memory_barrier(work_);
+    only_kernels_ = false;
+}
+
 void Recorder::write_timestamp() {
     if (context_.timestamp_bits == 0) return;
     work_.writeTimestamp2(vk::PipelineStageFlagBits2::eAllCommands, *timestamps_, sections_.size());
@@ -113,14 +131,13 @@ void Commands::dispatch(const Kernel& kernel, Parameters parameters, glm::uvec3 
 }
 
 void Commands::dispatch_indirect(const Kernel& kernel, Parameters parameters, const Buffer& groups, uint64_t offset) {
-    if (std::exchange(recorder_.owed_, false)) memory_barrier(recorder_.work_);
+    recorder_.catch_up();
     recorder_.bind(vk::PipelineBindPoint::eCompute, recorder_.pipelines_.get(kernel), parameters);
     recorder_.work_.dispatchIndirect(groups.allocation().buffer, groups.allocation().offset + offset);
 }
 
 void Commands::draw(const TriangleDraw& draw, Parameters parameters) {
-    recorder_.non_compute_ = true;
-    if (std::exchange(recorder_.owed_, false)) memory_barrier(recorder_.work_);
+    recorder_.catch_up();
     const vk::raii::CommandBuffer& work = recorder_.work_;
     const vk::Rect2D area{.extent = {draw.viewport.x, draw.viewport.y}};
     const Allocation& arguments = draw.arguments.allocation();
@@ -138,33 +155,20 @@ void Commands::fill(const Buffer& buffer, uint32_t word) {
 }
 
 void Commands::fill(const Buffer& buffer, uint32_t word, uint64_t offset, uint64_t size) {
-    recorder_.non_compute_ = true;
-    if (std::exchange(recorder_.owed_, false)) memory_barrier(recorder_.work_);
-    if (size > 0)
-        recorder_.work_.fillBuffer(buffer.allocation().buffer, buffer.allocation().offset + offset, size, word);
+    if (size == 0) return;
+    recorder_.catch_up();
+    recorder_.work_.fillBuffer(buffer.allocation().buffer, buffer.allocation().offset + offset, size, word);
 }
 
 void Commands::copy(const Buffer& from, const Buffer& to, uint64_t size) {
-    recorder_.non_compute_ = true;
-    if (std::exchange(recorder_.owed_, false)) memory_barrier(recorder_.work_);
     if (size == 0) return;
+    recorder_.catch_up();
     recorder_.work_.copyBuffer(from.allocation().buffer, to.allocation().buffer,
                                vk::BufferCopy{from.allocation().offset, to.allocation().offset, size});
 }
 
 void Commands::barrier() {
-    if (!getenv("LIGHT") || recorder_.non_compute_) {
-        memory_barrier(recorder_.work_);
-        recorder_.non_compute_ = recorder_.owed_ = false;
-        return;
-    }
-    const vk::MemoryBarrier2 barrier{
-        .srcStageMask = vk::PipelineStageFlagBits2::eComputeShader,
-        .srcAccessMask = vk::AccessFlagBits2::eShaderStorageWrite,
-        .dstStageMask = vk::PipelineStageFlagBits2::eComputeShader,
-        .dstAccessMask = vk::AccessFlagBits2::eShaderStorageRead | vk::AccessFlagBits2::eShaderStorageWrite};
-    recorder_.work_.pipelineBarrier2({.memoryBarrierCount = 1, .pMemoryBarriers = &barrier});
-    recorder_.owed_ = true;
+    recorder_.barrier();
 }
 
 void Commands::end_section(std::string_view name) {

@@ -15,12 +15,14 @@ public:
     void flush_uploads() { submit(false); }
 
 private:
-    bool owed_ = false, non_compute_ = false;
     friend class Commands;
 
     /// Returns the milliseconds spent waiting.
     double submit(bool with_work);
     void bind(vk::PipelineBindPoint point, vk::Pipeline pipeline, Parameters parameters);
+    void barrier();
+    /// Call before a command that reads or writes anything outside a compute shader.
+    void catch_up();
     void write_timestamp();
     std::vector<PassTime> read_sections() const;
 
@@ -35,6 +37,9 @@ private:
     vk::raii::Fence finished_;
     vk::raii::QueryPool timestamps_;
     std::vector<std::string> sections_;
+    // A barrier between kernels alone is several microseconds quicker than one for every stage.
+    bool only_kernels_ = true;  ///< Since the last barrier.
+    bool other_stages_lag_ = false;
 };
 
 }  // namespace dewdrop::gpu

@@ -193,6 +193,11 @@ Hit evaluate_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float
     if (IS_SET(mesh.normals)) {
         const mat3 normals = corner_normals(triangle, corners);
         point.normal = direction_or(cofactors_of(linear) * (normals * at.weights) * mirror, hit.face_normal);
+        // A coarse triangle takes its normals from the fine ones that it replaces, which may have faced any way.
+        const float least_agreement = 0.3;
+        const float shortfall = least_agreement - dot(point.normal, hit.face_normal);
+        if (triangle.error > 0 && shortfall > 0)
+            point.normal = normalize(point.normal + 2 * shortfall * hit.face_normal);
         const vec3 dx = normals * at.dx * footprint;
         const vec3 dy = normals * at.dy * footprint;
         normal_variance = (dot(dx, dx) + dot(dy, dy)) / 12;

@@ -18,34 +18,43 @@ float diffuse_response(float cosine, float subsurface) {
     return mix(max(cosine, 0), mix(wrapped, max(-cosine, 0), kShareThrough), subsurface);
 }
 
-void add_light(inout DirectLight sum, uint index, ShadedPoint point) {
-    const GpuLight light = parameters.lights.lights.at[index];
-    vec3 to_light = -light.direction;
-    float strength = 1;
-    if (light.type != kLightDirectional) {
-        to_light = light.position - point.position;
-        const float squared = max(dot(to_light, to_light), 1e-20);
-        const float reached = squared * light.inverse_range_squared;
-        if (reached >= 1) return;
-        to_light *= inversesqrt(squared);
-        const float fade = clamp(light.cone.y - dot(light.direction, to_light) * light.cone.x, 0, 1);
-        strength = (1 - reached * reached) * fade * fade / squared;
-    }
+// `strength` scales the light's intensity, and `arriving` is the share of that which no shadow stops.
+void add_light(inout DirectLight sum, ShadedPoint point, float alpha, vec3 intensity, vec3 to_light, float strength,
+               float arriving) {
     const float cosine = dot(point.normal, to_light);
-    const float response = diffuse_response(cosine, point.subsurface);
-    if (response * strength <= 0) return;
+    const float response = strength * diffuse_response(cosine, point.subsurface);
+    sum.unshadowed += response * dot(intensity, vec3(1));
+    sum.arriving += response * arriving * dot(intensity, vec3(1));
+    sum.reflected.diffuse += intensity * (response * arriving);
+    if (cosine * arriving <= 0) return;
+    sum.reflected.specular += intensity * (strength * arriving * cosine) *
+                              specular_brdf(point.lobes, alpha, point.normal, point.to_viewer, to_light);
+}
 
-    const float brightness = response * dot(light.intensity, vec3(1));
-    sum.unshadowed += strength * brightness;
-    if (light.map_count > 0u) strength *= light_arriving(light, point, to_light);
-    sum.arriving += strength * brightness;
-    sum.reflected.diffuse += light.intensity * (strength * response);
-    if (cosine * strength <= 0) return;
+bool can_light(ShadedPoint point, vec3 to_light) {
+    return point.subsurface > 0 || dot(point.normal, to_light) > 0;
+}
 
-    const float alpha = point.roughness * point.roughness;
-    const float widened = clamp(sqrt(alpha * alpha + light.added_alpha_squared), kLeastAlpha, 1);
-    sum.reflected.specular += light.intensity * (strength * cosine) *
-                              specular_brdf(point.lobes, widened, point.normal, point.to_viewer, to_light);
+void add_local_light(inout DirectLight sum, uint index, ShadedPoint point, float alpha) {
+    const vec3 offset = parameters.lights.lights.at[index].position - point.position;
+    const float squared = max(dot(offset, offset), 1e-20);
+    const float reached = squared * parameters.lights.lights.at[index].inverse_range_squared;
+    if (reached >= 1 || !can_light(point, offset)) return;
+
+    const GpuLight light = parameters.lights.lights.at[index];
+    const float inverse_distance = inversesqrt(squared);
+    const vec3 to_light = offset * inverse_distance;
+    const float fade = inverse_distance * clamp(light.cone.y - dot(light.direction, to_light) * light.cone.x, 0, 1);
+    if (fade == 0) return;
+    add_light(sum, point, alpha, light.intensity, to_light, (1 - reached * reached) * fade * fade,
+              light.map_count > 0u ? local_light_arriving(light, point, to_light) : 1);
+}
+
+void add_directional_light(inout DirectLight sum, uint index, ShadedPoint point, float alpha) {
+    const GpuLight light = parameters.lights.lights.at[index];
+    if (!can_light(point, -light.direction)) return;
+    add_light(sum, point, min(sqrt(alpha * alpha + light.added_alpha_squared), 1), light.intensity, -light.direction, 1,
+              light.map_count > 0u ? directional_light_arriving(light, point) : 1);
 }
 
 DirectLight direct_light(ShadedPoint point, uvec2 pixel) {
@@ -53,7 +62,9 @@ DirectLight direct_light(ShadedPoint point, uvec2 pixel) {
     const uint slice = light_slice(clusters, distance_ahead_of(parameters.view, point.position));
     const uint chunks = first_chunk(clusters, pixel >> clusters.tile_shift, slice);
 
-    // One loop walks the cluster's bits and then the lights that reach everywhere, so the shading is compiled once.
+    const float alpha = max(point.roughness * point.roughness, kLeastAlpha);
+
+    // One loop walks the cluster's bits and then the lights with no range, so the shading is compiled once.
     DirectLight sum = DirectLight(Reflected(vec3(0), vec3(0)), 0, 0);
     uint next_chunk = 0, summary = 0, word = 0, bits = 0, next_endless = clusters.light_count;
     for (;;) {
@@ -67,10 +78,12 @@ DirectLight direct_light(ShadedPoint point, uvec2 pixel) {
             }
         }
         const uint index = bits != 0u ? 32u * word + findLSB(bits) : next_endless++;
-        if (index >= parameters.lights.count) break;
+        if (index >= parameters.lights.local_count) break;
         bits &= bits - 1u;
-        add_light(sum, index, point);
+        add_local_light(sum, index, point, alpha);
     }
+    for (uint index = parameters.lights.local_count; index < parameters.lights.count; ++index)
+        add_directional_light(sum, index, point, alpha);
     sum.reflected.diffuse *= point.lobes.base / kPi;
     return sum;
 }

@@ -44,7 +44,7 @@ GpuLight pack_light(const Light& light, const MapRange& maps, const glm::dvec3& 
                     .inverse_range_squared = has_range(light) ? 1 / (light.range * light.range) : 0,
                     .intensity = max(light.color * light.intensity, 0.0f),
                     .direction = light.type == LightType::point ? vec3(0) : glm::normalize(light.direction),
-                    .type = light.type == LightType::directional ? kLightDirectional : kLightLocal,
+
                     .cone = {0, 1},
                     .first_map = maps.first,
                     .map_count = maps.count};
@@ -111,12 +111,16 @@ void LightList::update(std::span<const Light> scene_lights, const std::optional<
 
     std::vector<GpuLight> records;
     records.reserve(lights.size());
-    for (const bool ranged : {true, false}) {
+    const auto pack_those = [&](const auto& is_wanted) {
         for (size_t index = 0; index < lights.size(); ++index) {
-            if (in_view[index] && has_range(lights[index]) == ranged)
+            if (in_view[index] && is_wanted(lights[index]))
                 records.push_back(pack_light(lights[index], maps[index], origin));
         }
-    }
+    };
+    pack_those(has_range);
+    pack_those([](const Light& light) { return light.type != LightType::directional && !has_range(light); });
+    const auto local_count = uint32_t(records.size());
+    pack_those([](const Light& light) { return light.type == LightType::directional; });
     if (records.size() - spheres.size() > kMostEndlessLights)
         fail("over {} lights have no range; give them one", kMostEndlessLights);
     // A halfway vector turns half as far as the light does.
@@ -129,6 +133,7 @@ void LightList::update(std::span<const Light> scene_lights, const std::optional<
                          .light_count = uint32_t(spheres.size()),
                          .chunk_count = uint32_t(gpu::groups_for(spheres.size(), kLightsPerChunk)),
                          .slicing = slicing_for(spheres, target.camera.forward())},
+            .local_count = local_count,
             .count = uint32_t(records.size())};
     shadows.attach(set_);
 }

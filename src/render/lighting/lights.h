@@ -6,16 +6,13 @@
 
 SHARED_BEGIN(dewdrop::render)
 
-const uint kLightDirectional = 0;
-const uint kLightLocal = 1;
-
 struct GpuLight {
     vec3 position;                // Relative to the camera's origin.
     float inverse_range_squared;  // 0 if it has no range.
     vec3 intensity;
     float added_alpha_squared;  // Widens highlights to the size of the source.
     vec3 direction;
-    uint type;
+    uint padding;
     vec2 cone;  // A spot's fade is the square of cos(angle) * x + y, clamped.
     uint first_map;
     uint map_count;
@@ -41,12 +38,12 @@ struct LightClusters {
 };
 
 struct LightSet {
-    Lights lights;  // Those with a range, then those that reach everywhere.
+    Lights lights;  // Those with a range, then the other point and spot lights, then the directional ones.
     ShadowMaps shadow_maps;
     ConstFloats shadow_texels;
     LightClusters clusters;
+    uint local_count;
     uint count;
-    uint padding;
 };
 
 struct ClusteringParameters {

@@ -16,6 +16,7 @@ namespace {
 
 constexpr size_t kMostPasses = 4;
 constexpr uint32_t kMostSlices = 256;
+constexpr uint32_t kGroupsToFillGpu = 2112;
 
 bool may_have_holes(const SceneSummary& scene, const RasterPass& pass) {
     const bool includes_see_through = pass.instances.first + pass.instances.count > scene.opaque.count;
@@ -23,10 +24,6 @@ bool may_have_holes(const SceneSummary& scene, const RasterPass& pass) {
 }
 
 }  // namespace
-
-uint32_t knob(const char* name, uint32_t value) {
-    return getenv(name) ? atoi(getenv(name)) : value;
-}
 
 ClusterRasterizer::ClusterRasterizer(gpu::Device& device)
     : device_(device),
@@ -82,39 +79,29 @@ void ClusterRasterizer::draw_slice(gpu::Commands& commands, const RasterPass& pa
     const uint32_t features = scene_.features() & ~kFeatureTextures;
     const gpu::Constants culling{features, pass.target == kTargetShadow ? kTargetShadow : kTargetVisibility, false,
                                  group_size};
-    const gpu::Constants drawing{holes ? scene_.features() : features,
-                                 pass.target,
-                                 holes,
-                                 group_size,
-                                 knob("AREA", 32),
-                                 std::min(knob("TILES", 8), device_.subgroup_size())};
-    const auto fine = [&](const char* name) {
-        if (knob("FINE", 0)) commands.end_section(fmt::format("z{}{}_{}", pass.target, pass.occlusion, name));
-    };
+    const gpu::Constants drawing{holes ? scene_.features() : features, pass.target, holes, group_size,
+                                 getenv("STRIDED") != nullptr};
+    // An indirect dispatch stalls a GPU for longer than idle groups do. A software driver pays for each idle group, and
+    // limits how long one may loop.
     const auto stage = [&](const gpu::Kernel& kernel, size_t groups_offset) {
-        if (knob("GRID", 0) && kernel.code.data() != spirv::hardware_indices_comp)
-            commands.dispatch(kernel, parameters, {knob("GRID", 0), 1, 1});
-        else
+        if (device_.info().is_gpu) {
+            commands.dispatch(kernel, parameters, {getenv("GRID") ? atoi(getenv("GRID")) : kGroupsToFillGpu, 1, 1});
+        } else {
             commands.dispatch_indirect(kernel, parameters, counters_, counters + groups_offset);
+        }
         commands.barrier();
     };
 
-    const uint32_t groups = gpu::groups_for(parameters.instance_count, kCullGroupSize);
-    fine("0pre");
     commands.dispatch({spirv::cull_instances_comp, culling}, parameters,
-                      {std::min(groups, kGroupsPerRow), gpu::groups_for(groups, kGroupsPerRow), pass.views.size()});
+                      gpu::in_rows(gpu::groups_for(parameters.instance_count, kCullGroupSize), pass.views.size()));
     commands.barrier();
-    fine("1inst");
     stage({spirv::cull_clusters_comp, culling}, offsetof(RasterCounters, range_groups));
-    fine("2clus");
     if (settings_.hardware) {
         stage({spirv::hardware_indices_comp, culling}, offsetof(RasterCounters, cluster_groups));
         draw_with_hardware(commands, parameters, drawing, counters);
     } else {
         stage({spirv::small_triangles_comp, drawing}, offsetof(RasterCounters, cluster_groups));
-        fine("3small");
         stage({spirv::large_triangles_comp, drawing}, offsetof(RasterCounters, large_groups));
-        fine("4large");
     }
 }
 

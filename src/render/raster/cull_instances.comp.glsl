@@ -47,7 +47,7 @@ uvec2 candidate_clusters(Subject subject) {
 }
 
 void main() {
-    const uint number = group_index() * kCullGroupSize + gl_LocalInvocationIndex;
+    const uint number = LINEAR_GROUP * kCullGroupSize + gl_LocalInvocationIndex;
     if (number >= parameters.instance_count) return;
     const uint instance = parameters.first_instance + number;
     const uint draw = draw_of_instance(instance);

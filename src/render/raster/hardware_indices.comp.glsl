@@ -5,9 +5,9 @@
 
 layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
 
-void main() {
+void list_triangles(uint group) {
     uint entry;
-    if (!find_cluster(group_index(), entry)) return;
+    if (!find_cluster(group, entry)) return;
     const VisibleCluster visible = parameters.clusters.at[entry];
     Draw draw = parameters.geometry.draws.at[visible.draw];
     const GpuCluster cluster = draw.mesh.clusters.at[visible.cluster];
@@ -34,4 +34,8 @@ void main() {
         indices.at[start + 1u] = mirrored ? vertices.z : vertices.y;
         indices.at[start + 2u] = mirrored ? vertices.y : vertices.z;
     }
+}
+
+void main() {
+    FOR_EACH_GROUP(group, min(COUNTERS.clusters, parameters.cluster_capacity), kClustersPerGroup) list_triangles(group);
 }

@@ -6,6 +6,7 @@
 
 layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
 
+layout(constant_id = 5) const bool kStrided = false;
 // A triangle within one tile. Edge functions are divided by kSubpixels, which keeps their signs at pixel centres.
 struct Tile {
     ivec3 weights;  // At the first pixel.
@@ -81,11 +82,10 @@ void fill_tile(Tile tile) {
     }
 }
 
-void draw_tiles(uint first) {
-    const uint item = first + gl_SubgroupInvocationID;
+void draw_tiles(uint item, bool has_item) {
     uint entry;
     Tile mine;
-    bool meets = gl_SubgroupInvocationID < kTilesPerSubgroup &&
+    bool meets = has_item &&
                  find_entry(COUNTERS.large_triangles, parameters.large_capacity, parameters.large_starts, item, entry);
     if (meets)
         meets = set_up_tile(parameters.large_triangles.at[entry], item - parameters.large_starts.at[entry], mine);
@@ -95,6 +95,13 @@ void draw_tiles(uint first) {
 }
 
 void main() {
-    FOR_EACH_GROUP(group, uint(COUNTERS.large_triangles), kTilesPerGroup)
-    draw_tiles(group * kTilesPerGroup + gl_SubgroupID * kTilesPerSubgroup);
+    // A subgroup fills its tiles one after another, so when tiles are few, each takes no more than its share.
+    const uint tiles = min(uint(COUNTERS.large_triangles), kMostItems);
+    const uint subgroups = gl_NumWorkGroups.x * gl_NumWorkGroups.y * kClustersPerGroup;
+    const uint share = clamp((tiles + subgroups - 1u) / subgroups, 1u, min(kSubgroupSize, 32u));
+    const uint subgroup = LINEAR_GROUP * kClustersPerGroup + gl_SubgroupID;
+    const uint offset =
+        kStrided ? subgroup + gl_SubgroupInvocationID * subgroups : subgroup * share + gl_SubgroupInvocationID;
+    for (uint first = 0; first < tiles; first += share * subgroups)
+        draw_tiles(first + offset, gl_SubgroupInvocationID < share);
 }

@@ -17,12 +17,9 @@
         if (had == 0u) groups.z = 1u;                                                             \
     }
 
-uint group_index() {
-    return gl_WorkGroupID.y * kGroupsPerRow + gl_WorkGroupID.x;
-}
-
-#define FOR_EACH_GROUP(group, items, items_per_group)                                            \
-    for (uint group = group_index(); group < (items + (items_per_group)-1u) / (items_per_group); \
+// However many groups there are, they share out the items.
+#define FOR_EACH_GROUP(group, items, items_per_group)                                           \
+    for (uint group = LINEAR_GROUP; group < (items + (items_per_group)-1u) / (items_per_group); \
          group += gl_NumWorkGroups.x * gl_NumWorkGroups.y)
 
 // Sets `entry` and `first_item` for an entry of `items` items in the queue counted by `counter`.
@@ -61,8 +58,7 @@ void push_range(ClusterRange range, uint cluster_count) {
     parameters.range_starts.at[entry] = first_item;
 }
 
-layout(constant_id = 6) const uint kTilesPerSubgroup = 8;
-const uint kTilesPerGroup = kTilesPerSubgroup * kClustersPerGroup;
+const uint kTilesPerGroup = kSubgroupSize * kClustersPerGroup;
 
 void push_large_triangle(LargeTriangle triangle, uint tile_count) {
     uint entry, first_item;

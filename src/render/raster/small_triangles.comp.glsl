@@ -9,7 +9,7 @@ layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
 // Up to this many pixels each way, edge functions fit in 32 bits.
 const int kLongestSmallSide = 64;
 // Over this many pixels in its box, a triangle would keep the other lanes waiting.
-layout(constant_id = 5) const int kLargestSmallArea = 64;
+const int kLargestSmallArea = 24;
 
 shared ScreenVertex screen_vertices[kClustersPerGroup][kClusterVertices];
 shared mat3x4 palettes[kClustersPerGroup][kSceneHasPoses ? kPaletteJoints : 1u];

@@ -15,8 +15,7 @@ const float kSteepestPlane = 60;
 const float kCascadeFade = 0.1;
 
 // A box three texels wide, which takes 4x4 taps. `place` and `normal` are in the map's axes.
-float filter_shadow(ShadowMap map, vec3 place, vec3 normal, float penetration) {
-    const bool parallel = map.depth_range > 0;
+float filter_shadow(ShadowMap map, const bool parallel, vec3 place, vec3 normal, float penetration) {
     const float metres_per_texel = (parallel ? 1 : place.z) / map.focal_length;
     const float depth = parallel ? 1 - (place.z - map.near) / map.depth_range : map.near / place.z;
     const float depth_per_metre = parallel ? 1 / map.depth_range : depth / place.z;
@@ -32,15 +31,18 @@ float filter_shadow(ShadowMap map, vec3 place, vec3 normal, float penetration) {
     const float reference = depth * (1 + 1e-6) + (parallel ? 2e-7 : 0);
     const float sharpness = 1 / max(penetration * depth_per_metre, 1e-30);
 
+    const vec4 x_plane = reference + gradient.x * x_offsets;
+    const vec4 x_cone = reference + kConeSlope * depth_per_texel * abs(x_offsets);
+    const vec4 y_cone = reference + kConeSlope * depth_per_texel * abs(y_offsets);
+
     ConstFloats taps = ConstFloats(uint64_t(parameters.lights.shadow_texels) +
                                    4ul * (map.first_texel + uint(first.y) * map.size + uint(first.x)));
     float blocked = 0;
     [[unroll]] for (int y = 0; y < 4; ++y) {
-        const uint row = y * map.size;
-        const vec4 stored = vec4(taps.at[row], taps.at[row + 1u], taps.at[row + 2u], taps.at[row + 3u]);
-        const vec4 plane = gradient.x * x_offsets + gradient.y * y_offsets[y];
-        const vec4 cone = kConeSlope * depth_per_texel * max(abs(x_offsets), abs(y_offsets[y]));
-        blocked += y_weights[y] * dot(x_weights, clamp((stored - reference - max(plane, cone)) * sharpness, 0, 1));
+        ConstFloats row = ConstFloats(uint64_t(taps) + 4u * y * map.size);
+        const vec4 stored = vec4(row.at[0], row.at[1], row.at[2], row.at[3]);
+        const vec4 limit = max(x_plane + gradient.y * y_offsets[y], max(x_cone, y_cone[y]));
+        blocked += y_weights[y] * dot(x_weights, clamp((stored - limit) * sharpness, 0, 1));
     }
     return max(1 - blocked / 9, 0);
 }
@@ -52,32 +54,43 @@ uint cube_face(vec3 direction) {
     return 2u * axis + ((axis == 0u ? direction.x : axis == 1u ? direction.y : direction.z) < 0 ? 1u : 0u);
 }
 
-// Tries the light's maps in turn. What none of them holds is lit.
-float light_arriving(GpuLight light, ShadedPoint point, vec3 to_light) {
-    const bool is_cube = light.type != kLightDirectional && light.map_count > 1u;
-    const uint first = light.first_map + (is_cube ? cube_face(-to_light) : 0u);
-    const uint last = is_cube ? first : first + light.map_count - 1u;
-    // Light that comes through a thin surface is looked up on its far side.
-    const vec3 normal =
-        point.subsurface > 0 && dot(point.face_normal, to_light) < 0 ? -point.face_normal : point.face_normal;
+// The map's axes, as columns.
+mat3 axes_of(ShadowMap map) {
+    return mat3(map.right, map.down, cross(map.right, map.down));
+}
 
+// Light that comes through a thin surface is looked up on its far side.
+vec3 lit_side(ShadedPoint point, vec3 to_light) {
+    return point.subsurface > 0 && dot(point.face_normal, to_light) < 0 ? -point.face_normal : point.face_normal;
+}
+
+// What the map does not hold is lit.
+float local_light_arriving(GpuLight light, ShadedPoint point, vec3 to_light) {
+    const ShadowMap map =
+        parameters.lights.shadow_maps.at[light.first_map + (light.map_count > 1u ? cube_face(-to_light) : 0u)];
+    const mat3 axes = axes_of(map);
+    const vec3 place = (point.position - light.position) * axes, normal = lit_side(point, to_light) * axes;
+    const vec3 lifted = place + normal * (kNormalOffset * place.z / map.focal_length + point.error);
+    if (!(lifted.z > 0 && max(abs(place.x), abs(place.y)) * map.focal_length < 0.5 * map.size * place.z)) return 1;
+    return filter_shadow(map, false, lifted, normal, point.subsurface * kPenetration);
+}
+
+// Tries the cascades from the finest. What none of them holds is lit.
+float directional_light_arriving(GpuLight light, ShadedPoint point) {
+    const uint last = light.first_map + light.map_count - 1u;
+    const mat3 axes = axes_of(parameters.lights.shadow_maps.at[last]);
+    const vec3 normal = lit_side(point, -light.direction) * axes;
     float arriving = 0, undecided = 1;
-    for (uint index = first; index <= last && undecided > 0; ++index) {
+    for (uint index = light.first_map; index <= last && undecided > 0; ++index) {
         const ShadowMap map = parameters.lights.shadow_maps.at[index];
-        const mat3 axes = mat3(map.right, map.down, cross(map.right, map.down));
         const vec3 place = (point.position - map.eye) * axes;
-        const bool parallel = map.depth_range > 0;
-        const float metres_per_texel = (parallel ? 1 : place.z) / map.focal_length;
-        const float half_width = metres_per_texel * (0.5 * map.size - kShadowBorder + 1);
-        const float inside = 1 - max(max(abs(place.x), abs(place.y)), parallel ? place.z : 0) / half_width;
-        if (!(half_width > 0 && inside > 0)) continue;
+        const float inside =
+            1 - max(max(abs(place.x), abs(place.y)), place.z) * map.focal_length / (0.5 * map.size - kShadowBorder + 1);
+        if (!(inside > 0)) continue;
 
         const float share = index == last ? 1 : min(inside / kCascadeFade, 1);
-        const vec3 map_normal = normal * axes;
-        const vec3 lifted = place + map_normal * (kNormalOffset * metres_per_texel + point.error);
-        arriving +=
-            undecided * share *
-            (parallel || lifted.z > 0 ? filter_shadow(map, lifted, map_normal, point.subsurface * kPenetration) : 1);
+        const vec3 lifted = place + normal * (kNormalOffset / map.focal_length + point.error);
+        arriving += undecided * share * filter_shadow(map, true, lifted, normal, point.subsurface * kPenetration);
         undecided *= 1 - share;
     }
     return arriving + undecided;

@@ -73,8 +73,8 @@ Simplified collapse_edges(const WeldedMesh& welded, const Triangles& triangles, 
 }
 
 /// Moves the free points of each grid cell onto the one nearest their mean. Corners keep their attributes.
-Simplified snap_to_grid(const LocalMesh& local, const Triangles& triangles, const std::vector<bool>& locked,
-                        const Bounds& bounds, double cell_size) {
+Simplified snap_to_grid(const WeldedMesh& welded, const LocalMesh& local, const Triangles& triangles,
+                        const std::vector<bool>& locked, const Bounds& bounds, double cell_size) {
     std::vector<uint64_t> keys;
     for (size_t vertex = 0; vertex < local.points.size(); ++vertex) {
         const glm::uvec3 cell((glm::dvec3(local.positions[vertex]) - bounds.min) / cell_size);
@@ -108,7 +108,16 @@ Simplified snap_to_grid(const LocalMesh& local, const Triangles& triangles, cons
         moved.push_back({points, triangles[index].corners});
         keys.push_back(winding_key(points));
     }
-    for (const uint32_t first : Numbering(keys).firsts) result.triangles.push_back(moved[first]);
+    // Of those that land in one place, the one that showed most of itself from that side gives the attributes.
+    const Numbering places(keys);
+    result.triangles.resize(places.firsts.size());
+    std::vector<float> best_shown(places.firsts.size(), -std::numeric_limits<float>::infinity());
+    for (size_t index = 0; index < moved.size(); ++index) {
+        const float shown = glm::dot(welded.area_vector(moved[index].corners), welded.area_vector(moved[index].points));
+        if (shown <= best_shown[places.numbers[index]]) continue;
+        best_shown[places.numbers[index]] = shown;
+        result.triangles[places.numbers[index]] = moved[index];
+    }
     return result;
 }
 
@@ -126,7 +135,7 @@ Simplified merge_nearby_points(const WeldedMesh& welded, const Triangles& triang
     double fine = 12;
     for (int step = 0; step < 6; ++step) {
         const double middle = (coarse + fine) / 2;
-        Simplified trial = snap_to_grid(local, triangles, locked, bounds, diagonal * std::exp2(-middle));
+        Simplified trial = snap_to_grid(welded, local, triangles, locked, bounds, diagonal * std::exp2(-middle));
         const bool enough = trial.triangles.size() <= triangles.size() / 2;
         const bool had_enough = best.triangles.size() <= triangles.size() / 2;
         (enough ? coarse : fine) = middle;
