@@ -181,16 +181,17 @@ TEST_F(ScenePhysics, BakedModelPlaysAsTheSceneDoes) {
         R"({ name = 'a', shape = 'box', scale = [-1, 2, 0.5], position = [3, 2, 0], body.angular_velocity = [300, 100, 0] },
         { shape = 'box', size = 0.1, position = [0, 1, 0], attach.object = 'a' },
         { shape = 'walker', scale = 2, rotation = [0, 40, 0], body = { mass = 0, velocity = [0, 0, 1] } },)",
-        "cloth = [{ resolution = 5, position = [-3, 2, 0], pins = 'top' }]");
+        "cloth = [{ resolution = 5, position = [-3, 2, 0], pins = 'top' }]\ncamera.position = [1, 2, 9]");
     save_model(folder() / "out.glb", record_model(scene, {2}).model);
     Simulation original(scene), baked(load_scene(folder() / "out.glb"));
     EXPECT_NEAR(baked.duration(), 2, 1e-6);
+    EXPECT_LT(glm::distance(baked.snapshot().camera.position, glm::dvec3(1, 2, 9)), 1e-6);
     for (const double time : {0.0, 0.7, 1.9}) {
         const std::vector<glm::dvec3> expected = posed_vertices(original.snapshot(time)),
                                       found = posed_vertices(baked.snapshot(time));
         ASSERT_EQ(found.size(), expected.size());
         for (size_t index = 0; index < found.size(); ++index)
-            ASSERT_LT(glm::distance(found[index], expected[index]), 1e-4) << time;
+            ASSERT_LT(glm::distance(found[index], expected[index]), 1e-4) << "vertex " << index << " at " << time;
     }
 }
 

@@ -41,16 +41,24 @@ ClothSkin::ClothSkin(const SceneCloth& cloth, uint32_t object_id) : name_(cloth.
     rest_shape_ = {std::move(all.positions), std::move(all.indices)};
 }
 
-DrawableList ClothSkin::drawables(const physics::ClothState& state) const {
-    const glm::dmat4x3 place(Transform{state.origin}.matrix());
-    DrawableList drawables;
+std::vector<Pose> ClothSkin::poses(const physics::ClothState& state) const {
+    std::vector<Pose> poses;
     ptrdiff_t first = 0;
     for (const Part& part : parts_) {
         const ptrdiff_t end = first + std::ssize(part.mesh->positions);
-        const auto pose = std::make_shared<const Pose>(
-            Pose{.positions = {state.positions.begin() + first, state.positions.begin() + end},
-                 .normals = {state.normals.begin() + first, state.normals.begin() + end}});
+        poses.push_back({.positions = {state.positions.begin() + first, state.positions.begin() + end},
+                         .normals = {state.normals.begin() + first, state.normals.begin() + end}});
         first = end;
+    }
+    return poses;
+}
+
+DrawableList ClothSkin::drawables(const physics::ClothState& state) const {
+    const glm::dmat4x3 place(Transform{state.origin}.matrix());
+    DrawableList drawables;
+    for (Pose& shape : poses(state)) {
+        const Part& part = parts_[drawables.size()];
+        const auto pose = std::make_shared<const Pose>(std::move(shape));
         Drawable drawable{part.mesh, part.material, pose, {place}, name_, object_id_};
         if (part.material->normal_texture.image) {
             // A pose has no tangents, so this needs a new mesh each time.

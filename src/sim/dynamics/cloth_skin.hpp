@@ -15,10 +15,13 @@ public:
 
     /// All parts as one, in the order of their vertices; from the cloth's position, along the world's axes.
     const physics::ClothMesh& rest_shape() const { return rest_shape_; }
+    const std::vector<Part>& parts() const { return parts_; }
     const std::string& name() const { return name_; }
 
     /// One drawable for each part.
     DrawableList drawables(const physics::ClothState& state) const;
+    /// The positions and normals of each part.
+    std::vector<Pose> poses(const physics::ClothState& state) const;
 
 private:
     std::string name_;

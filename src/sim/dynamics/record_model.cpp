@@ -1,6 +1,9 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "scene/deform.hpp"
+#include "scene/mesh_editing.hpp"
+#include "sim/camera_rig.hpp"
 #include "sim/dynamics/colliders.hpp"
 #include "sim/dynamics/recorder.hpp"
 
@@ -144,22 +147,21 @@ private:
 class BakedCloth {
 public:
     BakedCloth(const Staging::Cloth& cloth, const Recorder& recorder, double rate)
-        : cloth_(&cloth), world_(&recorder.dynamics.staging().world), last_step_(recorder.steps), start_(shape()) {
+        : cloth_(&cloth), world_(&recorder.dynamics.staging().world), last_step_(recorder.steps) {
         const size_t keys =
             std::clamp<size_t>(kMaxClothKeyVertices / cloth.skin.rest_shape().positions.size(), 1, kMaxClothKeys);
         stride_ =
             std::max<uint64_t>({1, static_cast<uint64_t>(rate / kClothKeysPerSecond), (last_step_ + keys - 1) / keys});
-        for (const auto& drawable : start_) meshes_.push_back(*drawable->mesh);
+        for (const Pose& pose : shape()) meshes_.push_back(deform(*cloth.skin.parts()[meshes_.size()].mesh, pose));
     }
 
     void after_step(uint64_t step, float time) {
         if (step % stride_ != 0 && step != last_step_) return;
         times_.push_back(time);
-        const DrawableList now = shape();
+        const std::vector<Pose> now = shape();
         for (size_t part = 0; part < meshes_.size(); ++part) {
             Mesh& mesh = meshes_[part];
-            MorphTarget& target =
-                mesh.morph_targets.emplace_back(MorphTarget{now[part]->mesh->positions, now[part]->mesh->normals});
+            MorphTarget& target = mesh.morph_targets.emplace_back(MorphTarget{now[part].positions, now[part].normals});
             std::ranges::transform(target.positions, mesh.positions, target.positions.begin(), std::minus());
             std::ranges::transform(target.normals, mesh.normals, target.normals.begin(), std::minus());
         }
@@ -173,21 +175,23 @@ public:
         if (targets > 0) clip.tracks.push_back(std::move(track));
 
         Node& node = model.nodes.emplace_back(Node{.name = cloth_->skin.name(),
-                                                   .transform = {start_[0]->transforms[0][3]},
+                                                   .transform = {world_->state(cloth_->id).origin},
                                                    .morph_weights = std::vector<float>(targets)});
         for (size_t part = 0; part < meshes_.size(); ++part) {
-            node.parts.push_back({std::make_shared<const Mesh>(std::move(meshes_[part])), start_[part]->material});
+            const std::shared_ptr<const Material>& material = cloth_->skin.parts()[part].material;
+            node.parts.push_back(
+                {with_tangents_for(*material, std::make_shared<const Mesh>(std::move(meshes_[part]))), material});
         }
     }
 
 private:
-    DrawableList shape() const { return cloth_->skin.drawables(world_->state(cloth_->id)); }
+    std::vector<Pose> shape() const { return cloth_->skin.poses(world_->state(cloth_->id)); }
 
     const Staging::Cloth* cloth_;
     const physics::World* world_;
     uint64_t last_step_;
     uint64_t stride_ = 1;
-    DrawableList start_;
+
     std::vector<Mesh> meshes_;
     std::vector<float> times_{0};
 };
@@ -205,6 +209,12 @@ RecordedModel record_model(const Scene& scene, const RecordOptions& options) {
             if (model.nodes.size() > kMaxBakedNodes)
                 fail("the scene is over the limit of {} nodes for an animation; write CSV", kMaxBakedNodes);
         }
+    }
+    // A viewer that frames everything would show a speck on a wide floor.
+    if (scene.camera.position || !scene.camera.path.empty()) {
+        CameraRig rig(scene.camera, recorder.cast, {}, recorder.dynamics.staging().cloth_reach);
+        const double aspect = static_cast<double>(scene.render.width) / scene.render.height;
+        model.nodes.push_back({.name = "camera", .camera = rig.camera_at(0, aspect, recorder.cast)});
     }
     std::vector<BakedCloth> cloths;
     for (const Staging::Cloth& cloth : recorder.dynamics.staging().cloths)
