@@ -7,7 +7,7 @@
 
 namespace dewdrop::bench {
 
-/// A model under a white sky, seen from the street if it is the bistro and otherwise framed whole.
+/// A model in matte grey under a white sky, seen from the street if it is the bistro and otherwise framed whole.
 Snapshot load_view(const std::filesystem::path& model);
 
 bool benchmark_rays(const std::filesystem::path& model);

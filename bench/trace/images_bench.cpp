@@ -1,13 +1,13 @@
 // Whole images: on the GPU, against the reference renders, and photons against paths.
 #include <fmt/core.h>
 
-#include <dewdrop/bake.hpp>
 #include <dewdrop/compare.hpp>
 #include <dewdrop/simulation.hpp>
 #include <dewdrop/tracer.hpp>
 
 #include "benchmarks.hpp"
 #include "stage.hpp"
+#include "trace/bake.hpp"
 #include "trace/stopwatch.hpp"
 
 namespace dewdrop::bench {
@@ -79,7 +79,7 @@ bool benchmark_caustic() {
 bool benchmark_baking(const std::filesystem::path& model) {
     const Snapshot snapshot = load_view(model);
     const trace::Stopwatch timer;
-    const std::vector<std::vector<float>> access = bake_access(*snapshot.drawables);
+    const std::vector<std::vector<float>> access = trace::bake_drawables(*snapshot.drawables);
     const double seconds = timer.seconds();
     double sum = 0;
     double count = 0;

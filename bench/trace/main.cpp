@@ -6,12 +6,14 @@
 #include <dewdrop/simulation.hpp>
 
 #include "benchmarks.hpp"
+#include "stage.hpp"
 #include "trace/gpu/availability.hpp"
 
 namespace dewdrop::bench {
 
 Snapshot load_view(const std::filesystem::path& model) {
     Scene scene = load_scene(model);
+    scene.objects.at(0).material = std::make_shared<Material>(test::matte(0.7f));
     scene.environment.color = glm::vec3(1);
     if (model.stem() == "bistro_street")
         scene.camera = {.position = glm::dvec3(-18, 2, 2), .target = glm::dvec3(0, 4, 0)};

@@ -1,5 +1,6 @@
 // Single rays through our trees and through Embree's.
 #include <functional>
+#include <numeric>
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
@@ -7,7 +8,7 @@
 
 #include "benchmarks.hpp"
 #include "embree_scene.hpp"
-#include "trace/cpu/rays.hpp"
+#include "trace/cpu/path_batch.hpp"
 #include "trace/exposure.hpp"
 #include "trace/stopwatch.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 
 using namespace trace;
 
-constexpr int kRounds = 7;
+constexpr int kRounds = 11;
 
 struct RaySet {
     std::string name;
@@ -55,14 +56,17 @@ Contender one_by_one(const Tree& tree) {
     };
 }
 
-Contender in_packets(const Accelerator& tree) {
-    return [&tree](std::span<const Query> queries, bool any_hit, float* results) {
-        for (; !any_hit && queries.size() >= kPacketSize; queries = queries.subspan(kPacketSize)) {
-            std::array<Intersection, kPacketSize> hits;
-            tree.closest(queries.first<kPacketSize>(), hits);
-            for (const Intersection& hit : hits) *results++ = hit.distance;
+/// As the path tracer asks: in streams through the BVH, and in packets through the kd-tree.
+Contender in_batches(const Accelerator& tree, Bundle bundle) {
+    return [&tree, bundle](std::span<const Query> queries, bool any_hit, float* results) {
+        std::array<Intersection, PathBatch::kCapacity> hits;
+        while (!queries.empty()) {
+            const std::span<const Query> batch = queries.first(std::min(queries.size(), hits.size()));
+            any_hit ? tree.any(batch, hits.data()) : tree.closest(batch, bundle, hits.data());
+            for (size_t i = 0; i < batch.size(); ++i)
+                *results++ = any_hit ? hits[i].triangle != kNone : hits[i].distance;
+            queries = queries.subspan(batch.size());
         }
-        one_by_one(tree)(queries, any_hit, results);
     };
 }
 
@@ -79,37 +83,47 @@ Contender on_two_threads(const Accelerator& tree, tbb::task_arena& arena) {
     };
 }
 
-/// The least time of each job, which take turns so that a busy spell harms all alike.
-std::vector<double> least_seconds(const std::vector<std::function<void()>>& jobs, int rounds) {
-    std::vector<double> least(jobs.size(), kFarthest);
-    for (int round = 0; round < rounds; ++round) {
-        for (size_t job = 0; job < jobs.size(); ++job) {
-            const Stopwatch timer;
-            jobs[job]();
-            least[job] = std::min(least[job], timer.seconds());
+template <typename Job>
+void keep_least_time(double& seconds, const Job& job) {
+    const Stopwatch timer;
+    job();
+    seconds = std::min(seconds, timer.seconds());
+}
+
+/// Contenders take turns, and each short run of rays counts with its least time, so a busy spell harms none of them.
+std::vector<double> time_contenders(const RaySet& set, const std::vector<Contender>& contenders,
+                                    std::vector<std::vector<float>>& results) {
+    constexpr size_t kRunLength = 16384;
+    const size_t runs = (set.queries.size() + kRunLength - 1) / kRunLength;
+    std::vector<std::vector<double>> least(contenders.size(), std::vector<double>(runs, kFarthest));
+    for (size_t turn = 0; turn < kRounds * contenders.size(); ++turn) {
+        const size_t i = turn % contenders.size();
+        for (size_t first = 0; first < set.queries.size(); first += kRunLength) {
+            const std::span<const Query> run(&set.queries[first], std::min(kRunLength, set.queries.size() - first));
+            keep_least_time(least[i][first / kRunLength], [&] { contenders[i](run, set.any_hit, &results[i][first]); });
         }
     }
-    return least;
+    std::vector<double> seconds(contenders.size());
+    std::ranges::transform(least, seconds.begin(),
+                           [](const auto& times) { return std::reduce(times.begin(), times.end()); });
+    return seconds;
 }
 
 /// Prints a row, and returns whether all agree with the first contender. Embree's default test is not watertight, so
 /// a few rays along edges may differ.
 bool race(const RaySet& set, const std::vector<Contender>& contenders) {
     std::vector<std::vector<float>> results(contenders.size(), std::vector<float>(set.queries.size()));
-    std::vector<std::function<void()>> jobs;
-    for (size_t i = 0; i < contenders.size(); ++i)
-        jobs.emplace_back([&, i] { contenders[i](set.queries, set.any_hit, results[i].data()); });
-    const std::vector<double> seconds = least_seconds(jobs, kRounds);
+    const std::vector<double> seconds = time_contenders(set, contenders, results);
     size_t differing = 0;
     for (size_t ray = 0; ray < set.queries.size(); ++ray) {
         const float expected = results[0][ray];
         differing += std::ranges::any_of(
             results, [&](const auto& own) { return std::abs(own[ray] - expected) > 1e-3f * (expected + 1e-1f); });
     }
-    fmt::print("  {:8} {:8.2f} {:11.2f} {:12.2f} {:9.2f} {:12.2f} {:10.2f} {:7} of {}\n", set.name,
+    fmt::print("  {:8} {:8.2f} {:11.2f} {:14.2f} {:12.2f} {:9.2f} {:12.2f} {:10.2f} {:7} of {}\n", set.name,
                static_cast<double>(set.queries.size()) / seconds[0] / 1e6, seconds[0] / seconds[1],
-               seconds[1] / seconds[2], seconds[1] / seconds[3], seconds[3] / seconds[4], seconds[3] / seconds[5],
-               differing, set.queries.size());
+               seconds[0] / seconds[6], seconds[1] / seconds[2], seconds[1] / seconds[3], seconds[3] / seconds[4],
+               seconds[3] / seconds[5], differing, set.queries.size());
     return differing < set.queries.size() / 5000;
 }
 
@@ -127,9 +141,8 @@ bool benchmark_rays(const std::filesystem::path& model) {
     for (int round = 0; round < 3; ++round) {
         embree.emplace(device.get(), geometry);
         bvh.reset();
-        const auto seconds = least_seconds({[&] { embree->build(); }, [&] { bvh.emplace(geometry); }}, 1);
-        embree_build = std::min(embree_build, seconds[0]);
-        bvh_build = std::min(bvh_build, seconds[1]);
+        keep_least_time(embree_build, [&] { embree->build(); });
+        keep_least_time(bvh_build, [&] { bvh.emplace(geometry); });
     }
     const Stopwatch kd_timer;
     const Accelerator kd_tree(geometry, {Traversal::kd_tree});
@@ -142,12 +155,14 @@ bool benchmark_rays(const std::filesystem::path& model) {
                bvh->bytes() / triangles);
     fmt::print("  kd-tree: built in {:.1f}x Embree's time, {:.0f} bytes a triangle\n", kd_build / embree_build,
                kd_tree.bytes() / triangles);
-    fmt::print("  rays   Embree M/s  BVH/Embree  2 threads/1    kd/BVH  mailboxes/kd packets/kd  differing\n");
+    fmt::print(
+        "  rays   Embree M/s  BVH/Embree  stream/Embree  2 threads/1    kd/BVH  mailboxes/kd packets/kd  differing\n");
     tbb::task_arena two_threads(2);
     bool agree = true;
     for (const RaySet& set : make_ray_sets(snapshot, scene, *bvh)) {
         agree &= race(set, {one_by_one(*embree), one_by_one(*bvh), on_two_threads(*bvh, two_threads),
-                            one_by_one(kd_tree), one_by_one(with_mailboxes), in_packets(kd_tree)});
+                            one_by_one(kd_tree), one_by_one(with_mailboxes), in_batches(kd_tree, Bundle::coherent),
+                            in_batches(*bvh, Bundle::scattered)});
     }
     return agree;
 }

@@ -70,7 +70,8 @@ struct Model {
 /// Reads and checks a model file, choosing the format by its extension.
 Model load_model(const std::filesystem::path& path, const WarningHandler& on_warning = {});
 
-/// Writes a .glb file with its textures inside. A failure leaves any older file intact.
+/// Writes a .glb file with its textures inside, or a .ply file of its triangles at rest.
+/// A failure leaves any older file intact.
 void save_model(const std::filesystem::path& path, const Model& model);
 
 }  // namespace dewdrop

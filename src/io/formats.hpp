@@ -23,6 +23,7 @@ constexpr std::string_view kNoFacesMessage = "it has no faces, and points and li
 
 /// `model` is valid.
 void write_glb(std::ostream& out, const Model& model);
+void write_ply(std::ostream& out, const Model& model);
 
 /// What glTF gives a primitive that has no material: white, rough metal. Always the same pointer.
 const std::shared_ptr<const Material>& gltf_default_material();

@@ -6,11 +6,12 @@
 namespace dewdrop {
 
 void save_model(const std::filesystem::path& path, const Model& model) {
-    if (lowercase_extension(path) != ".glb") fail("{}: models are written as .glb", path.string());
+    const std::string extension = lowercase_extension(path);
+    if (extension != ".glb" && extension != ".ply") fail("{}: models are written as .glb or .ply", path.string());
     write_file(path, [&](std::ostream& out) {
         with_context(path, [&] {
             validate(model);
-            write_glb(out, model);
+            (extension == ".ply" ? write_ply : write_glb)(out, model);
         });
     });
 }

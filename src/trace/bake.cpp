@@ -1,11 +1,13 @@
+#include "trace/bake.hpp"
+
 #include <algorithm>
 #include <numeric>
 
 #include <tbb/parallel_for.h>
 
-#include <dewdrop/bake.hpp>
-
 #include "core/fail.hpp"
+#include "scene/rest_drawables.hpp"
+#include "scene/validate.hpp"
 #include "trace/cpu/rays.hpp"
 
 namespace dewdrop {
@@ -92,14 +94,24 @@ float open_share(CpuRays& rays, std::span<const BakeCorner> corners, const BakeO
     std::vector<float> bounds(angles.size() + 1);
     fill_intervals(angles, bounds);
 
+    constexpr uint32_t kRaysAtOnce = 256;
+    std::array<Query, kRaysAtOnce> queries;
+    std::array<CpuRays::Coverage, kRaysAtOnce> coverages;
+    std::array<Intersection, kRaysAtOnce> hits;
     float open = 0;
-    for (uint32_t ray = 0; ray < options.rays; ++ray) {
-        const Sampler sampler = make_sampler(options.seed, corners[0].vertex, ray);
-        vec4 u = sample_set(rays.view().sobol, sampler, 0);
-        const BakeCorner& corner = corners[sample_interval({bounds.data()}, 0, corners.size(), u.z)];
-        const ShadowRay shadow{corner.origin, static_cast<float>(options.distance),
-                               basis_around(corner.normal) * sample_cosine(u), vec3(1)};
-        open += average(rays.arriving(shadow, {0, 0, 0, corner.triangle, kNone}, sample_key(sampler, 0)));
+    for (uint32_t first = 0; first < options.rays; first += kRaysAtOnce) {
+        const uint32_t count = std::min(kRaysAtOnce, options.rays - first);
+        for (uint32_t i = 0; i < count; ++i) {
+            const Sampler sampler = make_sampler(options.seed, corners[0].vertex, first + i);
+            vec4 u = sample_set(rays.view().sobol, sampler, 0);
+            const BakeCorner& corner = corners[sample_interval({bounds.data()}, 0, corners.size(), u.z)];
+            const ShadowRay shadow{corner.origin, static_cast<float>(options.distance),
+                                   basis_around(corner.normal) * sample_cosine(u)};
+            queries[i] =
+                rays.query_for(shadow, {0, 0, 0, corner.triangle, kNone}, sample_key(sampler, 0), coverages[i]);
+        }
+        rays.any({queries.data(), count}, hits.data());
+        for (uint32_t i = 0; i < count; ++i) open += average(rays.transmittance(queries[i], hits[i].triangle != kNone));
     }
     return min(open / static_cast<float>(options.rays), 1.0f);
 }
@@ -126,9 +138,8 @@ std::vector<float> bake_vertices(const TraceScene& scene, double size, const Bak
 }
 
 }  // namespace
-}  // namespace trace
 
-std::vector<std::vector<float>> bake_access(const DrawableList& drawables, const BakeOptions& options) {
+std::vector<std::vector<float>> bake_drawables(const DrawableList& drawables, const BakeOptions& options) {
     if (options.rays < 1 || options.rays > BakeOptions::kMaxRays) {
         fail("the number of rays is {}; expected 1 to {}", options.rays, BakeOptions::kMaxRays);
     }
@@ -139,21 +150,36 @@ std::vector<std::vector<float>> bake_access(const DrawableList& drawables, const
     settled.distance = options.distance > 0 ? std::min(options.distance, size) : size / 2;
 
     // Every copy is merged, since each has surroundings of its own.
-    const trace::TraceScene scene(trace::lay_out(drawables, trace::choose_origin(bounds, bounds.center()), SIZE_MAX));
-    const std::vector<float> merged = trace::bake_vertices(scene, size, settled);
+    const TraceScene scene(lay_out(drawables, choose_origin(bounds, bounds.center()), SIZE_MAX));
+    const std::vector<float> merged = bake_vertices(scene, size, settled);
 
     std::vector<std::vector<float>> access;
     for (const auto& drawable : drawables) access.emplace_back(drawable->mesh->positions.size(), 1.0f);
     std::vector<float> copies_seen(drawables.size());
     for (size_t placement = 0; placement < scene.layout.placements.size(); ++placement) {
         const uint32_t drawable = scene.layout.sources[placement].drawable;
-        const trace::Triangle& first =
-            scene.layout.geometry.triangles[scene.layout.placements[placement].first_triangle];
+        const Triangle& first = scene.layout.geometry.triangles[scene.layout.placements[placement].first_triangle];
         const float* baked = &merged[first.vertices.x - drawables[drawable]->mesh->indices[0]];
         const float weight = 1 / ++copies_seen[drawable];
         for (float& mean : access[drawable]) mean = std::lerp(mean, *baked++, weight);
     }
     return access;
+}
+
+}  // namespace trace
+
+Model bake_access(Model model, const BakeOptions& options) {
+    validate(model);
+    std::vector<std::vector<float>> access = trace::bake_drawables(drawables_at_rest(model), options);
+    auto next = access.begin();
+    for (Node& node : model.nodes) {
+        for (Part& part : node.parts) {
+            const auto baked = std::make_shared<Mesh>(*part.mesh);
+            baked->access = std::move(*next++);
+            part.mesh = baked;
+        }
+    }
+    return model;
 }
 
 }  // namespace dewdrop

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tbb/parallel_for.h>
+
 #include "trace/stopwatch.hpp"
 #include "trace/transport/sampling.h"
 
@@ -29,13 +31,13 @@ TraceProgress progress_at(double samples, double seconds, const ExposureLimits& 
 
 Image average_image(const std::vector<vec4>& sums, const PathSettings& settings, const Frontier& done) {
     Image image{settings.width, settings.height, 4, std::vector<float>(4 * sums.size())};
-    for (uint32_t index = 0; index < sums.size(); ++index) {
+    tbb::parallel_for(0U, static_cast<uint32_t>(sums.size()), [&](uint32_t index) {
         const uvec2 pixel = pixel_at(settings, index);
         const uint32_t samples = std::max(done.sample + (index < done.pixel ? 1 : 0), 1U);
         for (int channel = 0; channel < 4; ++channel) {
             image.at(pixel.x, pixel.y)[channel] = sums[index][channel] / static_cast<float>(samples);
         }
-    }
+    });
     return image;
 }
 
@@ -69,7 +71,8 @@ Exposure expose(Integrator& integrator, const PathSettings& settings, const Expo
         if (limits.on_progress && !limits.on_progress(progress)) break;
         if (progress.fraction >= 1 && done.sample > 0) break;
     }
-    return {average_image(integrator.sums(), settings, done), samples};
+    const double seconds = whole.seconds();
+    return {average_image(integrator.sums(), settings, done), samples, seconds};
 }
 
 PathSettings make_settings(const Snapshot& snapshot, const TraceOptions& options, const glm::dvec3& origin) {

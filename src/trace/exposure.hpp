@@ -15,6 +15,7 @@ struct ExposureLimits {
 struct Exposure {
     Image image;         ///< RGBA.
     double samples = 0;  ///< The mean per pixel.
+    double seconds = 0;  ///< Without reading the image back.
 };
 
 /// Runs an integrator in slices, whose size follows its speed, until a limit is reached.

@@ -45,14 +45,12 @@ public:
         const std::unique_ptr<trace::Integrator> integrator = make_integrator(lights, options);
         frame.stats.passes.push_back({"building trees", preparing.milliseconds()});
 
-        const trace::Stopwatch tracing;
         const trace::PathSettings settings = trace::make_settings(snapshot, options, scene_->layout.origin);
         trace::Exposure exposure =
             trace::expose(*integrator, settings, {options.samples, options.time_limit, options.on_progress});
-        frame.stats.frame_ms = tracing.milliseconds();
+        frame.stats.frame_ms = 1000 * exposure.seconds;
         frame.stats.counts["samples_per_pixel"] = exposure.samples;
-        frame.stats.counts["samples_per_second"] =
-            exposure.samples * options.width * options.height / tracing.seconds();
+        frame.stats.counts["samples_per_second"] = exposure.samples * options.width * options.height / exposure.seconds;
         for (const uint32_t count : scene_->layout.triangle_counts) frame.stats.counts["triangles"] += count;
         integrator->report(frame.stats);
 
@@ -99,7 +97,7 @@ private:
             // The old scene keeps its textures on the device until the new one has them.
             if (!is_on_device_) device_scene_ = std::make_unique<trace::GpuScene>(*device_, *materials_, *scene_);
             is_on_device_ = true;
-            return std::make_unique<trace::WavefrontPathTracer>(*device_, *device_scene_, lights);
+            return std::make_unique<trace::WavefrontPathTracer>(*device_, *device_scene_, lights, queues_);
         }
         if (names_device)
             warn(options_.on_warning, "photon mapping runs on the CPU, not on device \"{}\"", options_.device);
@@ -110,8 +108,8 @@ private:
             accelerator_kind_ = options.accelerator;
         }
         const trace::CpuRays rays(*scene_, lights, *accelerator_);
-        if (!wants_photons) return std::make_unique<trace::CpuPathTracer>(rays, wants_kd_tree);
-        return std::make_unique<trace::PhotonMapper>(rays, wants_kd_tree, *scene_, lights,
+        if (!wants_photons) return std::make_unique<trace::CpuPathTracer>(rays);
+        return std::make_unique<trace::PhotonMapper>(rays, *scene_, lights,
                                                      trace::PhotonOptions{options.photons, options.progressive});
     }
 
@@ -126,6 +124,7 @@ private:
     std::optional<gpu::Device> device_;
     std::optional<shading::MaterialStore> materials_;
     std::unique_ptr<trace::GpuScene> device_scene_;
+    trace::WaveQueues queues_;
     bool is_on_device_ = false;
 };
 

@@ -145,18 +145,27 @@ TEST(Accelerators, InstancesAgreeWithBruteForceOverTheirCopies) {
     expect_distances(instanced, queries, [&](const Query& query) { return brute_force_distance(merged, query); });
 }
 
-TEST(Accelerators, PacketsGiveWhatSingleRaysGive) {
-    const Geometry geometry = geometry_of(triangle_soup(2000));
+TEST(Accelerators, PacketsAndStreamsGiveWhatSingleRaysGive) {
+    Stage stage;
+    stage.add(triangle_soup(2000), {});
+    stage.add_copies(triangle_soup(80), {}, {{}, {{0.5, 0, 0}}});
+    const Geometry geometry = lay_out(stage.list, glm::dvec3(0), 0).geometry;
+    Dice dice;
+    std::vector<Query> queries = random_queries(4003);
+    for (size_t i = 0; i < 2400; ++i) (queries[i] = queries[2400 + i / 8]).direction += dice.point() * 0.05f;
     for (const AcceleratorOptions& options : every_accelerator()) {
         const Accelerator accelerator(geometry, options);
-        Dice dice;
-        for (const Query& middle : random_queries(300)) {
-            std::array<Query, kPacketSize> packet;
-            for (Query& query : packet) (query = middle).direction += dice.point() * 0.05f;
-            std::array<Intersection, kPacketSize> hits{};
-            accelerator.closest(packet, hits);
-            for (size_t i = 0; i < kPacketSize; ++i)
-                ASSERT_EQ(hits[i].triangle, accelerator.closest(packet[i]).triangle);
+        std::vector<Intersection> closest(queries.size());
+        std::vector<Intersection> any(queries.size());
+        std::vector<Intersection> coherent(queries.size());
+        accelerator.closest(queries, Bundle::scattered, closest.data());
+        accelerator.closest(queries, Bundle::coherent, coherent.data());
+        accelerator.any(queries, any.data());
+        for (size_t i = 0; i < queries.size(); ++i) {
+            const Intersection alone = accelerator.closest(queries[i]);
+            ASSERT_EQ(std::tie(closest[i].triangle, closest[i].distance), std::tie(alone.triangle, alone.distance));
+            ASSERT_EQ(coherent[i].triangle, alone.triangle);
+            ASSERT_EQ(any[i].triangle == kNone, alone.triangle == kNone);
         }
     }
 }

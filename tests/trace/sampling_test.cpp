@@ -1,30 +1,14 @@
 #include <set>
 
 #include "chi_squared.hpp"
+#include "prepared.hpp"
 #include "scene/equirect.hpp"
-#include "stage.hpp"
-#include "trace/cpu/rays.hpp"
 #include "trace/photon/projection_map.hpp"
 
 namespace dewdrop::test {
 namespace {
 
 using namespace trace;
-
-/// A stage as the light transport code sees it.
-struct Prepared {
-    explicit Prepared(const Stage& stage, size_t copy_budget = kMergedCopyBudget)
-        : scene(lay_out(stage.list, glm::dvec3(0), copy_budget)),
-          lights(scene, stage.lights, stage.environment),
-          accelerator(scene.layout.geometry),
-          rays(scene, lights, accelerator) {}
-
-    TraceScene scene;
-    LightTables lights;
-    Accelerator accelerator;
-    CpuRays rays;
-    const SceneView& view = rays.view();
-};
 
 TEST(ChiSquared, RejectsASlightlyWrongDensity) {
     EXPECT_FALSE(follows_density([](const vec4& u) { return sample_cosine(u); },

@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include <dewdrop/compare.hpp>
+#include <dewdrop/crowd.hpp>
 
 #include "rig.hpp"
 #include "support/errors.hpp"
@@ -41,6 +42,20 @@ TEST(Tracer, BothAcceleratorsGiveTheSamePicture) {
         return on_cpu(caustic_stage(), {.width = 33, .height = 17, .samples = 9, .accelerator = kind}).radiance.values;
     };
     EXPECT_TRUE(picture(AcceleratorKind::kdtree) == picture(AcceleratorKind::bvh));
+}
+
+TEST(Tracer, DrawsCrowdsWhereTheyAreAtTheTime) {
+    const Part box{std::make_shared<const Mesh>(block({1, 1, 1})), std::make_shared<const Material>()};
+    Stage stage;
+    stage.crowds = {
+        std::make_shared<const Crowd>(make_crowd({{{.parts = {box}}}}, {.places = {Transform()}, .travel = {2}}))};
+    stage.look({0, 0, 10}, {0, 0, 0}, 1);
+    Tracer tracer({.device = "cpu"});
+    for (const double time : {0.0, 1.5}) {
+        stage.time = time;
+        Frame frame = tracer.render(stage, {.width = 1, .height = 1, .samples = 1, .passes = {Pass::depth}});
+        EXPECT_NEAR(frame.passes[Pass::depth].values.at(0), 9.5 - 2 * time, 1e-4);
+    }
 }
 
 TEST(Tracer, StoppingEarlyGivesTheImageSoFar) {

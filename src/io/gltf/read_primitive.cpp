@@ -42,6 +42,15 @@ std::vector<uint32_t> compact_indices(std::vector<uint32_t>& indices, size_t ver
     return used;
 }
 
+/// A baked file shows its access to other programs as COLOR_0, which must not darken it a second time.
+bool colors_repeat_access(const Mesh& mesh) {
+    const auto same = [](const glm::vec4& color, float access) {
+        constexpr float kQuantization = 1.0f / 255;
+        return glm::distance(glm::vec3(color), glm::vec3(glm::clamp(access, 0.0f, 1.0f))) < kQuantization;
+    };
+    return !mesh.access.empty() && std::ranges::equal(mesh.colors, mesh.access, same);
+}
+
 class PrimitiveReader {
 public:
     PrimitiveReader(Document& document, const Json& primitive) : document_(document), primitive_(primitive) {}
@@ -56,6 +65,7 @@ public:
         mesh.uvs = {attribute<glm::vec2>(attributes, "TEXCOORD_0"), attribute<glm::vec2>(attributes, "TEXCOORD_1")};
         mesh.colors = attribute<glm::vec4>(attributes, "COLOR_0");
         mesh.access = attribute<float>(attributes, "_ACCESS");
+        if (colors_repeat_access(mesh)) mesh.colors = attribute<glm::vec4>(attributes, "COLOR_1");
         read_influences(mesh, attributes);
 
         draco_.attributes.clear();  // Morph targets use the same names, and are never compressed.
@@ -80,7 +90,7 @@ private:
         if (source.count != vertex_count_) {
             attributes[name].fail("it has {} elements for {} vertices", source.count, vertex_count_);
         }
-        if (name != "COLOR_0" || source.components != 3) source.expect_components(kFloatsIn<T>);
+        if (!name.starts_with("COLOR_") || source.components != 3) source.expect_components(kFloatsIn<T>);
         return source.gather<T>(used_);
     }
 

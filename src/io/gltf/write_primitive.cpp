@@ -13,6 +13,15 @@ std::vector<T> each_changed(std::vector<T> values, Change change) {
     return values;
 }
 
+std::vector<glm::vec4> access_as_colors(const Mesh& mesh) {
+    std::vector<glm::vec4> colors(mesh.access.size());
+    for (size_t i = 0; i < colors.size(); ++i) {
+        const float alpha = mesh.colors.empty() ? 1 : mesh.colors[i].a;
+        colors[i] = glm::clamp(glm::vec4(glm::vec3(mesh.access[i]), alpha), 0.0f, 1.0f);
+    }
+    return colors;
+}
+
 size_t write_indices(GlbBuilder& file, const Mesh& mesh) {
     if (mesh.positions.size() >= UINT16_MAX) {
         return file.add_accessor(GlbBuilder::bytes_of(mesh.indices), ComponentType::uint32, 1, Usage::indices);
@@ -77,7 +86,10 @@ JsonValue write_primitive(GlbBuilder& file, const Mesh& mesh, uint32_t uv_sets, 
     put("TANGENT", each_changed(mesh.tangents, [](const glm::vec4& tangent) {
             return glm::vec4(unit_or(tangent, {1, 0, 0}), tangent.w < 0 ? -1 : 1);
         }));
-    put("COLOR_0", each_changed(mesh.colors, [](const glm::vec4& color) { return glm::clamp(color, 0.0f, 1.0f); }));
+    // Other programs know only COLOR_0, so access goes there too, and the mesh's own colours move aside.
+    put("COLOR_0", access_as_colors(mesh));
+    put(mesh.access.empty() ? "COLOR_0" : "COLOR_1",
+        each_changed(mesh.colors, [](const glm::vec4& color) { return glm::clamp(color, 0.0f, 1.0f); }));
     put("_ACCESS", mesh.access);
     for (uint32_t set = 0; set < mesh.uvs.size(); ++set) {
         std::vector<glm::vec2> uvs = mesh.uvs[set];

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "io/formats.hpp"
 #include "io/import/classic_material.hpp"
@@ -68,19 +69,22 @@ public:
 
     VertexPools pools;
     FaceList faces;
+    bool colors_hold_access = false;  ///< A baked file's own colours only show its access, so that takes their place.
 
 private:
     void read_vertices(const PlyElement& element) {
         const PlyVector position(element, {{"x"}, {"y"}, {"z"}}), normal(element, {{"nx"}, {"ny"}, {"nz"}});
         const PlyVector uv(element, {{"s", "u", "texture_u"}, {"t", "v", "texture_v"}}), color = color_of(element);
+        const PlyVector access(element, {{"access"}});
         if (!position) fail("its vertices have no x, y and z");
         for (size_t i = 0; i < element.count; ++i) {
             file_.read_record(element, record_);
             pools.positions.push_back(position.in(record_));
             if (normal) pools.normals.push_back(normal.in(record_));
             if (uv) pools.uvs.emplace_back(uv.in(record_).x, 1 - uv.in(record_).y);
-            if (color) pools.colors.push_back(color.color_in(record_));
+            if (color) pools.colors.push_back(access ? glm::vec4(access.in(record_), 1) : color.color_in(record_));
         }
+        colors_hold_access = color && access;
         has_normals_ = static_cast<bool>(normal);
         has_uvs_ = static_cast<bool>(uv);
         has_colors_ = static_cast<bool>(color);
@@ -133,9 +137,13 @@ Model read_ply(std::string_view bytes, const std::filesystem::path& path, const 
     if (geometry.faces.empty()) fail(kNoFacesMessage);
     ClassicMaterial classic;
     classic.maps[ClassicMaterial::color].file = file.texture_file();
-    if (!geometry.pools.colors.empty()) classic.shading.diffuse = glm::vec3(1);
+    if (!geometry.pools.colors.empty() && !geometry.colors_hold_access) classic.shading.diffuse = glm::vec3(1);
     const auto material = convert_materials({&classic, 1}, maps_in(path.parent_path()), on_warning).front();
     Mesh mesh = std::move(geometry.faces).into_mesh(geometry.pools);
+    if (geometry.colors_hold_access) {
+        for (const glm::vec4& color : std::exchange(mesh.colors, {}))
+            mesh.access.push_back(color.r > 0 ? std::min(color.r, 1.0f) : 0);
+    }
     return {{{.name = path.stem(), .parts = {finish_part(std::move(mesh), material, on_warning)}}}};
 }
 

@@ -10,12 +10,8 @@ namespace dewdrop::trace {
 namespace {
 
 constexpr TreeCosts kTriangleCosts{
-    .max_leaf_size = kBlockSize, .min_split_size = 9, .block_shift = 3, .block_cost = 1.5f};
+    .max_leaf_size = kBlockSize, .min_split_size = kBlockSize + 1, .block_shift = kLeafSizeBits, .block_cost = 1.5f};
 constexpr float kCpuSplitShare = 0.25f;
-
-bool has_avx2() {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi");
-}
 
 /// `link_leaf` stores a leaf's items, and returns what its link should point to.
 template <typename LinkLeaf>
@@ -25,8 +21,8 @@ PageArray<BvhNode> pack_nodes(const WideTree& tree, const LinkLeaf& link_leaf) {
         for (uint32_t slot = 0; slot < kTreeWidth; ++slot) {
             const WideChild& child = tree.nodes[index].children[slot];
             for (int axis = 0; axis < 3; ++axis) {
-                nodes[index].planes[axis][0][slot] = child.box.low[axis];
-                nodes[index].planes[axis][1][slot] = child.box.high[axis];
+                nodes[index].planes[2 * axis * kTreeWidth + slot] = child.box.low[axis];
+                nodes[index].planes[(2 * axis + 1) * kTreeWidth + slot] = child.box.high[axis];
             }
             nodes[index].links[slot] = child.item_count == 0
                                            ? child.index
@@ -37,8 +33,9 @@ PageArray<BvhNode> pack_nodes(const WideTree& tree, const LinkLeaf& link_leaf) {
 }
 
 ShapeTree build_bvh(const Geometry& geometry, const Shape& shape) {
-    const WideTree tree = build_wide_tree(split_references(geometry, shape, kCpuSplitShare), kTriangleCosts);
-    ShapeTree packed{.blocks = allocate_blocks(tree.items.size()), .box = tree.box};
+    const WideTree tree = build_triangle_tree(geometry, shape, kCpuSplitShare, kTriangleCosts);
+    ShapeTree packed{
+        .blocks = allocate_blocks(tree.items.size() * kBlockRows), .box = tree.box, .bvh_depth = tree.depth};
     packed.bvh = pack_nodes(tree, [&](const WideChild& leaf) {
         write_blocks(geometry, std::span(tree.items).subspan(leaf.index, leaf.item_count),
                      &packed.blocks[size_t{leaf.index} * kBlockRows]);
@@ -54,14 +51,15 @@ ShapeView view_of(const ShapeTree& tree) {
             .blocks = tree.blocks.data(),
             .low = {box.low[0], box.low[1], box.low[2]},
             .high = {box.high[0], box.high[1], box.high[2]},
+            .bvh_depth = tree.bvh_depth,
             .kd_margin = box.empty() ? 0 : kRoundingMargin * box.largest_coordinate()};
 }
 
 }  // namespace
 
-PageArray<float> allocate_blocks(size_t count) {
-    PageArray<float> blocks(count * kBlockRows + kBlockSize);
-    std::fill_n(&blocks[count * kBlockRows], kBlockSize, 0.0f);
+PageArray<float> allocate_blocks(size_t words) {
+    PageArray<float> blocks(words + kBlockSize);
+    std::fill_n(&blocks[words], kBlockSize, 0.0f);
     return blocks;
 }
 

@@ -24,9 +24,10 @@ struct AcceleratorOptions {
 /// One shape's tree, of either kind.
 struct ShapeTree {
     PageArray<BvhNode> bvh;
-    PageArray<KdNode> kd;
+    PageArray<KdTreelet> kd;
     PageArray<float> blocks;
     Box box;
+    uint32_t bvh_depth = 0;
 };
 
 /// Finds what rays hit, on the CPU, from any number of threads. No ray passes between triangles that share an edge.
@@ -38,9 +39,14 @@ public:
     Intersection closest(const Query& query) const { return kernels_.closest(view_, query); }
     bool any(const Query& query) const { return kernels_.any(view_, query); }
 
-    /// The same as asking one by one, but faster in a kd-tree if the rays run side by side.
-    void closest(std::span<const Query, kPacketSize> queries, std::span<Intersection, kPacketSize> hits) const {
-        kernels_.closest_packet(view_, queries.data(), hits.data());
+    /// The same as asking one by one, but faster: the BVH streams scattered rays, and the kd-tree takes coherent ones
+    /// in packets.
+    void closest(std::span<const Query> queries, Bundle bundle, Intersection* hits) const {
+        kernels_.closest_of_each(view_, queries, bundle, hits);
+    }
+    /// Of each hit, only whether its triangle is kNone has a meaning.
+    void any(std::span<const Query> queries, Intersection* hits) const {
+        kernels_.any_of_each(view_, queries, Bundle::scattered, hits);
     }
 
     size_t bytes() const;
@@ -53,8 +59,8 @@ private:
     Kernels kernels_;
 };
 
-/// Room for the blocks of `count` triangles, and for a vector load at their end.
-PageArray<float> allocate_blocks(size_t count);
+/// Room for this many words of blocks, and for a vector load at their end.
+PageArray<float> allocate_blocks(size_t words);
 
 /// Writes triangles as blocks, of which all but the last are full.
 void write_blocks(const Geometry& geometry, std::span<const uint32_t> triangles, float* blocks);

@@ -11,8 +11,8 @@ namespace dewdrop::trace {
 namespace {
 
 // In steps through one node.
-constexpr float kKdLeafCost = 3.0f;
-constexpr float kKdTriangleCost = 0.5f;
+constexpr float kKdLeafCost = 1.0f;
+constexpr float kKdTriangleCost = 0.15f;
 constexpr float kEmptySpaceBonus = 0.85f;
 
 /// Where a piece of a triangle ends, lies flat or starts along one axis. Events sort by place, then in that order.
@@ -171,23 +171,36 @@ void grow_branch(const Geometry& geometry, KdBranch& branch, Cell cell, uint32_t
 }
 
 struct KdLayout {
-    std::vector<KdNode> nodes{1};
-    std::vector<std::pair<const KdBranch*, size_t>> leaves;  ///< Each with its first item.
-    size_t item_count = 0;
+    std::vector<KdTreelet> treelets;
+    std::vector<std::pair<const KdBranch*, size_t>> leaves;  ///< Each with its first word.
+    size_t word_count = 0;
 
-    void place(const KdBranch& branch, size_t index) {
-        if (!branch.children) {
-            nodes[index].triangle_count = branch.triangles.size();
-            nodes[index].link = item_count << 2 | KdNode::kLeaf;
-            leaves.emplace_back(&branch, item_count);
-            item_count += branch.triangles.size();
-            return;
+    size_t add_treelet(const KdBranch& top) {
+        const size_t index = treelets.size();
+        std::ranges::fill(treelets.emplace_back().planes, std::numeric_limits<float>::infinity());
+        place(top, index, 1);
+        return index;
+    }
+
+    void place(const KdBranch& branch, size_t treelet, uint32_t node) {
+        if (node >= KdTreelet::kExits) {
+            const uint32_t link = link_to(branch);
+            treelets[treelet].links[node - KdTreelet::kExits] |= link;
+        } else if (branch.children) {
+            treelets[treelet].planes[node] = branch.split.plane;
+            treelets[treelet].links[node] |= branch.split.axis;
+            for (uint32_t side = 0; side < 2; ++side) place((*branch.children)[side], treelet, 2 * node + side);
+        } else {
+            place(branch, treelet, 2 * node);
         }
-        const size_t first_child = nodes.size();
-        nodes.resize(first_child + 2);
-        nodes[index].plane = branch.split.plane;
-        nodes[index].link = first_child << 2 | branch.split.axis;
-        for (size_t side = 0; side < 2; ++side) place((*branch.children)[side], first_child + side);
+    }
+
+    uint32_t link_to(const KdBranch& branch) {
+        if (branch.children) return add_treelet(branch) << KdTreelet::kTargetShift;
+        if (branch.triangles.empty()) return 0;
+        leaves.emplace_back(&branch, word_count);
+        word_count += 1 + branch.triangles.size() * kBlockRows;
+        return leaves.back().second << KdTreelet::kTargetShift | KdTreelet::kLeafBit;
     }
 };
 
@@ -206,16 +219,17 @@ ShapeTree build_kd_tree(const Geometry& geometry, const Shape& shape) {
     grow_branch(geometry, root, std::move(whole), levels, kMostCopies * static_cast<double>(count));
 
     KdLayout layout;
-    layout.place(root, 0);
-    if (std::max(layout.nodes.size(), layout.item_count) >= size_t{1} << 30) {
-        fail("{} triangles are too many for the kd-tree; use the BVH", count);
+    layout.add_treelet(root);
+    if (std::max(layout.treelets.size(), layout.word_count) > kNone >> KdTreelet::kTargetShift) {
+        fail("{} triangles are too many for the kd-tree, whose leaves may fill 2 GiB; use the BVH", count);
     }
-    tree.kd = PageArray<KdNode>(layout.nodes.size());
-    std::copy(layout.nodes.begin(), layout.nodes.end(), tree.kd.data());
-    tree.blocks = allocate_blocks(layout.item_count);
+    tree.kd = PageArray<KdTreelet>(layout.treelets.size());
+    std::ranges::copy(layout.treelets, tree.kd.data());
+    tree.blocks = allocate_blocks(layout.word_count);
     tbb::parallel_for(size_t{0}, layout.leaves.size(), [&](size_t i) {
         const auto [leaf, first] = layout.leaves[i];
-        write_blocks(geometry, leaf->triangles, &tree.blocks[first * kBlockRows]);
+        tree.blocks[first] = std::bit_cast<float>(static_cast<uint32_t>(leaf->triangles.size()));
+        write_blocks(geometry, leaf->triangles, &tree.blocks[first + 1]);
     });
     return tree;
 }

@@ -8,7 +8,8 @@
 
 namespace dewdrop::trace {
 
-constexpr uint32_t kPacketSize = 8;
+/// How rays that are traced together lie.
+enum class Bundle : uint8_t { scattered, coherent };
 
 /// Decides whether a hit counts. It may be asked in any order, and more than once about the same triangle.
 struct HitFilter {

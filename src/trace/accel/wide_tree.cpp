@@ -4,8 +4,8 @@
 
 #include <tbb/parallel_invoke.h>
 
-#include "trace/accel/geometry.hpp"
 #include "trace/accel/page_array.hpp"
+#include "trace/accel/references.hpp"
 #include "trace/accel/sah_split.hpp"
 
 namespace dewdrop::trace {
@@ -40,10 +40,10 @@ public:
         ReferenceRange all{.count = static_cast<uint32_t>(references_.size())};
         for (const Reference& reference : references_) all.include(reference);
         tree.box = all.box;
-        build_binary(nodes_[0], all, 0);
+        tree.cost = build_binary(nodes_[0], all, 0)[0];
         tree.items.reserve(references_.size());
         tree.nodes.reserve(node_count_ / (kTreeWidth - 1));
-        emit(nodes_[0], 0, tree);
+        emit(nodes_[0], 0, 1, tree);
         return tree;
     }
 
@@ -127,7 +127,8 @@ private:
         return {node.box, first, static_cast<uint32_t>(items.size()) - first};
     }
 
-    void emit(const BinaryNode& source, uint32_t index, WideTree& tree) const {
+    void emit(const BinaryNode& source, uint32_t index, uint32_t depth, WideTree& tree) const {
+        tree.depth = std::max(tree.depth, depth);
         Children children;
         gather(source, kTreeWidth, children);
         WideNode node{.child_count = children.count};
@@ -139,7 +140,7 @@ private:
         tree.nodes.resize(next_node);
         tree.nodes[index] = node;
         for (uint32_t i = 0; i < children.count; ++i) {
-            if (!children.nodes[i]->is_leaf) emit(*children.nodes[i], node.children[i].index, tree);
+            if (!children.nodes[i]->is_leaf) emit(*children.nodes[i], node.children[i].index, depth + 1, tree);
         }
     }
 
@@ -154,6 +155,16 @@ private:
 
 WideTree build_wide_tree(std::vector<Reference> references, const TreeCosts& costs) {
     return WideTreeBuilder(std::move(references), costs).build();
+}
+
+WideTree build_triangle_tree(const Geometry& geometry, const Shape& shape, float extra_share, const TreeCosts& costs) {
+    const auto build = [&](float share) { return build_wide_tree(split_references(geometry, shape, share), costs); };
+    WideTree cut = build(extra_share);
+    // Cutting harms a simple scene such as a room, and a small shape is quick enough to build both ways.
+    constexpr uint32_t kLargestBuiltTwice = 1U << 15;
+    if (shape.triangle_count > kLargestBuiltTwice) return cut;
+    WideTree whole = build(0);
+    return std::move(whole.cost <= cut.cost ? whole : cut);
 }
 
 }  // namespace dewdrop::trace

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "trace/accel/box.hpp"
+#include "trace/accel/geometry.hpp"
 
 namespace dewdrop::trace {
 
@@ -35,10 +36,15 @@ struct WideTree {
     std::vector<WideNode> nodes;
     std::vector<uint32_t> items;
     Box box;
+    float cost = 0;      ///< By the surface area heuristic, in visits to a node times half the area of `box`.
+    uint32_t depth = 1;  ///< The most nodes on the way to a leaf.
 };
 
 /// Builds a binary tree by the surface area heuristic, then merges it into the cheapest wide one (Ylitie, Karras and
 /// Laine 2017). The result does not depend on the number of threads.
 WideTree build_wide_tree(std::vector<Reference> references, const TreeCosts& costs);
+
+/// A tree over a shape's triangles, some of which may be cut into `extra_share` more pieces; see `split_references`.
+WideTree build_triangle_tree(const Geometry& geometry, const Shape& shape, float extra_share, const TreeCosts& costs);
 
 }  // namespace dewdrop::trace

@@ -41,6 +41,9 @@ public:
         return result;
     }
 
+    /// Without a normal, for a mesh with no extras.
+    const Surface& plain(uint32_t index) const { return entries_[index].plain; }
+
     float coverage(uint32_t index, const VertexExtras& where) const;
 
 private:

@@ -3,6 +3,9 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "trace/cpu/shade_batch.hpp"
+#include "trace/in_place.hpp"
+
 namespace dewdrop::trace {
 
 void CpuPathTracer::start(const PathSettings& settings) {
@@ -19,61 +22,48 @@ SliceLimits CpuPathTracer::limits() const {
 }
 
 void CpuPathTracer::trace(const Slice& slice) {
-    constexpr uint32_t kPathsPerTask = 512;
-    const uint32_t grain = std::max(kPathsPerTask / slice.sample_count, 1U);
-    const tbb::blocked_range<uint32_t> pixels(slice.first_pixel, slice.first_pixel + slice.pixel_count, grain);
-    tbb::parallel_for(
-        pixels,
-        [&](const tbb::blocked_range<uint32_t>& run) {
-            trace_run({run.begin(), static_cast<uint32_t>(run.size()), slice.first_sample, slice.sample_count});
-        },
-        tbb::simple_partitioner());
+    const uint32_t pixels_per_run = std::max(PathBatch::kCapacity / slice.sample_count, 1U);
+    const auto trace_one = [&](uint32_t run) {
+        const uint32_t skipped = run * pixels_per_run;
+        trace_run({slice.first_pixel + skipped, std::min(pixels_per_run, slice.pixel_count - skipped),
+                   slice.first_sample, slice.sample_count});
+    };
+    tbb::parallel_for(0U, (slice.pixel_count - 1) / pixels_per_run + 1, trace_one, tbb::simple_partitioner());
 }
 
 void CpuPathTracer::trace_run(const Slice& slice) {
     CpuRays rays = rays_;
+    PathBatch batch;
     const auto total = static_cast<uint32_t>(slice.paths());
-    for (uint32_t first = 0; first < total; first += kPacketSize) {
-        const uint32_t count = std::min(kPacketSize, total - first);
-        std::array<Path, kPacketSize> paths;
-        std::array<uint32_t, kPacketSize> pixels;
+    for (uint32_t first = 0; first < total; first += PathBatch::kCapacity) {
+        const uint32_t count = std::min(PathBatch::kCapacity, total - first);
+        const auto pixel_of = [&](uint32_t i) { return slice.first_pixel + (first + i) / slice.sample_count; };
         for (uint32_t i = 0; i < count; ++i) {
-            pixels[i] = slice.first_pixel + (first + i) / slice.sample_count;
-            paths[i] =
-                camera_path(rays.view(), settings_, pixels[i], slice.first_sample + (first + i) % slice.sample_count);
+            SET_IN_PLACE(batch.paths[i], camera_path(rays.view(), settings_, pixel_of(i),
+                                                     slice.first_sample + (first + i) % slice.sample_count));
         }
-        std::array<Intersection, kPacketSize> hits;
-        if (uses_packets_ && count == kPacketSize) {
-            rays.closest(paths, hits);
+        batch.start(count);
+        if (settings_.result == kOutputRadiance) {
+            finish_paths(rays, batch);
         } else {
-            for (uint32_t i = 0; i < count; ++i) hits[i] = rays.closest(paths[i]);
+            finish_guides(rays, batch);
         }
-        for (uint32_t i = 0; i < count; ++i) {
-            if (settings_.result == kOutputRadiance) {
-                finish_path(rays, hits[i], paths[i]);
-            } else {
-                finish_guide(rays, hits[i], paths[i]);
-            }
-            sums_[pixels[i]] += finite_or_black(paths[i].gathered);
-        }
+        for (uint32_t i = 0; i < count; ++i) sums_[pixel_of(i)] += finite_or_black(batch.paths[i].gathered);
     }
     ray_count_ += rays.count();
 }
 
-[[gnu::flatten]] void CpuPathTracer::finish_path(CpuRays& rays, Intersection hit, Path& path) const {
-    while (true) {
-        const uint32_t key = coverage_key(path);
-        const ShadowRay shadow = advance_path(rays.view(), settings_, hit, path);
-        gather(path, rays.arriving(shadow, hit, key));
-        if (!is_alive(path)) return;
-        hit = rays.closest(path);
+void CpuPathTracer::finish_paths(CpuRays& rays, PathBatch& batch) const {
+    for (; batch.size() > 0; batch.finish_step(rays)) {
+        batch.find_hits(rays);
+        shade_batch(rays.view(), settings_, batch);
     }
 }
 
-void CpuPathTracer::finish_guide(CpuRays& rays, Intersection hit, Path& path) const {
-    for (advance_guide(rays.view(), settings_, hit, path); is_alive(path);
-         advance_guide(rays.view(), settings_, hit, path)) {
-        hit = rays.closest(path);
+void CpuPathTracer::finish_guides(CpuRays& rays, PathBatch& batch) const {
+    for (; batch.size() > 0; batch.finish_step(rays)) {
+        batch.find_hits(rays);
+        for (uint32_t i = 0; i < batch.size(); ++i) advance_guide(rays.view(), settings_, batch.hits[i], batch.path(i));
     }
 }
 

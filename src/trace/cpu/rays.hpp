@@ -9,47 +9,7 @@ namespace dewdrop::trace {
 /// Traces the rays that paths ask for, on one thread, and counts them.
 class CpuRays {
 public:
-    CpuRays(const TraceScene& scene, const LightTables& lights, const Accelerator& accelerator)
-        : view_(scene.view(kOnHost)),
-          accelerator_(&accelerator),
-          has_cut_outs_((scene.optics.any_flags & kCutOut) != 0),
-          has_panes_((scene.optics.any_flags & kThinWall) != 0),
-          has_single_sides_((scene.optics.all_flags & kDoubleSided) == 0) {
-        view_.lights = lights.view(kOnHost);
-    }
-
-    const SceneView& view() const { return view_; }
-    uint64_t count() const { return count_; }
-
-    /// What the path's ray hits. Before its first bounce, a path that is `from_camera` passes through back faces.
-    Intersection closest(const Path& path, bool from_camera = true) {
-        ++count_;
-        Coverage coverage;
-        return accelerator_->closest(query_for(path, from_camera && path.bounces == 0, coverage));
-    }
-
-    /// The same for paths that have just left the camera.
-    void closest(std::span<const Path, kPacketSize> paths, std::span<Intersection, kPacketSize> hits) {
-        count_ += kPacketSize;
-        std::array<Coverage, kPacketSize> coverages;
-        std::array<Query, kPacketSize> queries;
-        for (uint32_t i = 0; i < kPacketSize; ++i) queries[i] = query_for(paths[i], true, coverages[i]);
-        accelerator_->closest(queries, hits);
-    }
-
-    /// The light that a shadow ray brings to `source`. `key` is the coverage key of the ray that hit there.
-    vec3 arriving(const ShadowRay& shadow, const Intersection& source, uint32_t key) {
-        if (shadow.radiance == vec3(0) || shadow.distance == 0) return shadow.radiance;
-        ++count_;
-        Coverage coverage;
-        Query query{shadow.origin, 0, shadow.direction, shadow.distance, source.triangle, source.instance};
-        if (has_cut_outs_) query.filter = coverage.filter_for(view_, shadow.direction, false, shadow_coverage_key(key));
-        if (!has_panes_) return accelerator_->any(query) ? vec3(0) : shadow.radiance;
-        return shadow.radiance * through_panes(query);
-    }
-
-private:
-    /// The state of one ray's HitFilter.
+    /// The state of one query's HitFilter, which must stay in place while that is traced.
     struct Coverage {
         const HitFilter* filter_for(const SceneView& scene, const vec3& ray_direction, bool culls, uint32_t ray_key) {
             view = &scene;
@@ -66,14 +26,57 @@ private:
         uint32_t key;
     };
 
+    CpuRays(const TraceScene& scene, const LightTables& lights, const Accelerator& accelerator)
+        : view_(scene.view(kOnHost)),
+          accelerator_(&accelerator),
+          has_cut_outs_((scene.optics.any_flags & kCutOut) != 0),
+          has_panes_((scene.optics.any_flags & kThinWall) != 0),
+          has_single_sides_((scene.optics.all_flags & kDoubleSided) == 0) {
+        view_.lights = lights.view(kOnHost);
+    }
+
+    const SceneView& view() const { return view_; }
+    bool has_cut_outs() const { return has_cut_outs_; }
+    uint64_t count() const { return count_; }
+
+    /// Before its first bounce, a path that is `from_camera` passes through back faces.
     Query query_for(const Path& path, bool from_camera, Coverage& coverage) const {
         Query query{path.origin, path.near, path.direction, kFarthest, path.source_triangle, path.source_instance};
-        const bool culls = from_camera && has_single_sides_;
+        const bool culls = from_camera && has_single_sides_ && path.bounces == 0;
         if (culls || has_cut_outs_)
             query.filter = coverage.filter_for(view_, path.direction, culls, coverage_key(path));
         return query;
     }
 
+    /// For a shadow ray from `source`. `key` is the coverage key of the ray that hit there.
+    Query query_for(const ShadowRay& shadow, const Intersection& source, uint32_t key, Coverage& coverage) const {
+        Query query{shadow.origin, 0, shadow.direction, shadow.distance, source.triangle, source.instance};
+        if (has_cut_outs_) query.filter = coverage.filter_for(view_, shadow.direction, false, shadow_coverage_key(key));
+        return query;
+    }
+
+    Intersection closest(const Path& path, bool from_camera = true) {
+        ++count_;
+        Coverage coverage;
+        return accelerator_->closest(query_for(path, from_camera, coverage));
+    }
+
+    void closest(std::span<const Query> queries, Bundle bundle, Intersection* hits) {
+        count_ += queries.size();
+        accelerator_->closest(queries, bundle, hits);
+    }
+
+    void any(std::span<const Query> queries, Intersection* hits) {
+        count_ += queries.size();
+        accelerator_->any(queries, hits);
+    }
+
+    /// The share of light that gets along a shadow ray, given whether that has any hit.
+    vec3 transmittance(const Query& query, bool has_hit) const {
+        return has_panes_ && has_hit ? through_panes(query) : vec3(static_cast<float>(!has_hit));
+    }
+
+private:
     vec3 through_panes(Query query) const;
 
     SceneView view_;

@@ -175,8 +175,7 @@ private:
 CompressedTree build_compressed_tree(const Geometry& geometry) {
     std::vector<WideTree> trees(geometry.shapes.size());
     tbb::parallel_for(size_t{0}, trees.size(), [&](size_t shape) {
-        trees[shape] =
-            build_wide_tree(split_references(geometry, geometry.shapes[shape], kGpuSplitShare), kGpuTriangleCosts);
+        trees[shape] = build_triangle_tree(geometry, geometry.shapes[shape], kGpuSplitShare, kGpuTriangleCosts);
     });
     CompressedTree out;
     out.nodes.resize((trees.size() + 1) * kNodeRows, uvec4(0));

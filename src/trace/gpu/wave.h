@@ -15,7 +15,7 @@ using gpu::Uints, gpu::Uvec4s, gpu::Vec4s;
 
 SHARED_BEGIN(dewdrop::trace)
 
-const uint kWaveGroupSize = 128U;
+const uint kWaveGroupSize = 256U;
 
 // Bits of the first specialisation constant of traverse.comp.glsl.
 const uint kForShadows = 1U;

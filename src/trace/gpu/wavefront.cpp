@@ -6,13 +6,13 @@
 #include "shade_hits.comp.hpp"
 #include "start_paths.comp.hpp"
 #include "sum_samples.comp.hpp"
+#include "trace/transport/lights.h"
 #include "traverse.comp.hpp"
 
 namespace dewdrop::trace {
 namespace {
 
-/// Two queues of paths, one of shadow rays, the hits and what is gathered.
-constexpr uint64_t kBytesPerPath = (2 * 5 + 4 + 2) * sizeof(vec4) + sizeof(uint32_t);
+constexpr uint64_t kBytesPerPath = std::tuple_size_v<WaveQueues> * sizeof(vec4);
 /// Every device can dispatch this many groups along one axis.
 constexpr uint32_t kMostGroups = 65535;
 constexpr uint32_t kFewestStepsPerRun = 4;
@@ -20,13 +20,14 @@ constexpr uint32_t kMostStepsPerRun = 16;
 
 }  // namespace
 
-WavefrontPathTracer::WavefrontPathTracer(gpu::Device& device, const GpuScene& scene, const LightTables& lights)
-    : device_(device), scene_(scene), light_arrays_(device) {
+WavefrontPathTracer::WavefrontPathTracer(gpu::Device& device, const GpuScene& scene, const LightTables& lights,
+                                         WaveQueues& queues)
+    : device_(device), scene_(scene), queues_(queues), light_arrays_(device) {
     parameters_.scene = scene.view;
     parameters_.scene.lights = lights.view(light_arrays_.placer());
     parameters_.tree = scene.tree;
     // Enough to fill the largest GPUs. Each group goes on taking rays until there are none.
-    constexpr uint32_t kResidentGroups = 2048;
+    constexpr uint32_t kResidentGroups = 1024;
     parameters_.most_traverse_groups = device.info().is_gpu ? kResidentGroups : kMostGroups;
 }
 
@@ -59,9 +60,11 @@ uint32_t WavefrontPathTracer::prepare(uint32_t /*first_sample*/) {
 
 void WavefrontPathTracer::reserve_queues(uint64_t paths) {
     const uint64_t capacity = std::bit_ceil(std::max<uint64_t>(paths, kWaveGroupSize));
-    device_.reserve(queues_, capacity * kBytesPerPath);
-    gpu::Address next = queues_.address();
-    const auto take = [&] { return std::exchange(next, next + capacity * sizeof(vec4)); };
+    auto next = queues_.begin();
+    const auto take = [&] {
+        device_.reserve(*next, capacity * sizeof(vec4));
+        return next++->address();
+    };
     parameters_.paths = {{take(), take(), take(), take()}, take()};
     parameters_.next_paths = {{take(), take(), take(), take()}, take()};
     parameters_.shadows = {take(), take(), take(), take()};
@@ -97,9 +100,8 @@ void WavefrontPathTracer::record_step(gpu::Commands& commands) {
     commands.dispatch({spirv::plan_step_comp}, parameters_, {1, 1, 1});
     commands.barrier();
 
-    const LightsView& lights = parameters_.scene.lights;
     const bool is_guide = parameters_.settings.result != kOutputRadiance;
-    if (step > 0 && !is_guide && (lights.node_count > 0 || lights.distant_irradiance > 0)) {
+    if (step > 0 && !is_guide && has_lights(parameters_.scene.lights)) {
         dispatch(traversal((scene_.features & ~kWithCulling) | kForShadows), offsetof(StepCounts, shadow_groups),
                  "shadow rays");
     }

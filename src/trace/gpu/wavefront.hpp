@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 
 #include "trace/gpu/gpu_scene.hpp"
@@ -8,10 +9,15 @@
 
 namespace dewdrop::trace {
 
+/// The arrays of two queues of paths, one of shadow rays, the hits and what is gathered. Together they can be larger
+/// than one allocation may be.
+using WaveQueues = std::array<gpu::Buffer, 2 * 5 + 4 + 3>;
+
 /// The path tracer on a Vulkan device. A slice is one wave.
 class WavefrontPathTracer : public Integrator {
 public:
-    WavefrontPathTracer(gpu::Device& device, const GpuScene& scene, const LightTables& lights);
+    /// `queues` grow as needed. They are slow to allocate, so are best kept from one image to the next.
+    WavefrontPathTracer(gpu::Device& device, const GpuScene& scene, const LightTables& lights, WaveQueues& queues);
 
     void start(const PathSettings& settings) override;
     SliceLimits limits() const override;
@@ -29,8 +35,8 @@ private:
 
     gpu::Device& device_;
     const GpuScene& scene_;
+    WaveQueues& queues_;
     DeviceArrays light_arrays_;
-    gpu::Buffer queues_;
     gpu::Buffer sums_;
     gpu::Buffer counts_;
     gpu::Buffer counts_on_host_;

@@ -103,8 +103,13 @@ void PhotonMapper::gather_caustics(const Contact& contact, const Bsdf& bsdf, Pat
                                         kWidestCausticBlur * picture_height, settings().bounces - path.bounces - 1));
 }
 
-void PhotonMapper::visit(CpuRays& rays, const Intersection& hit, Path& path, Walk& walk) const {
-    const SceneView& scene = rays.view();
+void PhotonMapper::visit(const Intersection& hit, Path& path, Walk& walk, ShadowRay& shadow) const {
+    const SceneView& scene = rays().view();
+    if (hit.triangle == kNone) {
+        if (!walk.is_caustic) leave_scene(scene, settings(), path);
+        path.throughput = vec3(0);
+        return;
+    }
     const Contact contact = contact_at(scene, hit, path.direction);
     path.throughput *= medium_transmittance(scene, path.medium, hit.distance - path.near);
     walk.metres += hit.distance - (path.steps > 0 ? path.near : 0);
@@ -122,9 +127,7 @@ void PhotonMapper::visit(CpuRays& rays, const Intersection& hit, Path& path, Wal
         path.throughput = vec3(0);
         return;
     }
-    if (!casts || !walk.has_caustics) {
-        gather(path, rays.arriving(connect_to_light(scene, contact, bsdf, path), hit, coverage_key(path)));
-    }
+    if (!casts || !walk.has_caustics) shadow = connect_to_light(scene, contact, bsdf, path);
 
     const uint32_t bounces = path.bounces;
     scatter(scene, hit, contact, bsdf, path);
@@ -134,18 +137,20 @@ void PhotonMapper::visit(CpuRays& rays, const Intersection& hit, Path& path, Wal
     if (!is_specular) walk.has_caustics = reads_caustics;
 }
 
-void PhotonMapper::finish_path(CpuRays& rays, Intersection hit, Path& path) const {
-    Walk walk;
-    if (const uint32_t sample = reverse_bits(path.source.reversed_index); sample >= kSamplesPerCausticEstimate) {
-        walk.caustic_weight =
-            (sample + path.source.seed) % kSamplesPerCausticEstimate == 0 ? kSamplesPerCausticEstimate : 0;
+void PhotonMapper::finish_paths(CpuRays& rays, PathBatch& batch) const {
+    std::array<Walk, PathBatch::kCapacity> walks;
+    for (uint32_t i = 0; i < batch.size(); ++i) {
+        const Sampler& source = batch.paths[i].source;
+        if (const uint32_t sample = reverse_bits(source.reversed_index); sample >= kSamplesPerCausticEstimate) {
+            walks[i].caustic_weight =
+                (sample + source.seed) % kSamplesPerCausticEstimate == 0 ? kSamplesPerCausticEstimate : 0;
+        }
     }
-    while (hit.triangle != kNone) {
-        visit(rays, hit, path, walk);
-        if (!is_alive(path)) return;
-        hit = rays.closest(path);
+    for (; batch.size() > 0; batch.finish_step(rays)) {
+        batch.find_hits(rays);
+        for (uint32_t i = 0; i < batch.size(); ++i)
+            visit(batch.hits[i], batch.path(i), walks[batch.place(i)], batch.shadows[i]);
     }
-    if (!walk.is_caustic) leave_scene(rays.view(), settings(), path);
 }
 
 void PhotonMapper::report(FrameStats& stats) const {

@@ -15,9 +15,8 @@ struct PhotonOptions {
 class PhotonMapper : public CpuPathTracer {
 public:
     /// `scene` and `lights` must outlive it.
-    PhotonMapper(const CpuRays& rays, bool uses_packets, const TraceScene& scene, const LightTables& lights,
-                 const PhotonOptions& options)
-        : CpuPathTracer(rays, uses_packets), scene_(scene), lights_(lights), options_(options) {}
+    PhotonMapper(const CpuRays& rays, const TraceScene& scene, const LightTables& lights, const PhotonOptions& options)
+        : CpuPathTracer(rays), scene_(scene), lights_(lights), options_(options) {}
 
     void start(const PathSettings& settings) override;
     uint32_t prepare(uint32_t first_sample) override;
@@ -26,8 +25,8 @@ public:
 private:
     struct Walk;
 
-    void finish_path(CpuRays& rays, Intersection hit, Path& path) const override;
-    void visit(CpuRays& rays, const Intersection& hit, Path& path, Walk& walk) const;
+    void finish_paths(CpuRays& rays, PathBatch& batch) const override;
+    void visit(const Intersection& hit, Path& path, Walk& walk, ShadowRay& shadow) const;
     bool gather_from_global_map(const Contact& contact, Bsdf& bsdf, Path& path, const Walk& walk) const;
     void gather_caustics(const Contact& contact, const Bsdf& bsdf, Path& path, const Walk& walk) const;
 

@@ -12,7 +12,9 @@ namespace {
 uint32_t optics_flags(const Material& material) {
     const bool is_cut_out = material.alpha_mode != AlphaMode::opaque;
     const uint32_t glass = material.thickness > 0 ? kVolume : kThinWall;
-    return (material.double_sided ? kDoubleSided : 0) | (material.unlit ? kUnlit : 0) | (is_cut_out ? kCutOut : 0) |
+    const bool emits = material.unlit || material.emission != vec3(0);
+    return (emits ? kEmissive : 0) | (material.subsurface > 0 ? kTranslucent : 0) |
+           (material.double_sided ? kDoubleSided : 0) | (material.unlit ? kUnlit : 0) | (is_cut_out ? kCutOut : 0) |
            (material.transmission > 0 ? glass : 0) |
            (is_cut_out || material.emission_texture.image ? kVaryingEmission : 0);
 }

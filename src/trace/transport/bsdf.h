@@ -8,6 +8,7 @@ SHARED_BEGIN(dewdrop::trace)
 
 /// A surface with less GGX alpha than this is perfectly smooth.
 const float kLeastAlpha = 1e-3f;
+const float kLeastMirrorCosine = 0.01f;
 
 /// Scattering toward one viewer. Local directions have the shading normal as +Z, and point away from the surface.
 struct Bsdf {
@@ -68,7 +69,7 @@ SHARED_FUNCTION float rough_glass_albedo(FloatView table, uint first, float cosi
 /// Turns a shading normal toward the viewer as far as is needed for its mirror direction to clear the face.
 SHARED_FUNCTION vec3 reflecting_normal(vec3 normal, vec3 face_normal, vec3 to_viewer) {
     vec3 mirrored = reflect(-to_viewer, normal);
-    float shortfall = min(0.5f * dot(to_viewer, face_normal), 0.01f) - dot(mirrored, face_normal);
+    float shortfall = min(0.5f * dot(to_viewer, face_normal), kLeastMirrorCosine) - dot(mirrored, face_normal);
     if (shortfall <= 0.0f) return normal;
     return direction_or(to_viewer + direction_or(mirrored + face_normal * shortfall, face_normal), face_normal);
 }

@@ -7,6 +7,10 @@
 
 SHARED_BEGIN(dewdrop::trace)
 
+// How far rounding can move a point on a triangle, in shares of its coordinates.
+const float kErrorAcrossPlane = 1.0f / 2097152.0f;
+const float kErrorAlongPlane = kErrorAcrossPlane / 16.0f;
+
 /// A point on a triangle, in the world.
 struct TrianglePoint {
     vec3 position;
@@ -56,8 +60,6 @@ SHARED_FUNCTION TrianglePoint triangle_point(IN(SceneView) scene, IN(Intersectio
     across *= 1.0f / scale;
     float scaled_length = max(length(across), 1.0f);
 
-    const float kErrorAcrossPlane = 1.0f / 2097152.0f;
-    const float kErrorAlongPlane = kErrorAcrossPlane / 16.0f;
     TrianglePoint point;
     point.position = corner + (first_edge * hit.u + second_edge * hit.v);
     point.front = across * (((placement_flags & kMirrored) != 0U ? -1.0f : 1.0f) / scaled_length);

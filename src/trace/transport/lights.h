@@ -7,6 +7,13 @@
 
 SHARED_BEGIN(dewdrop::trace)
 
+/// Shadow rays stop short, since a light is often put exactly on a wall or a ceiling.
+const float kShortOfLight = 0.9999f;
+/// Once a random number has been stretched by as much as this over one, a new one takes its place.
+const float kDigitsUsedUp = 1.0f / 4096.0f;
+const float kLeastLocalShare = 0.125f;
+const float kMostLocalShare = 0.75f;
+
 /// A point that light is wanted for. Its normal is zero if it takes light from both sides.
 struct Receiver {
     vec3 position;
@@ -19,6 +26,10 @@ struct LightSample {
     vec3 weight;     ///< What arrives, over the density of this choice. Zero if there is nothing.
     float density;   ///< Per steradian; 0 for a light that no ray can hit.
 };
+
+SHARED_FUNCTION bool has_lights(IN(LightsView) lights) {
+    return lights.node_count > 0U || lights.distant_irradiance > 0.0f;
+}
 
 /// A guess at the irradiance from a node's lights that is zero only where they give none.
 SHARED_FUNCTION float light_importance(IN(LightNode) node, IN(Receiver) receiver) {
@@ -38,7 +49,7 @@ SHARED_FUNCTION float local_light_share(IN(LightsView) lights, IN(Receiver) rece
     if (lights.node_count == 0U) return 0.0f;
     if (lights.distant_irradiance == 0.0f) return 1.0f;
     float local = light_importance(lights.nodes.at[0], receiver);
-    return local == 0.0f ? 0.0f : clamp(local / (local + lights.distant_irradiance), 0.125f, 0.75f);
+    return local == 0.0f ? 0.0f : clamp(local / (local + lights.distant_irradiance), kLeastLocalShare, kMostLocalShare);
 }
 
 SHARED_FUNCTION float first_sibling_share(IN(LightsView) lights, uint first, IN(Receiver) receiver) {
@@ -50,7 +61,6 @@ SHARED_FUNCTION float first_sibling_share(IN(LightsView) lights, uint first, IN(
 /// Walks down the light tree (Conty Estevez and Kulla 2018), and multiplies `chance` by that of the leaf returned.
 SHARED_FUNCTION uint choose_light_leaf(IN(LightsView) lights, IN(Receiver) receiver, float u, uint key,
                                        INOUT(float) chance) {
-    const float kDigitsUsedUp = 1.0f / 4096.0f;
     float digits_left = 1.0f;
     uint node = 0U;
     for (uint first = lights.nodes.at[0].first_child; first != 0U; first = lights.nodes.at[node].first_child) {
@@ -89,8 +99,6 @@ SHARED_FUNCTION LightSample sample_point_light(IN(PointLight) light, vec3 positi
     vec3 toward = light.position - position;
     float gap = max(length(toward), 1e-12f);
     toward *= 1.0f / gap;
-    // Stops short, since a light is often put exactly on a wall or a ceiling.
-    const float kShortOfLight = 0.9999f;
     LightSample result = {
         toward, light.casts_shadows != 0U ? gap * kShortOfLight : 0.0f,
         light.intensity * (spot_fading(light, -toward) * range_fading(light.range, gap) / square(gap)), 0.0f};
@@ -120,8 +128,7 @@ SHARED_FUNCTION LightSample sample_emitter(IN(SceneView) scene, IN(LightNode) le
     float cosine = -dot(point.front, toward);
     if ((scene.optics.at[placement.material].flags & kDoubleSided) != 0U) cosine = abs(cosine);
 
-    const float kShortOfEmitter = 0.9999f;
-    LightSample result = {toward, gap * kShortOfEmitter, vec3(0.0f), 0.0f};
+    LightSample result = {toward, gap * kShortOfLight, vec3(0.0f), 0.0f};
     if (cosine <= 0.0f) return result;
     float solid_angle = point.area * cosine / square(gap);
     result.weight = emission_at(scene, place, placement) * solid_angle;

@@ -8,7 +8,9 @@
 
 SHARED_BEGIN(dewdrop::trace)
 
-const float kSurvivalGain = 2.0f;  ///< Russian roulette spares a path whose throughput is over one part in this.
+/// From this bounce on, Russian roulette spares a path whose throughput is over one part in the gain.
+const uint kFirstRouletteBounce = 2U;
+const float kSurvivalGain = 2.0f;
 
 struct Path {
     vec3 origin;
@@ -53,7 +55,7 @@ SHARED_FUNCTION Path camera_path(IN(SceneView) scene, IN(PathSettings) settings,
 }
 
 SHARED_FUNCTION bool is_alive(IN(Path) path) {
-    return path.throughput != vec3(0.0f);
+    return largest(path.throughput) > 0.0f;
 }
 
 // Each step has numbers of its own for choosing a light and a direction, and keys for its two rays' partial coverage.
@@ -124,7 +126,7 @@ SHARED_FUNCTION uint medium_toward(IN(Contact) contact, IN(Path) path, vec3 dire
 /// Next-event estimation.
 SHARED_FUNCTION ShadowRay connect_to_light(IN(SceneView) scene, IN(Contact) contact, IN(Bsdf) bsdf, IN(Path) path) {
     ShadowRay shadow = {vec3(0.0f), 0.0f, vec3(0.0f), vec3(0.0f)};
-    if (!has_spread(bsdf) || (scene.lights.node_count == 0U && scene.lights.distant_irradiance == 0.0f)) return shadow;
+    if (!has_spread(bsdf) || !has_lights(scene.lights)) return shadow;
     Receiver receiver = {leaving_point(contact.point, contact.face_normal), receiving_normal(contact, bsdf)};
     LightSample light = sample_light(scene, receiver, vec3(sample_set(scene.sobol, path.source, light_set(path))),
                                      sample_key(path.source, light_set(path)));
@@ -167,12 +169,12 @@ SHARED_FUNCTION void follow(IN(Intersection) hit, IN(Contact) contact, IN(Bsdf) 
     path.is_sharp = path.is_sharp && chosen.density == 0.0f;
 }
 
-/// Samples the next direction, and plays Russian roulette from the second bounce on.
+/// Samples the next direction, and plays Russian roulette.
 SHARED_FUNCTION void scatter(IN(SceneView) scene, IN(Intersection) hit, IN(Contact) contact, IN(Bsdf) bsdf,
                              INOUT(Path) path) {
     vec4 u = sample_set(scene.sobol, path.source, bounce_set(path));
     follow(hit, contact, bsdf, sample_bsdf(bsdf, vec3(u)), path);
-    if (path.bounces < 2U) return;
+    if (path.bounces < kFirstRouletteBounce) return;
     // Radiance is denser inside glass by the square of its index, which the way out undoes.
     float scale = path.medium == kNone ? 1.0f : square(scene.optics.at[path.medium].ior);
     float survival = min(kSurvivalGain * scale * largest(path.throughput), 1.0f);

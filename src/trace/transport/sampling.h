@@ -45,6 +45,8 @@ SHARED_FUNCTION Sampler make_sampler(uint seed, uint sequence, uint index) {
     (bits) ^= (bits)*0x05526c56U;   \
     (bits) ^= (bits)*0x53a22864U
 
+const uint kDimensionSeeds[4] = {1U, 0x2c1b3c6dU, 0x297a2d39U, 0x85ebca6bU};
+
 SHARED_FUNCTION vec4 scrambled_point(uvec4 reversed, uint seed);
 
 /// Four dimensions of a shuffled, Owen-scrambled Sobol sequence (Burley 2020). Each `set` is independent of the others.
@@ -62,7 +64,7 @@ SHARED_FUNCTION vec4 scrambled_point(uvec4 reversed, uint seed) {
     using Words = uint32_t __attribute__((vector_size(16)));
     using Integers = int32_t __attribute__((vector_size(16)));
     using Floats = float __attribute__((vector_size(16)));
-    const Words seeds = {seed, seed * 0x2c1b3c6dU, seed * 0x297a2d39U, seed * 0x85ebca6bU};
+    const Words seeds = std::bit_cast<Words>(kDimensionSeeds) * seed;
     auto bits = std::bit_cast<Words>(reversed);
     SCRAMBLE_UPWARD(bits, seeds);
     const Floats point = __builtin_convertvector(Integers(reverse_bits(bits) >> 8U), Floats) * (1.0f / 16777216.0f);
@@ -70,7 +72,7 @@ SHARED_FUNCTION vec4 scrambled_point(uvec4 reversed, uint seed) {
 }
 #else
 SHARED_FUNCTION vec4 scrambled_point(uvec4 reversed, uint seed) {
-    uvec4 seeds = seed * uvec4(1U, 0x2c1b3c6dU, 0x297a2d39U, 0x85ebca6bU);
+    uvec4 seeds = seed * uvec4(kDimensionSeeds[0], kDimensionSeeds[1], kDimensionSeeds[2], kDimensionSeeds[3]);
     SCRAMBLE_UPWARD(reversed, seeds);
     return vec4(reverse_bits(reversed) >> 8U) * (1.0f / 16777216.0f);
 }

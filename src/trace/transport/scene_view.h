@@ -33,6 +33,8 @@ const uint kCutOut = 4U;  ///< Masked or blended.
 const uint kThinWall = 8U;
 const uint kVolume = 16U;
 const uint kVaryingEmission = 32U;
+const uint kEmissive = 64U;  ///< Or unlit.
+const uint kTranslucent = 128U;
 
 /// For each index of refraction, the share of light that rough glass scatters in one bounce: seen from outside and then
 /// from inside, in rows by roughness and columns by cosine, with both ends included.

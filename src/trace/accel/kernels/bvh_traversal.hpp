@@ -6,60 +6,90 @@
 namespace dewdrop::trace {
 namespace {
 
+/// What the box test needs of a ray. A plane's distance is its place times `inverse`, less `enter` or `leave`.
+struct SlabRay {
+    __m128 inverse;
+    __m128 enter;
+    __m128 leave;
+    uint32_t first_planes[3];  ///< Where in a node's planes the sides that the ray meets first start.
+
+    SlabRay() = default;
+    explicit SlabRay(const ShapeRay& ray)
+        : inverse(ray.inverse),
+          enter((ray.origin + ray.forward(ray.blur)) * ray.inverse),
+          leave((ray.origin - ray.forward(ray.blur)) * ray.inverse) {
+#pragma GCC unroll 3
+        for (uint32_t axis = 0; axis < 3; ++axis)
+            first_planes[axis] = (2 * axis + (ray.octant() >> axis & 1)) * kTreeWidth;
+    }
+};
+
 /// Tests a ray against a node's eight boxes.
 class SlabTest {
 public:
-    explicit SlabTest(const ShapeRay& ray) {
-        const __m128 enter = (ray.origin + ray.forward(ray.blur)) * ray.inverse;
-        const __m128 leave = (ray.origin - ray.forward(ray.blur)) * ray.inverse;
+    explicit SlabTest(const SlabRay& ray) {
 #pragma GCC unroll 3
         for (uint32_t axis = 0; axis < 3; ++axis) {
-            inverse_[axis] = splat(ray.inverse[axis]);
-            enter_[axis] = splat(enter[axis]);
-            leave_[axis] = splat(leave[axis]);
-            first_side_[axis] = (ray.octant() >> axis) & 1;
+            inverse_[axis] = splat(reinterpret_cast<const float*>(&ray.inverse)[axis]);
+            enter_[axis] = splat(reinterpret_cast<const float*>(&ray.enter)[axis]);
+            leave_[axis] = splat(reinterpret_cast<const float*>(&ray.leave)[axis]);
+            first_planes_[axis] = ray.first_planes[axis];
         }
     }
 
-    /// Returns a bit for each box that is met between `near` and `far`, and sets where the ray enters them.
-    uint32_t hits(const BvhNode& node, Float8 near, Float8 far, Float8& entries) const {
+    struct Spans {
+        Float8 entries;
+        Float8 exits;
+    };
+
+    /// Where the ray is in each box, between `near` and `far`. A box that it misses has its exit first.
+    Spans spans(const BvhNode& node, Float8 near, Float8 far) const {
         const auto enter = [&](size_t axis) {
-            return multiply_subtract(load(node.planes[axis][first_side_[axis]]), inverse_[axis], enter_[axis]);
+            return multiply_subtract(load(node.planes + first_planes_[axis]), inverse_[axis], enter_[axis]);
         };
         const auto leave = [&](size_t axis) {
-            return multiply_subtract(load(node.planes[axis][first_side_[axis] ^ 1]), inverse_[axis], leave_[axis]);
+            return multiply_subtract(load(node.planes + (first_planes_[axis] ^ kTreeWidth)), inverse_[axis],
+                                     leave_[axis]);
         };
-        entries = lane_max(lane_max(enter(0), enter(1)), lane_max(enter(2), near));
-        return less_equal(entries, lane_min(lane_min(leave(0), leave(1)), lane_min(leave(2), far)));
+        return {ordinal_max(ordinal_max(enter(0), enter(1)), ordinal_max(enter(2), near)),
+                ordinal_min(ordinal_min(leave(0), leave(1)), ordinal_min(leave(2), far))};
     }
 
 private:
     Float8 inverse_[3];
     Float8 enter_[3];
     Float8 leave_[3];
-    size_t first_side_[3];
+    size_t first_planes_[3];
 };
+
+inline uint32_t first_item(uint32_t leaf_link) {
+    return (leaf_link - kLeafLink) >> kLeafSizeBits;
+}
+
+inline Block leaf_block(const ShapeView& shape, uint32_t leaf_link) {
+    return {shape.blocks + size_t{first_item(leaf_link)} * kBlockRows, leaf_link % kBlockSize + 1};
+}
 
 inline constexpr size_t kBvhStackSize = size_t{kMaxTreeDepth} * kTreeWidth;
 
-/// Calls `visit(first item, count)` for the leaves along a ray until it returns true.
+/// Calls `visit(link)` for the leaves along a ray until it returns true.
 template <typename Visit>
 bool visit_any_order(const BvhNode* nodes, const ShapeRay& ray, float near, float far, const Visit& visit) {
-    const SlabTest slabs(ray);
+    const SlabTest slabs{SlabRay(ray)};
     uint32_t stack[kBvhStackSize];
     uint32_t* top = stack;
     uint32_t link = 0;
     while (true) {
         if (link < kLeafLink) {
             const BvhNode& node = nodes[link];
-            Float8 entries;
-            uint32_t hits = slabs.hits(node, splat(near), splat(far), entries);
+            const SlabTest::Spans spans = slabs.spans(node, splat(near), splat(far));
+            uint32_t hits = ordinal_less_equal(spans.entries, spans.exits);
             if (hits != 0) {
                 link = node.links[take_lowest(hits)];
                 while (hits != 0) *top++ = node.links[take_lowest(hits)];
                 continue;
             }
-        } else if (visit((link - kLeafLink) >> kLeafSizeBits, link % kBlockSize + 1)) {
+        } else if (visit(link)) {
             return true;
         }
         if (top == stack) return false;
@@ -67,10 +97,10 @@ bool visit_any_order(const BvhNode* nodes, const ShapeRay& ray, float near, floa
     }
 }
 
-/// Calls `visit(first item, count)` for the leaves along a ray, nearest first. It may shorten `far`.
+/// Calls `visit(link)` for the leaves along a ray, nearest first. It may shorten `far`.
 template <typename Visit>
 void visit_nearest_first(const BvhNode* nodes, const ShapeRay& ray, float near, const float& far, const Visit& visit) {
-    const SlabTest slabs(ray);
+    const SlabTest slabs{SlabRay(ray)};
     // An entry is a distance above a link. Distances are not negative, so entries sort as integers.
     uint64_t stack[kBvhStackSize];
     uint64_t* top = stack;
@@ -83,14 +113,14 @@ void visit_nearest_first(const BvhNode* nodes, const ShapeRay& ray, float near, 
     while (true) {
         if (link < kLeafLink) {
             const BvhNode& node = nodes[link];
-            Float8 entries;
-            uint32_t hits = slabs.hits(node, splat(near), splat(far), entries);
+            const SlabTest::Spans spans = slabs.spans(node, splat(near), splat(far));
+            uint32_t hits = ordinal_less_equal(spans.entries, spans.exits);
             if (hits != 0) {
                 const uint32_t first = take_lowest(hits);
                 link = node.links[first];
                 if (hits == 0) continue;
                 const auto entry = [&](uint32_t slot) {
-                    return uint64_t{std::bit_cast<uint32_t>(float{entries[slot]})} << 32 | node.links[slot];
+                    return uint64_t{std::bit_cast<uint32_t>(float{spans.entries[slot]})} << 32 | node.links[slot];
                 };
                 uint64_t nearest = entry(first);
                 uint64_t second = entry(take_lowest(hits));
@@ -108,7 +138,7 @@ void visit_nearest_first(const BvhNode* nodes, const ShapeRay& ray, float near, 
                 continue;
             }
         } else {
-            visit((link - kLeafLink) >> kLeafSizeBits, link % kBlockSize + 1);
+            visit(link);
         }
         do {
             if (top == stack) return;
@@ -121,9 +151,9 @@ struct BvhTraversal {
     /// Returns true only for an any-hit query that has hit.
     template <bool AnyHit>
     static bool trace(const ShapeView& shape, const ShapeRay& ray, const Query& query, Intersection& hit) {
-        const auto test = [&](uint32_t first, uint32_t count) {
-            const float* block = shape.blocks + size_t{first} * kBlockRows;
-            return intersect_block<AnyHit>(block, count, (1U << count) - 1, ray, query, hit);
+        const auto test = [&](uint32_t link) {
+            const Block block = leaf_block(shape, link);
+            return intersect_block<AnyHit>(block, block.lanes(), ray, query, hit);
         };
         if constexpr (AnyHit) return visit_any_order(shape.bvh, ray, query.near, hit.distance, test);
         visit_nearest_first(shape.bvh, ray, query.near, hit.distance, test);

@@ -7,12 +7,17 @@
 #include "trace/accel/kernels/bvh_traversal.hpp"
 #include "trace/accel/kernels/kd_traversal.hpp"
 
+#ifdef __AVX2__
+#include "trace/accel/kernels/bvh_stream.hpp"
+#endif
+
 namespace dewdrop::trace {
 namespace {
 
 template <typename Tree, bool AnyHit>
 [[gnu::flatten, gnu::noinline]] bool trace_instances(const TreeView& view, const Query& query, Intersection& hit) {
-    const auto enter = [&](uint32_t index, uint32_t /*count*/) {
+    const auto enter = [&](uint32_t link) {
+        const uint32_t index = first_item(link);
         const Instance& instance = view.instances[index];
         const ShapeRay local(instance.to_object * glm::vec4(query.origin, 1),
                              instance.to_object * glm::vec4(query.direction, 0), index);
@@ -24,44 +29,65 @@ template <typename Tree, bool AnyHit>
     return false;
 }
 
-template <typename Tree>
-[[gnu::flatten, gnu::noinline]] Intersection find_closest(const TreeView& view, const Query& query) {
+template <typename Tree, bool AnyHit>
+Intersection find_hit(const TreeView& view, const Query& query) {
     Intersection hit = no_intersection(query.far);
-    Tree::template trace<false>(view.shapes[0], ShapeRay(query.origin, query.direction, kNone), query, hit);
-    if (view.top) trace_instances<Tree, false>(view, query, hit);
+    const bool is_settled =
+        Tree::template trace<AnyHit>(view.shapes[0], ShapeRay(query.origin, query.direction, kNone), query, hit);
+    if (view.top && !is_settled) trace_instances<Tree, AnyHit>(view, query, hit);
     return hit;
 }
 
 template <typename Tree>
-[[gnu::flatten]] bool find_any(const TreeView& view, const Query& query) {
-    Intersection hit = no_intersection(query.far);
-    return Tree::template trace<true>(view.shapes[0], ShapeRay(query.origin, query.direction, kNone), query, hit) ||
-           (view.top && trace_instances<Tree, true>(view, query, hit));
+[[gnu::flatten, gnu::noinline]] Intersection find_closest(const TreeView& view, const Query& query) {
+    return find_hit<Tree, false>(view, query);
 }
 
 template <typename Tree>
-[[gnu::flatten]] void find_closest_packet(const TreeView& view, const Query* queries, Intersection* hits) {
-    if constexpr (!std::is_same_v<Tree, BvhTraversal>) {
-        ShapeRay rays[kPacketSize];
-        bool one_octant = true;
-        for (uint32_t lane = 0; lane < kPacketSize; ++lane) {
-            rays[lane] = ShapeRay(queries[lane].origin, queries[lane].direction, kNone);
-            hits[lane] = no_intersection(queries[lane].far);
-            one_octant &= rays[lane].octant() == rays[0].octant();
-        }
-        if (one_octant) {
-            Tree::trace_packet(view.shapes[0], rays, queries, hits);
-            for (uint32_t lane = 0; view.top && lane < kPacketSize; ++lane) {
-                trace_instances<Tree, false>(view, queries[lane], hits[lane]);
+[[gnu::flatten, gnu::noinline]] bool find_any(const TreeView& view, const Query& query) {
+    return find_hit<Tree, true>(view, query).triangle != kNone;
+}
+
+/// Traces some of the first queries through the merged shape together, if that suits them, and returns how many.
+template <typename Tree, bool AnyHit>
+size_t trace_together(const ShapeView& shape, std::span<const Query> queries, Bundle bundle, Intersection* hits) {
+    if constexpr (std::is_same_v<Tree, BvhTraversal>) {
+#ifdef __AVX2__
+        constexpr size_t kFewestWorthStreaming = 4;
+        // Coherent rays repeat one another's branches, so those are guessed rightly.
+        if (bundle == Bundle::coherent || queries.size() < kFewestWorthStreaming || shape.bvh_depth > kMaxStreamDepth)
+            return 0;
+        BvhStream<AnyHit>(shape, queries, hits).run();
+        return queries.size();
+#endif
+    } else if constexpr (!AnyHit) {
+        if (bundle == Bundle::coherent && queries.size() >= kPacketSize &&
+            Tree::trace_packet(shape, queries.data(), hits))
+            return kPacketSize;
+    }
+    return 0;
+}
+
+template <typename Tree, bool AnyHit>
+[[gnu::flatten]] void find_each(const TreeView& view, std::span<const Query> queries, Bundle bundle,
+                                Intersection* hits) {
+    for (size_t i = 0; i < queries.size();) {
+        const size_t together = trace_together<Tree, AnyHit>(view.shapes[0], queries.subspan(i), bundle, hits + i);
+        for (const size_t end = std::min(i + (together > 0 ? together : kPacketSize), queries.size()); i < end; ++i) {
+            if (together > 0) {
+                if (view.top && (!AnyHit || hits[i].triangle == kNone))
+                    trace_instances<Tree, AnyHit>(view, queries[i], hits[i]);
+            } else if constexpr (AnyHit) {
+                hits[i].triangle = find_any<Tree>(view, queries[i]) ? 0 : kNone;
+            } else {
+                hits[i] = find_closest<Tree>(view, queries[i]);
             }
-            return;
         }
     }
-    for (uint32_t lane = 0; lane < kPacketSize; ++lane) hits[lane] = find_closest<Tree>(view, queries[lane]);
 }
 
 template <typename Tree>
-constexpr Kernels kKernelsOf{find_closest<Tree>, find_any<Tree>, find_closest_packet<Tree>};
+constexpr Kernels kKernelsOf{find_closest<Tree>, find_any<Tree>, find_each<Tree, false>, find_each<Tree, true>};
 
 inline Kernels choose_kernels(Traversal traversal) {
     if (traversal == Traversal::bvh) return kKernelsOf<BvhTraversal>;

@@ -1,6 +1,7 @@
 // Eight floats at a time, in whichever instruction set this file is compiled for.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include <immintrin.h>
@@ -24,6 +25,37 @@ inline Float8 lane_min(Float8 a, Float8 b) {
 }
 inline Float8 lane_max(Float8 a, Float8 b) {
     return _mm256_max_ps(a, b);
+}
+// Comparing floats as integers is quicker, and right unless both are negative.
+inline Float8 ordinal_min(Float8 a, Float8 b) {
+    return Float8(_mm256_min_epi32(__m256i(a), __m256i(b)));
+}
+inline Float8 ordinal_max(Float8 a, Float8 b) {
+    return Float8(_mm256_max_epi32(__m256i(a), __m256i(b)));
+}
+inline uint32_t ordinal_less_equal(Float8 a, Float8 b) {
+    return _mm256_movemask_ps(Float8(_mm256_cmpgt_epi32(__m256i(a), __m256i(b)))) ^ 0xff;
+}
+inline Float8 permute(Float8 values, const uint32_t* lanes) {
+    return _mm256_permutevar8x32_ps(values, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(lanes)));
+}
+/// In each lane, the element of `vector` that the lowest two bits of its word name.
+inline Float8 along_axes(__m128 vector, const uint32_t* words) {
+    return _mm256_permutevar_ps(_mm256_set_m128(vector, vector),
+                                _mm256_loadu_si256(reinterpret_cast<const __m256i*>(words)));
+}
+/// `set` in the lanes that are in `Lanes`, and `clear` in the others.
+template <int Lanes>
+Float8 blend(Float8 clear, Float8 set) {
+    return _mm256_blend_ps(clear, set, Lanes);
+}
+inline uint32_t sign_bits(Float8 values) {
+    return _mm256_movemask_ps(values);
+}
+/// A bit for each lane that holds, as an unsigned word, more than `limit`.
+inline uint32_t words_over(Float8 words, uint32_t limit) {
+    const __m256i least = _mm256_max_epu32(__m256i(words), _mm256_set1_epi32(static_cast<int>(limit + 1)));
+    return sign_bits(Float8(_mm256_cmpeq_epi32(least, __m256i(words))));
 }
 /// a b - c.
 inline Float8 multiply_subtract(Float8 a, Float8 b, Float8 c) {
@@ -70,6 +102,36 @@ inline uint32_t less(Float8 a, Float8 b) {
 }
 inline uint32_t less_equal(Float8 a, Float8 b) {
     return _mm_movemask_ps(_mm_cmple_ps(a.low, b.low)) | _mm_movemask_ps(_mm_cmple_ps(a.high, b.high)) << 4;
+}
+inline Float8 ordinal_min(Float8 a, Float8 b) {
+    return lane_min(a, b);
+}
+inline Float8 ordinal_max(Float8 a, Float8 b) {
+    return lane_max(a, b);
+}
+inline uint32_t ordinal_less_equal(Float8 a, Float8 b) {
+    return less_equal(a, b);
+}
+template <typename Read>
+Float8 from_each_lane(const Read& read) {
+    return {__m128{read(0), read(1), read(2), read(3)}, __m128{read(4), read(5), read(6), read(7)}};
+}
+inline Float8 permute(Float8 values, const uint32_t* lanes) {
+    return from_each_lane([&](uint32_t lane) { return values[lanes[lane]]; });
+}
+inline Float8 along_axes(__m128 vector, const uint32_t* words) {
+    return from_each_lane([&](uint32_t lane) { return vector[words[lane] & 3]; });
+}
+template <int Lanes>
+Float8 blend(Float8 clear, Float8 set) {
+    return from_each_lane([&](uint32_t lane) { return (Lanes >> lane & 1) != 0 ? set[lane] : clear[lane]; });
+}
+inline uint32_t sign_bits(Float8 values) {
+    return _mm_movemask_ps(values.low) | _mm_movemask_ps(values.high) << 4;
+}
+inline uint32_t words_over(Float8 words, uint32_t limit) {
+    return sign_bits(
+        from_each_lane([&](uint32_t lane) { return std::bit_cast<uint32_t>(words[lane]) > limit ? -1.0f : 0.0f; }));
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "trace/accel/box.hpp"
 #include "trace/accel/kernels/lanes.hpp"
 #include "trace/accel/layout.hpp"
+#include "trace/in_place.hpp"
 
 namespace dewdrop::trace {
 namespace {
@@ -52,56 +53,97 @@ private:
     }
 };
 
-inline uint32_t tagged_index(const float* block, uint32_t count, uint32_t lane) {
-    return std::bit_cast<uint32_t>(block[(kBlockRows - 1) * count + lane]);
-}
+struct Block {
+    const float* words;
+    uint32_t count;
 
-/// The watertight test of Woop, Benthin and Wald (2013) on the triangles of a block that are set in `lanes`. Records a
-/// hit nearer than `hit`, and returns whether there was one. Equal distances go to the lower index, so that the result
-/// does not depend on the order of the tests.
-template <bool AnyHit>
-bool intersect_block(const float* block, uint32_t count, uint32_t lanes, const ShapeRay& ray, const Query& query,
-                     Intersection& hit) {
-    Float8 x[3];
-    Float8 y[3];
-    Float8 z[3];
-#pragma GCC unroll 3
-    for (size_t corner = 0; corner < 3; ++corner) {
-        const float* rows = block + corner * 3 * count;
-        z[corner] = load(rows + ray.z * count) - splat(ray.origin[ray.z]);
-        x[corner] =
-            multiply_subtract(z[corner], splat(ray.shear_x), load(rows + ray.x * count) - splat(ray.origin[ray.x]));
-        y[corner] =
-            multiply_subtract(z[corner], splat(ray.shear_y), load(rows + ray.y * count) - splat(ray.origin[ray.y]));
+    uint32_t lanes() const { return (1U << count) - 1; }
+    Float8 row(uint32_t index) const { return load(words + index * count); }
+    uint32_t tagged_index(uint32_t lane) const {
+        return std::bit_cast<uint32_t>(words[(kBlockRows - 1) * count + lane]);
     }
-    // These must not be fused: two triangles have to get exactly opposite values for the edge between them.
-    const Float8 w = x[2] * y[1] - y[2] * x[1];
-    const Float8 u = x[0] * y[2] - y[0] * x[2];
-    const Float8 v = x[1] * y[0] - y[1] * x[0];
-    lanes &= less_equal(splat(0), lane_min(lane_min(u, v), w)) | less_equal(lane_max(lane_max(u, v), w), splat(0));
-    if (lanes == 0) return false;
+};
 
-    const Float8 scale = splat(1) / (u + v + w);
-    const Float8 distances = (w * z[0] + u * z[1] + v * z[2]) * splat(ray.inverse[ray.z]) * scale;
-    lanes &= less(splat(query.near), distances) & less_equal(distances, splat(hit.distance));
+/// Where a ray crosses the triangles of a block that are set in `lanes`.
+struct BlockCrossings {
+    Float8 distances;
+    Float8 u;
+    Float8 v;
+    uint32_t lanes;
+};
+
+/// The watertight test of Woop, Benthin and Wald (2013).
+class BlockWeights {
+public:
+    BlockWeights(const Block& block, const ShapeRay& ray) {
+        Float8 x[3];
+        Float8 y[3];
+#pragma GCC unroll 3
+        for (uint32_t corner = 0; corner < 3; ++corner) {
+            const auto along = [&](uint32_t axis) { return block.row(3 * corner + axis) - splat(ray.origin[axis]); };
+            z_[corner] = along(ray.z);
+            x[corner] = multiply_subtract(z_[corner], splat(ray.shear_x), along(ray.x));
+            y[corner] = multiply_subtract(z_[corner], splat(ray.shear_y), along(ray.y));
+        }
+        // These must not be fused: two triangles have to get exactly opposite values for the edge between them.
+        w_ = x[2] * y[1] - y[2] * x[1];
+        u_ = x[0] * y[2] - y[0] * x[2];
+        v_ = x[1] * y[0] - y[1] * x[0];
+    }
+
+    /// The triangles that the ray's line passes through.
+    uint32_t lanes_inside() const {
+        return less_equal(splat(0), lane_min(lane_min(u_, v_), w_)) |
+               less_equal(lane_max(lane_max(u_, v_), w_), splat(0));
+    }
+
+    BlockCrossings crossings(uint32_t lanes, const ShapeRay& ray, float near, float far) const {
+        const Float8 scale = splat(1) / (u_ + v_ + w_);
+        const Float8 distances = (w_ * z_[0] + u_ * z_[1] + v_ * z_[2]) * splat(ray.inverse[ray.z]) * scale;
+        return {distances, u_ * scale, v_ * scale,
+                lanes & less(splat(near), distances) & less_equal(distances, splat(far))};
+    }
+
+private:
+    Float8 z_[3];
+    Float8 u_;
+    Float8 v_;
+    Float8 w_;
+};
+
+/// Records a crossing that counts and is nearer than `hit`, and returns whether there was one. Equal distances go to
+/// the lower index, so that the result does not depend on the order of the tests.
+template <bool AnyHit>
+bool record_nearest(const Block& block, const BlockCrossings& crossings, uint32_t instance, const Query& query,
+                    Intersection& hit) {
     bool found = false;
-    while (lanes != 0) {
+    for (uint32_t lanes = crossings.lanes; lanes != 0;) {
         const uint32_t lane = take_lowest(lanes);
-        const uint32_t tagged = tagged_index(block, count, lane);
-        const Intersection candidate{distances[lane], (u * scale)[lane], (v * scale)[lane], tagged & ~kFilteredBit,
-                                     ray.instance};
+        const uint32_t tagged = block.tagged_index(lane);
+        const Intersection candidate{crossings.distances[lane], crossings.u[lane], crossings.v[lane],
+                                     tagged & ~kFilteredBit, instance};
         if (candidate.distance > hit.distance) continue;
         if (candidate.distance == hit.distance && candidate.triangle >= hit.triangle) continue;
         if (candidate.triangle == query.ignored_triangle && candidate.instance == query.ignored_instance) continue;
         const HitFilter* filter = query.filter;
-        if (filter && (filter->sees_all || tagged >= kFilteredBit) && !filter->accepts(filter->context, candidate)) {
+        if (filter && (filter->sees_all || tagged >= kFilteredBit) &&
+            !filter->accepts(filter->context, Intersection(candidate))) {
             continue;
         }
+        SET_IN_PLACE(hit, Intersection{candidate.distance, candidate.u, candidate.v, candidate.triangle, instance});
         if constexpr (AnyHit) return true;
-        hit = candidate;
         found = true;
     }
     return found;
+}
+
+/// Both steps, for the triangles that are set in `lanes`.
+template <bool AnyHit>
+bool intersect_block(const Block& block, uint32_t lanes, const ShapeRay& ray, const Query& query, Intersection& hit) {
+    const BlockWeights weights(block, ray);
+    lanes &= weights.lanes_inside();
+    return lanes != 0 && record_nearest<AnyHit>(block, weights.crossings(lanes, ray, query.near, hit.distance),
+                                                ray.instance, query, hit);
 }
 
 }  // namespace

@@ -1,0 +1,49 @@
+#include "trace/cpu/path_batch.hpp"
+
+#include <numeric>
+
+#include "trace/in_place.hpp"
+
+namespace dewdrop::trace {
+
+void PathBatch::start(uint32_t count) {
+    size_ = count;
+    std::iota(places_.begin(), places_.begin() + count, 0);
+}
+
+void PathBatch::find_hits(CpuRays& rays) {
+    for (uint32_t i = 0; i < size_; ++i) {
+        SET_IN_PLACE(queries_[i], rays.query_for(path(i), true, coverages_[i]));
+        coverage_keys_[i] = rays.has_cut_outs() ? coverage_key(path(i)) : 0;
+        shadows[i].radiance = vec3(0);
+    }
+    rays.closest({queries_.data(), size_}, path(0).steps == 0 ? Bundle::coherent : Bundle::scattered, hits.data());
+}
+
+void PathBatch::finish_step(CpuRays& rays) {
+    // Lists are made without branches, since which paths go into them is unpredictable.
+    uint32_t lit = 0;
+    for (uint32_t i = 0; i < size_; ++i) {
+        shadowed_[lit] = i;
+        lit += largest(abs(shadows[i].radiance)) != 0 ? 1 : 0;
+    }
+    for (uint32_t i = 0; i < lit; ++i) {
+        const uint32_t live = shadowed_[i];
+        SET_IN_PLACE(queries_[i], rays.query_for(shadows[live], hits[live], coverage_keys_[live], coverages_[i]));
+    }
+    rays.any({queries_.data(), lit}, blockers_.data());
+    for (uint32_t i = 0; i < lit; ++i) {
+        gather(path(shadowed_[i]),
+               shadows[shadowed_[i]].radiance * rays.transmittance(queries_[i], blockers_[i].triangle != kNone));
+    }
+
+    uint32_t alive = 0;
+    for (uint32_t i = 0; i < size_; ++i) {
+        const uint32_t goes_on = is_alive(path(i)) ? 1 : 0;
+        places_[alive] = places_[i];
+        alive += goes_on;
+    }
+    size_ = alive;
+}
+
+}  // namespace dewdrop::trace

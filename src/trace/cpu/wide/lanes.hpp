@@ -1,0 +1,137 @@
+// The light transport code's most travelled route, opaque surfaces, for eight paths at once with AVX2. Each function in
+// this folder is the twin of the one with its name in trace/transport, and a test holds the two together.
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include <immintrin.h>
+
+#include "trace/portable.h"
+
+namespace dewdrop::trace::wide {
+
+constexpr uint32_t kLanes = 8;
+
+using Floats = float __attribute__((vector_size(32)));
+using Words = uint32_t __attribute__((vector_size(32)));
+using Mask = int32_t __attribute__((vector_size(32)));  ///< What comparisons give, and `?:` takes.
+
+inline Floats splat(float value) {
+    return _mm256_set1_ps(value);
+}
+inline Floats min(Floats a, Floats b) {
+    return _mm256_min_ps(b, a);
+}
+inline Floats max(Floats a, Floats b) {
+    return _mm256_max_ps(b, a);
+}
+inline Floats min(Floats a, float b) {
+    return min(a, splat(b));
+}
+inline Floats max(Floats a, float b) {
+    return max(a, splat(b));
+}
+inline Floats abs(Floats a) {
+    return _mm256_andnot_ps(splat(-0.0f), a);
+}
+inline Floats sqrt(Floats a) {
+    return _mm256_sqrt_ps(a);
+}
+inline Floats square(Floats a) {
+    return a * a;
+}
+inline Floats saturate(Floats a) {
+    return min(max(a, 0), 1);
+}
+inline bool any(Mask mask) {
+    return _mm256_movemask_ps(Floats(mask)) != 0;
+}
+
+struct Vec3s {
+    Floats x{};
+    Floats y{};
+    Floats z{};
+
+    Vec3s operator+(const Vec3s& other) const { return {x + other.x, y + other.y, z + other.z}; }
+    Vec3s operator-(const Vec3s& other) const { return {x - other.x, y - other.y, z - other.z}; }
+    Vec3s operator*(const Vec3s& other) const { return {x * other.x, y * other.y, z * other.z}; }
+    Vec3s operator+(Floats term) const { return {x + term, y + term, z + term}; }
+    Vec3s operator*(Floats factor) const { return {x * factor, y * factor, z * factor}; }
+    vec3 operator[](uint32_t lane) const { return {x[lane], y[lane], z[lane]}; }
+};
+
+inline Vec3s abs(const Vec3s& v) {
+    return {abs(v.x), abs(v.y), abs(v.z)};
+}
+inline Floats largest(const Vec3s& v) {
+    return max(v.x, max(v.y, v.z));
+}
+inline Floats dot(const Vec3s& a, const Vec3s& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+inline Floats length(const Vec3s& v) {
+    return sqrt(dot(v, v));
+}
+inline Vec3s normalize(const Vec3s& v) {
+    return v * (1 / length(v));
+}
+inline Vec3s mix(const Vec3s& a, const Vec3s& b, Floats share) {
+    return a * (1 - share) + b * share;
+}
+inline Vec3s cross(const Vec3s& a, const Vec3s& b) {
+    return {a.y * b.z - b.y * a.z, a.z * b.x - b.z * a.x, a.x * b.y - b.x * a.y};
+}
+inline Vec3s select(Mask mask, const Vec3s& a, const Vec3s& b) {
+    return {mask ? a.x : b.x, mask ? a.y : b.y, mask ? a.z : b.z};
+}
+inline Vec3s direction_or(const Vec3s& v, const Vec3s& fallback) {
+    return select(dot(v, v) > 1e-36f, normalize(v), fallback);
+}
+
+/// What `read(lane)` gives for each lane: a float, a word or a reference to a vec3.
+template <typename Read>
+auto each_lane(const Read& read) {
+    using Value = std::decay_t<decltype(read(0))>;
+    if constexpr (std::is_same_v<Value, vec3>) {
+        const auto row = [&](uint32_t lane) {
+            const __m128i three_floats = _mm_setr_epi32(-1, -1, -1, 0);
+            return _mm256_set_m128(_mm_maskload_ps(&read(lane + 4).x, three_floats),
+                                   _mm_maskload_ps(&read(lane).x, three_floats));
+        };
+        const __m256 rows[4] = {row(0), row(1), row(2), row(3)};
+        const __m256 low_xy = _mm256_unpacklo_ps(rows[0], rows[1]);
+        const __m256 high_xy = _mm256_unpacklo_ps(rows[2], rows[3]);
+        return Vec3s{_mm256_shuffle_ps(low_xy, high_xy, _MM_SHUFFLE(1, 0, 1, 0)),
+                     _mm256_shuffle_ps(low_xy, high_xy, _MM_SHUFFLE(3, 2, 3, 2)),
+                     _mm256_shuffle_ps(_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3]),
+                                       _MM_SHUFFLE(1, 0, 1, 0))};
+    } else {
+        return std::conditional_t<std::is_same_v<Value, float>, Floats, Words>{read(0), read(1), read(2), read(3),
+                                                                               read(4), read(5), read(6), read(7)};
+    }
+}
+
+/// One struct for each lane. `records[&Struct::member]` reads a member of them all.
+template <typename T>
+class Records {
+public:
+    /// `find(lane)` returns a reference.
+    template <typename Find>
+    explicit Records(const Find& find)
+        : records_{&find(0), &find(1), &find(2), &find(3), &find(4), &find(5), &find(6), &find(7)} {}
+    Records(View<T> array, Words indices)
+        : Records([&](uint32_t lane) -> const T& { return array.at[indices[lane]]; }) {}
+
+    const T& at(uint32_t lane) const { return *records_[lane]; }
+
+    template <typename Member>
+    auto operator[](Member T::*member) const {
+        return each_lane([&](uint32_t lane) -> const Member& { return at(lane).*member; });
+    }
+
+private:
+    std::array<const T*, kLanes> records_;
+};
+
+}  // namespace dewdrop::trace::wide
