@@ -183,9 +183,15 @@ private:
 
             const Snapshot snapshot = snapshot_of(numbers[i]);
             Frame frame = draw(snapshot, stereo);
+            // An unfinished frame would spoil a video, and --resume would take it for a finished one.
+            if (is_interrupted() && (output.is_numbered() || output.is_video())) {
+                if (!output.is_video()) output.finish();
+                throw Error(fmt::format("interrupted after {} of {} frames", i, numbers.size()));
+            }
+            if (is_interrupted()) fmt::print(stderr, "Interrupted; saving the image so far.\n");
             if (!stats_path_.empty()) stats.push_back(frame.stats);
             output.add(numbers[i], std::move(frame), snapshot, stereo);
-            if (numbers.size() == 1 || is_interrupted()) break;
+            if (numbers.size() == 1) break;
             progress.update(static_cast<double>(i + 1) / static_cast<double>(numbers.size()),
                             fmt::format("frame {} of {}", i + 1, numbers.size()));
         }

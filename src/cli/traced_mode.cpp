@@ -10,20 +10,12 @@ namespace dewdrop::cli {
 namespace {
 
 Frame trace_with_progress(Tracer& tracer, const Snapshot& snapshot, TraceOptions options) {
-    Frame frame;
-    {
-        Progress progress;
-        options.on_progress = [&](const TraceProgress& so_far) {
-            progress.update(so_far.fraction, fmt::format("{:.0f} samples a pixel", so_far.samples));
-            return !is_interrupted();
-        };
-        frame = tracer.render(snapshot, options);
-    }
-    if (is_interrupted()) {
-        fmt::print(stderr, "Interrupted; saving the image at {:.1f} samples a pixel.\n",
-                   frame.stats.counts["samples_per_pixel"]);
-    }
-    return frame;
+    Progress progress;
+    options.on_progress = [&](const TraceProgress& so_far) {
+        progress.update(so_far.fraction, fmt::format("{:.0f} samples a pixel", so_far.samples));
+        return !is_interrupted();
+    };
+    return tracer.render(snapshot, options);
 }
 
 class TracedMode : public RenderMode {
