@@ -15,5 +15,5 @@ for reader; do
     find tests/io/data examples \( -name "*.$reader" -o -name "*.${reader/gltf/glb}" \) \
         -exec cp -t "$BUILD/$reader/corpus" {} +
     env -C "$BUILD/$reader" "$BUILD/bin/fuzz_readers" "--reader=$reader" -max_total_time="$seconds" -timeout=30 \
-        -rss_limit_mb=6144 -verbosity=0 -print_final_stats=1 corpus
+        -rss_limit_mb=6144 -verbosity=0 -print_funcs=0 -print_final_stats=1 corpus
 done
