@@ -84,6 +84,12 @@ TEST_F(Images, ThatAreCutShortAreRefusedByName) {
                 HasSubstr("99999"));
 }
 
+TEST_F(Images, AnHdrRowIsNotAllocatedUnlessTheFileCanFillIt) {
+    EXPECT_THAT(error_from([] { decode_radiance_hdr("#?RADIANCE\n\n-Y 1 +X 266666666\nrgbe"); }),
+                HasSubstr("cannot hold"));
+    EXPECT_EQ(decode_radiance_hdr(fixture("stripes.hdr")).at(7, 1)[0], 2);
+}
+
 TEST_F(Images, ThatCannotBeSavedLeaveTheOldFile) {
     const std::filesystem::path path = folder.write("a.png", "old");
     EXPECT_THAT(error_from([&] { save_bitmap(path, {2, 2, {1, 2, 3}}); }), HasSubstr("cannot hold"));

@@ -66,6 +66,9 @@ Image decode_radiance_hdr(std::string_view bytes) {
     resolution >> rows >> height >> columns >> width;
     if (rows != "-Y" || columns != "+X") fail("only HDR that is stored as \"-Y height +X width\" is supported");
     check_image_size(width, height);
+    constexpr int64_t kMostPixelsPerByte = 16;  // A run of 127 takes two bytes for each of four channels.
+    if (width * height > std::ssize(bytes) * kMostPixelsPerByte)
+        fail("it is truncated: {} bytes cannot hold {}x{} pixels", bytes.size(), width, height);
 
     Image image{static_cast<uint32_t>(width), static_cast<uint32_t>(height), 3};
     std::vector<uint8_t> row(width * 4);

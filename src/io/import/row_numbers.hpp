@@ -14,13 +14,16 @@ struct RowNumbers {
     /// `row` gives the bytes of the row with an index below `count`.
     template <typename Row>
     RowNumbers(size_t count, const Row& row) {
-        constexpr size_t kRecentSlots = 1 << 14;
+        constexpr size_t kRecentSlots = 1 << 14, kLookAhead = 32;
         // Most rows repeat one that came shortly before, and are found in a table that stays in the cache.
         std::vector<Slot> recent(std::min(kRecentSlots, std::bit_ceil(count))), all(2);
-        numbers.reserve(count);
+        // Until a row is numbered, its entry holds its hash, so that its slot can be fetched ahead of time.
+        numbers.resize(count);
+        for (size_t index = 0; index < count; ++index) numbers[index] = std::hash<std::string_view>()(row(index));
         for (size_t index = 0; index < count; ++index) {
+            __builtin_prefetch(&all[numbers[std::min(index + kLookAhead, count - 1)] & (all.size() - 1)]);
             const std::string_view bytes = row(index);
-            const auto hash = static_cast<uint32_t>(std::hash<std::string_view>()(bytes));
+            const uint32_t hash = numbers[index];
             const auto matches = [&](const Slot& slot) {
                 return slot.number != kFree && slot.hash == hash && row(firsts[slot.number]) == bytes;
             };
@@ -34,7 +37,7 @@ struct RowNumbers {
                 }
                 latest = slot;
             }
-            numbers.push_back(latest.number);
+            numbers[index] = latest.number;
         }
     }
 
