@@ -47,6 +47,7 @@ struct Crowd {
     /// Metres along X and Z, centred on the origin. A character that travels out of it comes back in on the opposite
     /// side. Along an axis where it is 0, characters travel on without end.
     glm::vec2 area{0};
+    std::shared_ptr<const Terrain> ground;  ///< If set, each character is raised by its height there.
 
     std::string name;
     uint32_t object_id = 1;  ///< In the id pass. A Simulation numbers its crowds after its objects.

@@ -39,6 +39,9 @@ struct Environment {
     std::optional<glm::vec3> backdrop;
     bool transparent = false;  ///< Leaves the background black, with an alpha of 0.
 
+    /// Metres of air that hide 63% of what is behind them, in the colour of the horizon; 0 is clear. Real time only.
+    float haze = 0;
+
     bool operator==(const Environment&) const = default;
 };
 

@@ -11,6 +11,7 @@
 #include <dewdrop/primitive.hpp>
 #include <dewdrop/renderer.hpp>
 #include <dewdrop/scene_physics.hpp>
+#include <dewdrop/terrain.hpp>
 
 namespace dewdrop {
 
@@ -46,6 +47,13 @@ struct Object {
     bool visible = true;            ///< A hidden object still collides, and carries what is attached to it.
 };
 
+struct SceneEmitter {
+    Emitter emitter;
+    glm::dvec3 position{0};
+    glm::dquat rotation{1, 0, 0, 0};
+    std::optional<Attachment> attachment;
+};
+
 struct CameraKey {
     double time = 0;  ///< Seconds.
     glm::dvec3 position{0};
@@ -68,6 +76,7 @@ struct SceneCamera {
     std::optional<double> eye_distance;
     std::optional<double> convergence;  ///< Unset is the distance to the target.
 
+    bool on_terrain = false;      ///< The heights of the position and the target are then above the ground.
     double orbit = 0;             ///< Degrees per second around the target, anticlockwise about `up`.
     std::vector<CameraKey> path;  ///< A smooth curve through keys of rising time, used in place of `position`.
 };
@@ -81,6 +90,9 @@ struct Scene {
     std::vector<Light> lights;
     std::vector<Object> objects;
     std::vector<Crowd> crowds;
+    std::shared_ptr<const Terrain> terrain;  ///< It is also a fixed body,
+    float terrain_friction = 0.6f;           ///< with this friction.
+    std::vector<SceneEmitter> emitters;
     std::vector<SceneJoint> joints;
     std::vector<SceneCloth> cloths;
     physics::WorldSettings physics;

@@ -13,10 +13,12 @@
 #include <dewdrop/light.hpp>
 #include <dewdrop/material.hpp>
 #include <dewdrop/mesh.hpp>
+#include <dewdrop/particles.hpp>
 
 namespace dewdrop {
 
 struct Crowd;
+struct Terrain;
 
 /// How a mesh is bent at one instant: morphed first, then skinned.
 struct Pose {
@@ -51,6 +53,8 @@ struct Snapshot {
     std::vector<Light> lights;
     std::shared_ptr<const DrawableList> drawables;     ///< Null is empty.
     std::vector<std::shared_ptr<const Crowd>> crowds;  ///< Each as it is at `time`; see crowd.hpp.
+    std::shared_ptr<const Terrain> terrain;
+    std::vector<Effect> effects;  ///< Particles, each as it is at `time`.
 };
 
 /// The box around every posed vertex. For a drawable with many copies it may be somewhat larger.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -30,7 +31,15 @@ void describe_geometry(const Snapshot& snapshot, Json& info) {
         characters += crowd->characters.size();
         bounds.include(bounds_of(*crowd, snapshot.time));
     }
-    info.update({{"triangles", triangles},
+    if (const auto& terrain = snapshot.terrain) {
+        const auto [lowest, highest] = std::ranges::minmax(terrain->heights);
+        bounds.include({{-terrain->size.x / 2, lowest, -terrain->size.y / 2},
+                        {terrain->size.x / 2, highest, terrain->size.y / 2}});
+        triangles += size_t{2} * (terrain->samples.x - 1) * (terrain->samples.y - 1);
+        vertices += terrain->heights.size();
+    }
+    info.update({{"emitters", snapshot.effects.size()},
+                 {"triangles", triangles},
                  {"instances", instances},
                  {"characters", characters},
                  {"vertices", vertices},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <dewdrop/crowd.hpp>
+#include <dewdrop/terrain.hpp>
 
 #include "json.hpp"
 #include "stereo_choice.hpp"
@@ -91,6 +92,7 @@ std::string passes_report(const Snapshot& snapshot, uint32_t width, uint32_t hei
     };
     for (const auto& drawable : *snapshot.drawables) list(drawable->object_id, drawable->name);
     for (const auto& crowd : snapshot.crowds) list(crowd->object_id, crowd->name.empty() ? "crowd" : crowd->name);
+    if (snapshot.terrain) ids[std::to_string(snapshot.terrain->object_id)] = "terrain";
     Json report{{"time", snapshot.time},
                 {"width", width},
                 {"height", height},

@@ -5,7 +5,9 @@
 #include "render/frame.h"
 #include "render/geometry/hit.glsl"
 
+#ifndef OWN_GROUP_SIZE
 layout(local_size_x = kScreenGroupWidth, local_size_y = kScreenGroupHeight) in;
+#endif
 
 PARAMETERS(FrameData);
 

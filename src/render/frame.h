@@ -4,6 +4,7 @@
 
 #include "render/environment/environment.h"
 #include "render/lighting/lights.h"
+#include "render/particles/particles.h"
 #include "render/post/picture.h"
 #include "render/raster/raster.h"
 
@@ -31,6 +32,7 @@ struct OcclusionMap {
 struct SeeThroughLayers {
     ConstUints heads;
     Layers nodes;
+    Vec2s veils;            // Per pixel, the distance to the nearest layer and the share of light that passes them all.
     PicturePyramid behind;  // The opaque surfaces, lit.
 };
 
@@ -58,6 +60,7 @@ struct FrameData {
     GpuEnvironment environment;
     LightSet lights;
     SeeThroughLayers layers;
+    ParticleSet particles;
     Floats passes[kPassCount];  // By Pass; those not wanted have no address.
 
     uint albedo_table;

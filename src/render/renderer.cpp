@@ -10,6 +10,7 @@
 #include "render/occlusion/ambient_occlusion.hpp"
 #include "render/options.hpp"
 #include "render/output/frame_images.hpp"
+#include "render/particles/particle_pass.hpp"
 #include "render/post/film.hpp"
 #include "render/post/temporal.hpp"
 #include "render/raster/visibility.hpp"
@@ -28,7 +29,8 @@ public:
         : on_warning_(options.on_warning),
           device_({options.device, options.validate}),
           albedo_table_(shading::GgxAlbedo().upload(device_)),
-          shadows_(device_, options.on_warning) {}
+          shadows_(device_, options.on_warning),
+          emitters_(device_, options.on_warning) {}
 
     Frame render(const Snapshot& snapshot, const RenderOptions& options) {
         tally_ = {};
@@ -80,7 +82,9 @@ private:
         const CascadeTarget target{middle_, eye_offset, eye_offset > 0 ? eye_offset / camera.convergence : 0, bounds,
                                    scene_.clearance(camera.position)};
         lights_.update(snapshot.lights, environment_.sun(), eyes_, target, options_, shadows_);
+        emitters_.update(snapshot.effects, snapshot.time, middle_.position);
         visibility_.resize(middle_.size);
+        tally_.count("particles_left_out", emitters_.left_out());
         tally_.count("scene_triangles", scene_.summary().triangles);
         tally_.count("lights", lights_.set().count);
         tally_.count("samples", options_.samples);
@@ -142,6 +146,7 @@ private:
             occlusion_.draw(commands, frame_, scene.features(), options_.occlusion_radius);
         deferred_.draw(commands, frame_, scene);
         if (scene.see_through.count > 0) see_through_.draw(commands, frame_, rasterizer_, scene, visibility_.pyramid());
+        particles_.draw(commands, frame_, emitters_, scene_.ground());
 
         const Picture sample{frame_.color, frame_.view.size};
         if (eye == 0 && number == 0) film_.meter(commands, sample, options_.display);
@@ -154,7 +159,9 @@ private:
             const glm::dvec2& offset = offsets[is_temporal() ? frame_number_ % kTemporalSamples : number];
             const RasterTotals totals =
                 run([&](gpu::Commands& commands) { draw_sample(commands, eye, number, offset); });
-            if (!totals.complete) return false;
+            const ParticleTotals particles = particles_.finish();
+            if (!totals.complete || !particles.complete) return false;
+            tally_.count("particles", particles.alive);
             tally_.count("triangles", totals.triangles);
             tally_.count("clusters", totals.clusters);
         }
@@ -196,12 +203,14 @@ private:
     GpuScene scene_{device_};
     EnvironmentLight environment_{device_};
     ShadowAtlas shadows_;
+    EmitterList emitters_;
     LightList lights_{device_};
     ClusterRasterizer rasterizer_{device_};
     Visibility visibility_{device_};
     AmbientOcclusion occlusion_{device_};
     Deferred deferred_{device_};
     SeeThrough see_through_{device_};
+    ParticlePass particles_{device_};
     Passes passes_{device_};
     Film film_{device_};
     std::array<TemporalFilter, 2> histories_{TemporalFilter(device_), TemporalFilter(device_)};

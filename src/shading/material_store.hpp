@@ -27,6 +27,8 @@ public:
 
     std::shared_ptr<const ResidentMaterial> get(const std::shared_ptr<const Material>& material);
 
+    std::shared_ptr<const gpu::TextureSlot> bind(const Texture& texture, TexelKind kind);
+
 private:
     struct ResidentImage {
         std::shared_ptr<const Bitmap> source;
@@ -38,8 +40,6 @@ private:
     };
 
     ResidentMaterial upload(const std::shared_ptr<const Material>& material);
-    std::shared_ptr<const gpu::TextureSlot> bind(const Texture& texture, TexelKind kind);
-
     gpu::Device& device_;
     WeakCache<std::pair<const Bitmap*, TexelKind>, ResidentImage> images_;
     WeakCache<std::pair<const ResidentImage*, gpu::Sampling>, BoundImage> bound_images_;

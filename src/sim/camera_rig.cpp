@@ -49,10 +49,11 @@ std::shared_ptr<const Drawable> stand_in_for(const Bounds& bounds) {
 
 }  // namespace
 
-CameraRig::CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds, const Bounds& cloths)
-    : settings_(std::move(settings)), model_camera_(find_model_camera(cast)) {
+CameraRig::CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds, const Bounds& others,
+                     std::shared_ptr<const Terrain> terrain)
+    : settings_(std::move(settings)), terrain_(std::move(terrain)), model_camera_(find_model_camera(cast)) {
     if (!std::ranges::is_sorted(settings_.path, {}, &CameraKey::time)) fail("the times of the camera's path must rise");
-    if (!settings_.position || !settings_.target) watch(cast, crowds, cloths);
+    if (!settings_.position || !settings_.target) watch(cast, crowds, others);
 }
 
 std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const Cast& cast) const {
@@ -71,7 +72,7 @@ std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const Cast& c
     fail("no model has a camera on a node \"{}\"; they have {}", settings_.node, known.empty() ? "none" : known);
 }
 
-void CameraRig::watch(Cast& cast, const CrowdList& crowds, const Bounds& cloths) {
+void CameraRig::watch(Cast& cast, const CrowdList& crowds, const Bounds& others) {
     const auto first = cast.drawables();
     subject_ = *first;
     const double duration = cast.duration();
@@ -89,7 +90,7 @@ void CameraRig::watch(Cast& cast, const CrowdList& crowds, const Bounds& cloths)
     }
     cast.update(0);
     for (const auto& crowd : crowds) subject_.push_back(stand_in_for(bounds_of(*crowd, 0)));
-    if (!cloths.empty()) subject_.push_back(stand_in_for(cloths));
+    if (!others.empty()) subject_.push_back(stand_in_for(others));
     bounds_ = bounds_of(subject_);
 }
 
@@ -171,6 +172,14 @@ Camera CameraRig::camera_at(double time, double aspect, const Cast& cast) {
         const glm::dquat turn = glm::angleAxis(glm::radians(settings_.orbit * time), glm::normalize(settings_.up));
         camera.position = target + turn * (camera.position - target);
         camera.rotation = turn * camera.rotation;
+    }
+    if (settings_.on_terrain && terrain_) {
+        camera.position.y += height_at(*terrain_, camera.position.x, camera.position.z);
+        const bool has_target = settings_.target || std::ranges::any_of(settings_.path, [](const CameraKey& key) {
+                                    return key.target.has_value();
+                                });
+        if (has_target)
+            camera = aimed(camera, target + glm::dvec3(0, height_at(*terrain_, target.x, target.z), 0)).camera;
     }
     return camera;
 }

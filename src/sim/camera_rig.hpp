@@ -13,7 +13,8 @@ namespace dewdrop {
 class CameraRig {
 public:
     /// Looks at the cast at several times, so that a chosen view holds the whole of an animation, and the crowds.
-    CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds, const Bounds& cloths);
+    CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds, const Bounds& others,
+              std::shared_ptr<const Terrain> terrain);
 
     /// The cast has been updated to `time`.
     Camera camera_at(double time, double aspect, const Cast& cast);
@@ -32,7 +33,7 @@ private:
     };
 
     std::optional<ModelCamera> find_model_camera(const Cast& cast) const;
-    void watch(Cast& cast, const CrowdList& crowds, const Bounds& cloths);
+    void watch(Cast& cast, const CrowdList& crowds, const Bounds& others);
     Camera with_lens(Camera camera) const;
     Shot aimed(Camera camera, const std::optional<glm::dvec3>& target) const;
     Shot on_path(Camera camera, double time) const;
@@ -41,6 +42,7 @@ private:
     glm::dvec3 center() const { return bounds_.empty() ? glm::dvec3(0) : bounds_.center(); }
 
     SceneCamera settings_;
+    std::shared_ptr<const Terrain> terrain_;
     std::optional<ModelCamera> model_camera_;
     DrawableList subject_;  ///< The scene at all the times that were looked at.
     Bounds bounds_;

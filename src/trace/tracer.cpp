@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include <dewdrop/tracer.hpp>
 
@@ -11,6 +12,7 @@
 #include "trace/gpu/wavefront.hpp"
 #include "trace/guides.hpp"
 #include "trace/photon/photon_mapper.hpp"
+#include "trace/scene/terrain_mesh.hpp"
 #include "trace/stopwatch.hpp"
 
 namespace dewdrop {
@@ -41,6 +43,8 @@ public:
         Frame frame;
         const trace::Stopwatch preparing;
         update_scene(snapshot);
+        if (!snapshot.effects.empty() && !std::exchange(has_warned_of_particles_, true))
+            warn(options_.on_warning, "the ray tracers leave particles out");
         const trace::LightTables lights(*scene_, snapshot.lights, snapshot.environment);
         const std::unique_ptr<trace::Integrator> integrator = make_integrator(lights, options);
         frame.stats.passes.push_back({"building trees", preparing.milliseconds()});
@@ -63,8 +67,13 @@ public:
 
 private:
     void update_scene(const Snapshot& snapshot) {
-        static const DrawableList nothing;
-        const DrawableList& drawables = snapshot.drawables ? *snapshot.drawables : nothing;
+        if (snapshot.terrain != terrain_) {
+            scene_.reset();
+            ground_ = snapshot.terrain ? trace::drawables_of(*snapshot.terrain, options_.on_warning) : DrawableList();
+            terrain_ = snapshot.terrain;
+        }
+        DrawableList drawables = snapshot.drawables ? *snapshot.drawables : DrawableList();
+        drawables.insert(drawables.end(), ground_.begin(), ground_.end());
         const bool is_known = scene_ && snapshot.drawables == drawables_;
         const Bounds bounds = is_known ? bounds_ : bounds_of(drawables);
         const glm::dvec3 origin = trace::choose_origin(bounds, snapshot.camera.position);
@@ -115,6 +124,9 @@ private:
 
     TracerOptions options_;
     std::shared_ptr<const DrawableList> drawables_;
+    std::shared_ptr<const Terrain> terrain_;
+    DrawableList ground_;
+    bool has_warned_of_particles_ = false;
     Bounds bounds_;
     std::optional<trace::TraceScene> scene_;
     std::optional<trace::Accelerator> accelerator_;

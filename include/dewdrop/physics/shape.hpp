@@ -17,7 +17,8 @@ struct Placement {
     glm::quat rotation{1, 0, 0, 0};
 };
 
-/// A grid of heights, centred on its origin in X and Z. Each cell is two triangles; everything below them is solid.
+/// A grid of heights, centred on its origin in X and Z. Each cell is two triangles, split from its corner at -X, -Z
+/// to that at +X, +Z; everything below them is solid.
 struct HeightField {
     uint32_t columns = 0;        ///< Samples along X, at least 2.
     uint32_t rows = 0;           ///< Samples along Z, at least 2.

@@ -31,6 +31,7 @@ void read_camera(const Value& table, Assets& /*assets*/, Scene& scene) {
     table["near"].read(camera.near, kNotNegative);
     table["eye_distance"].read(camera.eye_distance, kNotNegative);
     table["convergence"].read(camera.convergence, kPositive);
+    camera.on_terrain = read_on_terrain(table, scene, false);
     table["orbit"].read(camera.orbit);
     camera.path = read_camera_path(table["path"]);
     if (camera.target && camera.target == camera.position) table["target"].fail("it is at the camera's position");

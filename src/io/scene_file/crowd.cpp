@@ -83,7 +83,10 @@ Crowd read_crowd(const Value& table, Assets& assets) {
 }  // namespace
 
 void read_crowds(const Value& list, Assets& assets, Scene& scene) {
-    for (const Value& table : list.items()) scene.crowds.push_back(read_crowd(table, assets));
+    for (const Value& table : list.items()) {
+        scene.crowds.push_back(read_crowd(table, assets));
+        if (read_on_terrain(table, scene, true)) scene.crowds.back().ground = scene.terrain;
+    }
 }
 
 }  // namespace dewdrop::scene_file

@@ -41,6 +41,7 @@ void read_environment(const Value& table, Assets& assets, Scene& scene) {
     table["sky"].read(sky);
     table["intensity"].read(intensity, kNotNegative);
     table["rotation"].read(environment.rotation);
+    table["haze"].read(environment.haze, kPositive);
     read_background(table["background"], environment);
 
     if (image || color) environment.color = (color ? color.color() : glm::vec3(1)) * intensity;

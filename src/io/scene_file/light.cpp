@@ -32,7 +32,10 @@ Light read_one_light(const Value& table) {
 }  // namespace
 
 void read_lights(const Value& list, Assets& /*assets*/, Scene& scene) {
-    for (const Value& table : list.items()) scene.lights.push_back(read_one_light(table));
+    for (const Value& table : list.items()) {
+        scene.lights.push_back(read_one_light(table));
+        raise_to_terrain(table, scene, scene.lights.back().position);
+    }
 }
 
 }  // namespace dewdrop::scene_file

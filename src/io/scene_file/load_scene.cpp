@@ -18,11 +18,11 @@ struct Section {
     void (*read)(const Value&, Assets&, Scene&);
 };
 
-/// Those that load files come last, so that a mistake in the others is reported at once.
+/// Those that load files come late, so that a mistake in the others is reported at once. Others stand on the terrain.
 constexpr Section kSections[] = {
-    {"camera", read_camera},   {"render", read_render}, {"light", read_lights},
-    {"physics", read_physics}, {"joint", read_joints},  {"environment", read_environment},
-    {"object", read_objects},  {"crowd", read_crowds},  {"cloth", read_cloths},
+    {"render", read_render},  {"physics", read_physics}, {"joint", read_joints},     {"terrain", read_terrain},
+    {"camera", read_camera},  {"light", read_lights},    {"emitter", read_emitters}, {"environment", read_environment},
+    {"object", read_objects}, {"crowd", read_crowds},    {"cloth", read_cloths},
 };
 
 Scene read_scene(const Value& root, Assets& assets) {

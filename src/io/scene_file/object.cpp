@@ -80,15 +80,27 @@ void read_geometry(const Value& table, Assets& assets, Object& object) {
     }
 }
 
-Object read_object(const Value& table, Assets& assets) {
+void read_copies(const Value& table, const Scene& scene, Object& object) {
+    const Value grid = table["grid"], scatter = table["scatter"];
+    glm::dvec3& position = object.transform.position;
+    if (grid && scatter) scatter.fail("give a grid or a scatter, not both");
+    if (grid) object.copies = read_grid(grid);
+    if (scatter) {
+        object.copies = read_scatter(scatter, scene, {position.x, 0, position.z});
+        position.x = position.z = 0;
+    }
+    if (!read_on_terrain(table, scene, bool(scatter))) return;
+    if (object.copies.empty()) position.y += height_at(*scene.terrain, position.x, position.z);
+    for (Transform& copy : object.copies)
+        copy.position.y += height_at(*scene.terrain, position.x + copy.position.x, position.z + copy.position.z);
+}
+
+Object read_object(const Value& table, Assets& assets, const Scene& scene) {
     Object object;
     table["name"].read(object.name);
     object.transform = read_transform(table);
-    if (table["grid"]) object.copies = read_grid(table["grid"]);
-    if (const Value attach = table["attach"]) {
-        object.attachment = {attach["object"].text()};
-        attach["joint"].read(object.attachment->joint);
-    }
+    read_copies(table, scene, object);
+    object.attachment = read_attachment(table["attach"]);
     table["visible"].read(object.visible);
     object.body = read_body(table["body"]);
     read_geometry(table, assets, object);
@@ -96,6 +108,13 @@ Object read_object(const Value& table, Assets& assets) {
 }
 
 }  // namespace
+
+std::optional<Attachment> read_attachment(const Value& table) {
+    if (!table) return std::nullopt;
+    Attachment attachment{table["object"].text()};
+    table["joint"].read(attachment.joint);
+    return attachment;
+}
 
 Transform read_transform(const Value& table) {
     Transform transform;
@@ -121,7 +140,7 @@ std::string read_clip_name(const Value& clip, const Model& model) {
 }
 
 void read_objects(const Value& list, Assets& assets, Scene& scene) {
-    for (const Value& table : list.items()) scene.objects.push_back(read_object(table, assets));
+    for (const Value& table : list.items()) scene.objects.push_back(read_object(table, assets, scene));
 }
 
 }  // namespace dewdrop::scene_file

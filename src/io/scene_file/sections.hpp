@@ -35,12 +35,24 @@ private:
 void read_camera(const Value& table, Assets& assets, Scene& scene);
 void read_crowds(const Value& list, Assets& assets, Scene& scene);
 void read_cloths(const Value& list, Assets& assets, Scene& scene);
+void read_emitters(const Value& list, Assets& assets, Scene& scene);
 void read_environment(const Value& table, Assets& assets, Scene& scene);
 void read_joints(const Value& list, Assets& assets, Scene& scene);
 void read_lights(const Value& list, Assets& assets, Scene& scene);
 void read_objects(const Value& list, Assets& assets, Scene& scene);
 void read_physics(const Value& table, Assets& assets, Scene& scene);
 void read_render(const Value& table, Assets& assets, Scene& scene);
+void read_terrain(const Value& table, Assets& assets, Scene& scene);
+
+/// The `on_terrain` key of a table.
+bool read_on_terrain(const Value& table, const Scene& scene, bool by_default);
+/// Adds the height of the ground to `position` if the table says `on_terrain`.
+void raise_to_terrain(const Value& table, const Scene& scene, glm::dvec3& position);
+/// Copies at random places around `center`, at its height.
+std::vector<Transform> read_scatter(const Value& table, const Scene& scene, const glm::dvec3& center);
+/// A pair of ends, or everything where there is no value.
+Band read_band(const Value& value, const Range& range, float fade);
+std::optional<Attachment> read_attachment(const Value& table);
 
 /// The `position`, `rotation` and `scale` keys of a table.
 Transform read_transform(const Value& table);

@@ -11,8 +11,8 @@ namespace dewdrop::physics {
 namespace {
 
 /// Columns and rows from a cell's first sample, for each of its two triangles.
-constexpr int kCellCorners[2][3][2] = {{{0, 0}, {0, 1}, {1, 0}}, {{1, 0}, {0, 1}, {1, 1}}};
-constexpr int kCellWings[2][3][2] = {{{-1, 1}, {1, 1}, {1, -1}}, {{0, 0}, {0, 2}, {2, 0}}};
+constexpr int kCellCorners[2][3][2] = {{{0, 0}, {0, 1}, {1, 1}}, {{0, 0}, {1, 1}, {1, 0}}};
+constexpr int kCellWings[2][3][2] = {{{-1, 0}, {1, 2}, {1, 0}}, {{0, 1}, {2, 1}, {0, -1}}};
 
 bool has_area(const Triangle& corners) {
     constexpr float kThinnest = 1e-6f;  // Width over length.

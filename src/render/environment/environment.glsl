@@ -48,6 +48,24 @@ vec3 reflected_environment(vec3 normal, vec3 to_viewer, float roughness) {
                                                           parameters.environment.first_rough_level + past_first);
 }
 
+// The share of a point's light that haze lets through to the eye.
+float clear_share(vec3 position, vec3 to_viewer) {
+    return exp(dot(position - parameters.view.eye, to_viewer) * parameters.environment.haze_per_metre);
+}
+
+// What is left of `radiance` from a point by the time it reaches the eye, with what the air adds on the way.
+vec3 through_haze(vec3 radiance, vec3 position, vec3 to_viewer) {
+    if (parameters.environment.haze_per_metre == 0) return radiance;
+    const float lowest_sky = 0.03;
+    vec3 air = parameters.environment.color;
+    if (parameters.environment.reflections != kNoTexture) {
+        air *= sample_equirect(parameters.environment.reflections,
+                               vec3(-to_viewer.x, max(-to_viewer.y, lowest_sky), -to_viewer.z),
+                               parameters.environment.first_rough_level);
+    }
+    return mix(air, radiance, clear_share(position, to_viewer));
+}
+
 // `access` is the share of the hemisphere that is open.
 Reflected ambient_light(ShadedPoint point, float access) {
     vec3 diffuse = diffuse_environment(point.normal);

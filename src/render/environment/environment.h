@@ -24,6 +24,8 @@ struct GpuEnvironment {
     vec2 turn;  // The cosine and sine of the rotation.
     float background_alpha;
     float background_texels_per_radian;
+    float haze_per_metre;
+    uint padding;
 };
 
 SHARED_END

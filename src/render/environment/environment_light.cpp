@@ -40,7 +40,8 @@ void EnvironmentLight::update(const Environment& environment) {
                .background = shows_image ? filtered_.background.index() : kNoTexture,
                .turn = {std::cos(angle), std::sin(angle)},
                .background_alpha = environment.transparent ? 0.0f : 1.0f,
-               .background_texels_per_radian = width / glm::two_pi<float>()};
+               .background_texels_per_radian = width / glm::two_pi<float>(),
+               .haze_per_metre = environment.haze > 0 ? 1 / environment.haze : 0};
     std::ranges::copy(filtered_.harmonics, record_.harmonics);
 }
 

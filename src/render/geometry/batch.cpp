@@ -62,6 +62,7 @@ Batch make_batch(gpu::Device& device, const std::shared_ptr<const Drawable>& dra
     batch.instances = device.upload(instances);
     batch.draw.instances = batch.instances.address();
     batch.copies = instances.size();
+    batch.triangles = double(batch.copies) * drawable->mesh->triangle_count();
     return batch;
 }
 
@@ -72,7 +73,17 @@ Batch make_batch(const ResidentCrowd& crowd, size_t part, std::shared_ptr<const 
     set_poses(batch, crowd.poses(), crowd.part_bounds(part));
     crowd.attach(batch.draw);
     batch.copies = crowd.source()->characters.size();
+    batch.triangles = double(batch.copies) * batch.mesh->source->triangle_count();
     return batch;
+}
+
+Batch make_batch(std::shared_ptr<const ResidentTerrain> terrain) {
+    const glm::dvec2 cells = terrain->heights().last;
+    return {.draw = terrain->draw(),
+            .copies = terrain->block_count(),
+            .triangles = 2 * cells.x * cells.y,
+            .bounds = terrain->bounds(),
+            .terrain = std::move(terrain)};
 }
 
 }  // namespace dewdrop::render

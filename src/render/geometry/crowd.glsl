@@ -3,6 +3,7 @@
 #define DEWDROP_RENDER_CROWD_GLSL
 
 #include "render/geometry/geometry.h"
+#include "render/terrain/heights.glsl"
 
 // The fraction of rate * time, from 0 to 1. Integers wrap exactly, so motion stays smooth at any time.
 float turns_by(float rate, CrowdTime time) {
@@ -31,6 +32,8 @@ Instance character_instance(GpuCrowd crowd, GpuCharacter character, CrowdTime ti
         position = vec3(travelled(position.x, velocity.x, crowd.area.x, time), position.y + velocity.y * time.seconds,
                         travelled(position.z, velocity.z, crowd.area.y, time));
     }
+    if (IS_SET(crowd.ground.samples))
+        position.y += terrain_height(crowd.ground, crowd.origin_high.xz + (crowd.origin_low.xz + position.xz));
     return Instance(rotation * character.scale, crowd.origin_high, crowd.origin_low + position, character.scale);
 }
 

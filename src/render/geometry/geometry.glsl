@@ -13,6 +13,17 @@ bool is_posed(Draw draw) {
     return kSceneHasPoses && (draw.flags & kDrawPosed) != 0u;
 }
 
+bool is_terrain(Draw draw) {
+    return (kFeatures & kFeatureTerrain) != 0u && (draw.flags & kDrawTerrain) != 0u;
+}
+
+// A terrain's vertices come relative to the view's origin already.
+Instance instance_of(Draw draw, uint copy, View view) {
+    Instance instance = Instance(mat3(1), view.origin_high, view.origin_low, 1);
+    if (!is_terrain(draw)) instance = draw.instances.at[copy];
+    return instance;
+}
+
 const float kDeepestDepth = 1.0 / (1 << 30);
 
 // A depth as it stands in the high half of a visibility word. The four bits shifted out are the same in all depths.

@@ -2,15 +2,10 @@
 #ifndef DEWDROP_RENDER_GEOMETRY_H
 #define DEWDROP_RENDER_GEOMETRY_H
 
-#include "render/view.h"
-#include "shading/material.h"
+#include "render/terrain/terrain.h"
 
 SHARED_BEGIN(dewdrop::render)
-#ifdef __cplusplus
-using namespace dewdrop::shading;
-#endif
-
-const uint kClusterVertices = 64;
+const uint kClusterVertices = 81;
 const uint kTriangleBits = 7;  // Enough to number the triangles of a cluster.
 
 const uint kPaletteJoints = 64;
@@ -132,6 +127,7 @@ struct CrowdTime {
 struct GpuCrowd {
     Characters characters;
     Clips clips;
+    GpuHeights ground;
     CrowdTime now;
     CrowdTime before;  // Of the frame before.
     vec3 origin_high;
@@ -157,10 +153,12 @@ const uint kDrawSeeThrough = 1u << 24;  // Blended or transmissive.
 const uint kDrawTransmissive = 1u << 25;
 const uint kDrawPosed = 1u << 26;
 const uint kDrawEmissive = 1u << 27;
+const uint kDrawTerrain = 1u << 28;  // Of the mesh, only `cluster_bits` is set.
 
 // What a scene has. Kernels are compiled without what it lacks.
 const uint kFeatureTextures = 1;
 const uint kFeaturePoses = 2;
+const uint kFeatureTerrain = 4;
 
 // See Batch.
 struct Draw {
@@ -176,11 +174,12 @@ struct Draw {
     PoseFrames poses;
     PoseStates pose_states;  // Per copy. Without them, all copies take the first frame.
     CrowdAddress crowd;
+    TerrainAddress terrain;
 
     PoseFrames previous_poses;  // As they were in the frame before.
     Instances previous_instances;
     uint object_id;
-    uint padding;
+    uint padding[3];
 };
 
 CONST_ARRAY(Draws, Draw, 16);

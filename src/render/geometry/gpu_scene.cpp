@@ -53,9 +53,16 @@ private:
 void GpuScene::update(const Snapshot& snapshot) {
     changes_.clear();
     Crowds crowds = find_or_upload(snapshot.crowds);
+    const auto ground = find_or_upload(snapshot.terrain);
+    const auto terrain = !ground                                   ? nullptr
+                         : terrain_ && terrain_->terrain == ground ? terrain_
+                                                                   : std::make_shared<const Batch>(make_batch(ground));
     // Draws that still point to where things were two frames ago are written again.
-    if (snapshot.drawables != list_ || crowds != crowds_ || draws_have_past_) {
-        replace_batches(snapshot.drawables ? find_or_upload(*snapshot.drawables) : Batches(), crowds);
+    if (snapshot.drawables != list_ || crowds != crowds_ || terrain != terrain_ || draws_have_past_) {
+        Batches batches = snapshot.drawables ? find_or_upload(*snapshot.drawables) : Batches();
+        if (terrain) batches.push_back(terrain);
+        replace_batches(std::move(batches), crowds);
+        terrain_ = terrain;
         list_ = snapshot.drawables;
     }
     if (crowds != crowds_ || snapshot.time != time_) {
@@ -123,7 +130,7 @@ GpuScene::Crowds GpuScene::find_or_upload(const std::vector<std::shared_ptr<cons
             std::vector<std::shared_ptr<const Mesh>> meshes;
             std::ranges::transform(parts, std::back_inserter(meshes), &Part::mesh);
             const auto resident = meshes_.get(meshes);
-            CrowdEntry fresh{ResidentCrowd(device_, crowd, resident)};
+            CrowdEntry fresh{ResidentCrowd(device_, crowd, resident, find_or_upload(crowd->ground))};
             for (size_t part = 0; part < parts.size(); ++part) {
                 fresh.parts.push_back(std::make_shared<const Batch>(
                     make_batch(fresh.resident, part, resident[part], materials_.get(parts[part].material))));
@@ -133,6 +140,11 @@ GpuScene::Crowds GpuScene::find_or_upload(const std::vector<std::shared_ptr<cons
         if (std::ranges::count(entries, entry) == 0) entries.push_back(entry);
     }
     return entries;
+}
+
+std::shared_ptr<const ResidentTerrain> GpuScene::find_or_upload(const std::shared_ptr<const Terrain>& terrain) {
+    return terrain ? known_terrains_.get(terrain.get(), [&] { return ResidentTerrain(device_, materials_, terrain); })
+                   : nullptr;
 }
 
 void GpuScene::replace_batches(Batches batches, const Crowds& crowds) {
@@ -177,7 +189,7 @@ void GpuScene::upload_draws(const Batches& batches) {
         ids += batch->copies << (draw.mesh.cluster_bits + kTriangleBits);
         (draw.flags & kDrawSeeThrough ? summary.see_through : summary.opaque).count += batch->copies;
         summary.flags |= draw.flags;
-        summary.triangles += double(batch->copies) * batch->mesh->source->triangle_count();
+        summary.triangles += batch->triangles;
     }
     const uint32_t id_bits = std::max<uint32_t>(kLeastIdBits, std::bit_width(ids));
     if (id_bits > kMostIdBits)

@@ -28,7 +28,7 @@ struct SceneSummary {
     /// The first constant of every kernel that reads geometry.
     uint32_t features() const {
         return ((flags & ((1u << kMapCount) - 1)) != 0 ? kFeatureTextures : 0) |
-               ((flags & kDrawPosed) != 0 ? kFeaturePoses : 0);
+               ((flags & kDrawPosed) != 0 ? kFeaturePoses : 0) | ((flags & kDrawTerrain) != 0 ? kFeatureTerrain : 0);
     }
 };
 
@@ -47,6 +47,8 @@ public:
     const SceneSummary& summary() const { return summary_; }
     /// Boxes around what the last update added, moved or removed.
     const std::vector<Bounds>& changes() const { return changes_; }
+    /// With no address if there is no terrain.
+    GpuHeights ground() const { return terrain_ ? terrain_->terrain->heights() : GpuHeights{}; }
     /// No geometry is nearer to `point` than this.
     double clearance(const glm::dvec3& point) const;
 
@@ -60,6 +62,7 @@ private:
 
     Batches find_or_upload(const DrawableList& drawables);
     Crowds find_or_upload(const std::vector<std::shared_ptr<const Crowd>>& crowds);
+    std::shared_ptr<const ResidentTerrain> find_or_upload(const std::shared_ptr<const Terrain>& terrain);
     void replace_batches(Batches batches, const Crowds& crowds);
     void upload_draws(const Batches& batches);
 
@@ -68,8 +71,10 @@ private:
     shading::MaterialStore materials_;
     WeakCache<const Drawable*, Batch> known_drawables_;
     WeakCache<const Crowd*, CrowdEntry> known_crowds_;
+    WeakCache<const Terrain*, ResidentTerrain> known_terrains_;
 
     std::shared_ptr<const DrawableList> list_;
+    std::shared_ptr<const Batch> terrain_;
     Crowds crowds_;
     Batches batches_;
     Batches previous_batches_;  ///< Kept for a frame, for motion vectors.

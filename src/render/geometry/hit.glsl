@@ -2,9 +2,9 @@
 #ifndef DEWDROP_RENDER_HIT_GLSL
 #define DEWDROP_RENDER_HIT_GLSL
 
+#include "render/geometry/cluster.glsl"
 #include "render/geometry/octahedral.glsl"
-#include "render/geometry/pose.glsl"
-#include "shading/material.glsl"
+#include "render/terrain/layers.glsl"
 
 struct PlacedTriangle {
     Draw draw;
@@ -25,15 +25,21 @@ PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
     triangle.draw = geometry.draws.at[name.draw];
     triangle.copy = name.copy;
     triangle.cluster = name.cluster;
-    triangle.instance = triangle.draw.instances.at[name.copy];
+    triangle.instance = instance_of(triangle.draw, name.copy, view);
 
     GpuMesh mesh = triangle.draw.mesh;
-    triangle.index = mesh.clusters.at[name.cluster].first_triangle + name.triangle;
-    triangle.vertices =
-        mesh.clusters.at[name.cluster].first_vertex + unpack_triangle(mesh.triangles.at[triangle.index]);
-    triangle.error = mesh.clusters.at[name.cluster].error * abs(triangle.instance.scale);
+    const ClusterSpan span = span_of(triangle.draw, name.cluster);
+    triangle.index = span.first_triangle + name.triangle;
+    triangle.vertices = span.first_vertex + triangle_vertices(triangle.draw, triangle.index);
+    if (!is_terrain(triangle.draw))
+        triangle.error = mesh.clusters.at[name.cluster].error * abs(triangle.instance.scale);
     mat3 corners;
-    if (is_posed(triangle.draw)) {
+    if (is_terrain(triangle.draw)) {
+        const Patch square = patch_of(triangle.draw.terrain, name.copy, name.cluster);
+        [[unroll]] for (int corner = 0; corner < 3; ++corner) corners[corner] =
+            patch_vertex(triangle.draw.terrain, view, square, triangle.vertices[corner]);
+        triangle.error = patch_error(triangle.draw.terrain, view, square, corners[0]);
+    } else if (is_posed(triangle.draw)) {
         Posture posture = posture_of(triangle.draw, name.copy);
         triangle.error *= posture.frames.stretch;
         [[unroll]] for (int corner = 0; corner < 3; ++corner) {
@@ -175,7 +181,16 @@ struct Hit {
     bool from_behind;
 };
 
+Hit evaluate_terrain_hit(PlacedTriangle triangle, Barycentrics at, float footprint) {
+    const mat2x3 edges = mat2x3(triangle.edges[0], triangle.edges[1]) * footprint;
+    const vec3 position = position_at(triangle, at.weights);
+    const vec3 world = triangle.instance.position_high + (triangle.instance.position_low + position);
+    return Hit(terrain_surface(triangle.draw.terrain, GroundPoint(world, edges * at.dx.yz, edges * at.dy.yz, vec3(0))),
+               position, face_normal(triangle), triangle.error, false);
+}
+
 Hit evaluate_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float footprint) {
+    if (is_terrain(triangle.draw)) return evaluate_terrain_hit(triangle, at, footprint);
     GpuMesh mesh = triangle.draw.mesh;
     const uvec3 corners = mesh.corners.at[triangle.index];
     const mat3 linear = triangle.instance.linear / triangle.instance.scale;  // Never mirrors.

@@ -12,7 +12,7 @@
 namespace dewdrop::render {
 namespace {
 
-static_assert(kClusterVertices == kMaxClusterVertices && kMaxClusterTriangles <= 1 << kTriangleBits);
+static_assert(kClusterVertices >= kMaxClusterVertices && kMaxClusterTriangles <= 1 << kTriangleBits);
 static_assert(kPaletteJoints == kMaxClusterJoints);
 static_assert(sizeof(GpuCluster) % 16 == 0 && sizeof(GpuLevel) == sizeof(ClusterLevel));
 

@@ -75,11 +75,4 @@ vec3 posed_position(Posture posture, GpuMesh mesh, uint vertex, mat3x4 bend) {
     return position;
 }
 
-// Of a cluster vertex, in the space that the copy's transform applies to.
-vec3 vertex_position(Draw draw, uint copy, uint cluster, uint vertex) {
-    if (!is_posed(draw)) return draw.mesh.positions.at[vertex];
-    Posture posture = posture_of(draw, copy);
-    return posed_position(posture, draw.mesh, vertex, bend_of_vertex(posture, draw.mesh, cluster, vertex));
-}
-
 #endif

@@ -20,9 +20,11 @@ CrowdTime crowd_time(double seconds) {
 }  // namespace
 
 ResidentCrowd::ResidentCrowd(gpu::Device& device, std::shared_ptr<const Crowd> crowd,
-                             const std::vector<std::shared_ptr<const ResidentMesh>>& parts)
+                             const std::vector<std::shared_ptr<const ResidentMesh>>& parts,
+                             std::shared_ptr<const ResidentTerrain> ground)
     : device_(device),
       source_(std::move(crowd)),
+      ground_(std::move(ground)),
       characters_(device.upload(source_->characters)),
       record_(device.allocate(sizeof(GpuCrowd))),
       instances_(device.allocate(sizeof(Instance) * source_->characters.size())),
@@ -52,8 +54,14 @@ ResidentCrowd::ResidentCrowd(gpu::Device& device, std::shared_ptr<const Crowd> c
 
 void ResidentCrowd::place(gpu::Commands& commands, double time, double previous_time) const {
     const auto [high, low] = split_double(source_->origin);
-    const GpuCrowd record{
-        characters_.address(), clips_.address(), crowd_time(time), crowd_time(previous_time), high, low, source_->area};
+    const GpuCrowd record{characters_.address(),
+                          clips_.address(),
+                          ground_ ? ground_->heights() : GpuHeights{},
+                          crowd_time(time),
+                          crowd_time(previous_time),
+                          high,
+                          low,
+                          source_->area};
     device_.write(record_, std::as_bytes(std::span(&record, 1)));
     const auto count = uint32_t(source_->characters.size());
     commands.dispatch({spirv::place_characters_comp},
@@ -71,6 +79,10 @@ Bounds ResidentCrowd::bounds(double time) const {
         if (half == 0 || !travels) continue;
         places.min[axis] = std::min(starts_.min[axis], -half);
         places.max[axis] = std::max(starts_.max[axis], half);
+    }
+    if (ground_) {
+        places.min.y += ground_->bounds().min.y;
+        places.max.y += ground_->bounds().max.y;
     }
     return {source_->origin + places.min + reach_.min, source_->origin + places.max + reach_.max};
 }

@@ -3,6 +3,7 @@
 #include <dewdrop/crowd.hpp>
 
 #include "render/geometry/mesh_store.hpp"
+#include "render/terrain/resident_terrain.hpp"
 
 namespace dewdrop::render {
 
@@ -11,7 +12,8 @@ class ResidentCrowd {
 public:
     /// The crowd must be valid.
     ResidentCrowd(gpu::Device& device, std::shared_ptr<const Crowd> crowd,
-                  const std::vector<std::shared_ptr<const ResidentMesh>>& parts);
+                  const std::vector<std::shared_ptr<const ResidentMesh>>& parts,
+                  std::shared_ptr<const ResidentTerrain> ground);
 
     const std::shared_ptr<const Crowd>& source() const { return source_; }
 
@@ -30,6 +32,7 @@ public:
 private:
     gpu::Device& device_;
     std::shared_ptr<const Crowd> source_;
+    std::shared_ptr<const ResidentTerrain> ground_;
     ResidentPoses poses_;
     gpu::Buffer characters_;
     gpu::Buffer clips_;

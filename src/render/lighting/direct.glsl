@@ -7,6 +7,9 @@
 // A light with no size needs some roughness to show in a mirror at all.
 const float kLeastAlpha = 0.002;
 
+// The mean cosine over the lit side of a ball.
+const float kResponseInAir = 0.5;
+
 struct DirectLight {
     Reflected reflected;
     float arriving;    // Irradiance, summed over the channels,
@@ -22,17 +25,17 @@ float diffuse_response(float cosine, float subsurface) {
 void add_light(inout DirectLight sum, ShadedPoint point, float alpha, vec3 intensity, vec3 to_light, float strength,
                float arriving) {
     const float cosine = dot(point.normal, to_light);
-    const float response = strength * diffuse_response(cosine, point.subsurface);
+    const float response = strength * (point.is_in_air ? kResponseInAir : diffuse_response(cosine, point.subsurface));
     sum.unshadowed += response * dot(intensity, vec3(1));
     sum.arriving += response * arriving * dot(intensity, vec3(1));
     sum.reflected.diffuse += intensity * (response * arriving);
-    if (cosine * arriving <= 0) return;
+    if (cosine * arriving <= 0 || point.is_in_air) return;
     sum.reflected.specular += intensity * (strength * arriving * cosine) *
                               specular_brdf(point.lobes, alpha, point.normal, point.to_viewer, to_light);
 }
 
 bool can_light(ShadedPoint point, vec3 to_light) {
-    return point.subsurface > 0 || dot(point.normal, to_light) > 0;
+    return point.is_in_air || point.subsurface > 0 || dot(point.normal, to_light) > 0;
 }
 
 void add_local_light(inout DirectLight sum, uint index, ShadedPoint point, float alpha) {

@@ -22,6 +22,7 @@ struct ShadedPoint {
     float subsurface;
     float error;  // Metres by which the point may lie off the surface that casts shadows.
     Lobes lobes;
+    bool is_in_air;  // Then it has no sides, and scatters light evenly.
 };
 
 // Light toward the viewer. The diffuse part is yet to be multiplied by the surface's colour.
@@ -42,7 +43,13 @@ ShadedPoint shaded_point(Hit hit, vec3 to_viewer) {
     const float rounding = 1e-6;
     point.error = hit.error + rounding * length(hit.position);
     point.lobes = make_lobes(hit.surface, point.cos_view, parameters.albedo_table);
+    point.is_in_air = false;
     return point;
+}
+
+ShadedPoint point_in_air(vec3 position, vec3 to_viewer) {
+    return ShadedPoint(position, to_viewer, to_viewer, to_viewer, 1, 1, 0, 0, Lobes(1, vec3(0), vec3(0), vec3(0)),
+                       true);
 }
 
 #endif

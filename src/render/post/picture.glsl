@@ -29,6 +29,11 @@ float brightest_channel(vec3 color) {
     return max(color.r, max(color.g, color.b));
 }
 
+// Light that hides nothing would vanish from a picture whose background is transparent.
+vec4 with_visible_glow(vec4 color) {
+    return min(vec4(color.rgb, max(color.a, min(brightest_channel(color.rgb), 1))), kBrightest);
+}
+
 // Samples are averaged after being squeezed below this many times white. Averaged as they are, one that is far brighter
 // than white would make its whole pixel white, and the edge would stay jagged.
 const float kSqueezeLimit = 2;

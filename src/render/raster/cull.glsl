@@ -22,7 +22,7 @@ Subject load_subject(uint draw, uint copy, uint view) {
     Subject subject;
     subject.view = parameters.views.at[view];
     subject.draw = parameters.geometry.draws.at[draw];
-    subject.instance = subject.draw.instances.at[copy];
+    subject.instance = instance_of(subject.draw, copy, subject.view);
     subject.position = relative_position(subject.instance, subject.view);
     subject.draw_index = draw;
     subject.copy = copy;
@@ -157,14 +157,24 @@ bool faces_away(Subject subject, GpuCluster cluster) {
 
 // Queues a cluster if this pass is to draw it.
 void consider_cluster(Subject subject, uint index, bool shown_before) {
-    const GpuCluster cluster = subject.draw.mesh.clusters.at[index];
-    if (uses_detail_levels(subject.view) && !is_right_detail(subject, cluster)) return;
-    if (parameters.culling != 0u && !is_posed(subject.draw)) {
-        if (!is_two_sided(subject.draw) && faces_away(subject, cluster)) return;
-        if (!may_show(subject, cluster.center, cluster.extent, shown_before)) return;
+    vec3 center, extent;
+    if (is_terrain(subject.draw)) {
+        const Patch square = patch_of(subject.draw.terrain, subject.copy, index);
+        if (!is_drawn(subject.draw.terrain, subject.view, square)) return;
+        box_of(subject.draw.terrain, subject.view, square, center, extent);
+    } else {
+        const GpuCluster cluster = subject.draw.mesh.clusters.at[index];
+        if (uses_detail_levels(subject.view) && !is_right_detail(subject, cluster)) return;
+        if (parameters.culling != 0u && !is_posed(subject.draw) && !is_two_sided(subject.draw) &&
+            faces_away(subject, cluster))
+            return;
+        center = cluster.center;
+        extent = cluster.extent;
     }
+    if (parameters.culling != 0u && !is_posed(subject.draw) && !may_show(subject, center, extent, shown_before)) return;
     if (parameters.occlusion == kOcclusionRevealed && shown_before) return;
-    push_cluster(VisibleCluster(subject.draw_index, subject.copy, index, subject.view_index), cluster.counts >> 16);
+    push_cluster(VisibleCluster(subject.draw_index, subject.copy, index, subject.view_index),
+                 span_of(subject.draw, index).triangle_count);
 }
 
 #endif

@@ -31,6 +31,7 @@ uint count_levels(GpuMesh mesh, float error, bool by_coarser_error) {
 
 // The first cluster and the one past the last.
 uvec2 candidate_clusters(Subject subject) {
+    if (is_terrain(subject.draw)) return uvec2(0, kBlockPatches);
     GpuMesh mesh = subject.draw.mesh;
     uint finest = 0, coarsest = 0;
     if (uses_detail_levels(subject.view)) {
@@ -55,10 +56,15 @@ void main() {
         load_subject(draw, instance - parameters.geometry.draws.at[draw].first_instance, gl_WorkGroupID.z);
     if (subject.instance.scale == 0) return;
 
+    vec3 center = subject.draw.mesh.center, extent = subject.draw.mesh.extent;
+    if (is_terrain(subject.draw)) {
+        const Patch first = patch_of(subject.draw.terrain, subject.copy, 0u), block = ancestor_of(first, kBlockShift);
+        if (is_fine_enough(subject.draw.terrain, subject.view, block, first.level + 1u)) return;
+        box_of(subject.draw.terrain, subject.view, block, center, extent);
+    }
+
     bool shown_before = true;
-    if (parameters.culling != 0u &&
-        !may_show(subject, subject.draw.mesh.center, subject.draw.mesh.extent, shown_before))
-        return;
+    if (parameters.culling != 0u && !may_show(subject, center, extent, shown_before)) return;
 
     // A posed mesh is culled only as a whole, so the first phase has drawn all of it.
     if (is_posed(subject.draw) && parameters.occlusion == kOcclusionRevealed && shown_before) return;

@@ -1,7 +1,6 @@
 // An index holds the place of a visible cluster in its queue, and a vertex of that cluster.
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "render/geometry/pose.glsl"
 #include "render/raster/stage.glsl"
 
 layout(location = 0) flat out uvec2 id_of_first_primitive;
@@ -17,10 +16,10 @@ void main() {
     const VisibleCluster visible = ConstVisibleClusters(parameters.clusters).at[entry];
     const View view = parameters.views.at[visible.view];
     Draw draw = parameters.geometry.draws.at[visible.draw];
-    const Instance instance = draw.instances.at[visible.copy];
-    const uint vertex = draw.mesh.clusters.at[visible.cluster].first_vertex + uint(gl_VertexIndex) % kClusterVertices;
+    const Instance instance = instance_of(draw, visible.copy, view);
+    const uint vertex = span_of(draw, visible.cluster).first_vertex + uint(gl_VertexIndex) % kClusterVertices;
     const vec4 screen = transform_point(mesh_to_screen(view.to_screen, instance, relative_position(instance, view)),
-                                        vertex_position(draw, visible.copy, visible.cluster, vertex));
+                                        vertex_position(draw, view, visible.copy, visible.cluster, vertex));
 
     // Views of every size share the top left corner of one viewport.
     gl_Position = vec4(screen.xy * 2 / parameters.viewport - screen.w, screen.zw);

@@ -10,8 +10,8 @@ void list_triangles(uint group) {
     if (!find_cluster(group, entry)) return;
     const VisibleCluster visible = parameters.clusters.at[entry];
     Draw draw = parameters.geometry.draws.at[visible.draw];
-    const GpuCluster cluster = draw.mesh.clusters.at[visible.cluster];
-    const uint count = cluster.counts >> 16;
+    const ClusterSpan cluster = span_of(draw, visible.cluster);
+    const uint count = cluster.triangle_count;
     const uint list = is_two_sided(draw) ? 1u : 0u;
 
     uint64_t reserved = 0ul;
@@ -24,11 +24,10 @@ void list_triangles(uint group) {
         if (first == 0u) COUNTERS.draws[list].instance_count = 1u;
     }
 
-    const bool mirrored = draw.instances.at[visible.copy].scale < 0;
+    const bool mirrored = !is_terrain(draw) && draw.instances.at[visible.copy].scale < 0;
     Uints indices = parameters.hardware_indices[list];
     for (uint triangle = gl_SubgroupInvocationID; triangle < count; triangle += kSubgroupSize) {
-        const uvec3 vertices =
-            entry * kClusterVertices + unpack_triangle(draw.mesh.triangles.at[cluster.first_triangle + triangle]);
+        const uvec3 vertices = entry * kClusterVertices + triangle_vertices(draw, cluster.first_triangle + triangle);
         const uint start = 3u * (first + triangle);
         indices.at[start] = vertices.x;
         indices.at[start + 1u] = mirrored ? vertices.z : vertices.y;

@@ -91,9 +91,20 @@ void load_palette(Posture posture, GpuMesh mesh, uint cluster) {
     }
 }
 
+// What a cluster's vertices come from.
+struct VertexSource {
+    Draw draw;
+    View view;
+    VisibleCluster visible;
+    Posture posture;
+    mat4 to_screen;
+};
+
 // As vertex_position(), once the palette is loaded.
-vec3 position_from_palette(Draw draw, Posture posture, uint vertex) {
-    if (!is_posed(draw)) return draw.mesh.positions.at[vertex];
+vec3 position_from_palette(VertexSource source, uint vertex) {
+    Draw draw = source.draw;
+    Posture posture = source.posture;
+    if (!is_posed(draw)) return vertex_position(draw, source.view, source.visible.copy, source.visible.cluster, vertex);
     precise mat3x4 bend = mat3x4(1);
 #define JOINT_IN_PALETTE(slot) palettes[gl_SubgroupID][slot]
     if (posture.frames.joint_count > 0u) {
@@ -102,10 +113,11 @@ vec3 position_from_palette(Draw draw, Posture posture, uint vertex) {
     return posed_position(posture, draw.mesh, vertex, bend);
 }
 
-void draw_clipped(Batch batch, mat4 to_screen, Draw draw, Posture posture, uvec3 vertices, uint64_t id) {
-    const Polygon polygon = clip_triangle(transform_point(to_screen, position_from_palette(draw, posture, vertices.x)),
-                                          transform_point(to_screen, position_from_palette(draw, posture, vertices.y)),
-                                          transform_point(to_screen, position_from_palette(draw, posture, vertices.z)));
+void draw_clipped(Batch batch, VertexSource source, uvec3 vertices, uint64_t id) {
+    vec4 corners[3];
+    [[dont_unroll]] for (int corner = 0; corner < 3; ++corner) corners[corner] =
+        transform_point(source.to_screen, position_from_palette(source, vertices[corner]));
+    const Polygon polygon = clip_triangle(corners[0], corners[1], corners[2]);
     [[dont_unroll]] for (int last = 2; last < polygon.count; ++last) {
         draw_triangle(batch, round_vertex(polygon.corners[0]), round_vertex(polygon.corners[last - 1]),
                       round_vertex(polygon.corners[last]), id, false);
@@ -118,8 +130,8 @@ void draw_cluster(uint group) {
     const VisibleCluster visible = parameters.clusters.at[entry];
     const View view = parameters.views.at[visible.view];
     Draw draw = parameters.geometry.draws.at[visible.draw];
-    const Instance instance = draw.instances.at[visible.copy];
-    const GpuCluster cluster = draw.mesh.clusters.at[visible.cluster];
+    const Instance instance = instance_of(draw, visible.copy, view);
+    const ClusterSpan cluster = span_of(draw, visible.cluster);
     const mat4 to_screen = mesh_to_screen(view.to_screen, instance, relative_position(instance, view));
 
     Posture posture;
@@ -128,10 +140,11 @@ void draw_cluster(uint group) {
         if (posture.frames.joint_count > 0u) load_palette(posture, draw.mesh, visible.cluster);
     }
     if (kSceneHasPoses) subgroupBarrier();
+    VertexSource source = VertexSource(
+        draw, view, VisibleCluster(visible.draw, visible.copy, visible.cluster, visible.view), posture, to_screen);
 
-    for (uint vertex = gl_SubgroupInvocationID; vertex < (cluster.counts & 0xffffu); vertex += kSubgroupSize) {
-        const vec4 screen =
-            transform_point(to_screen, position_from_palette(draw, posture, cluster.first_vertex + vertex));
+    for (uint vertex = gl_SubgroupInvocationID; vertex < cluster.vertex_count; vertex += kSubgroupSize) {
+        const vec4 screen = transform_point(to_screen, position_from_palette(source, cluster.first_vertex + vertex));
         screen_vertices[gl_SubgroupID][vertex] =
             needs_clipping(screen) ? ScreenVertex(ivec2(kNeedsClipping), 0) : round_vertex(screen);
     }
@@ -140,13 +153,13 @@ void draw_cluster(uint group) {
     const Batch batch =
         Batch(visible.view, view.size, view.first_texel, instance.scale < 0, is_two_sided(draw), has_holes(draw));
     const uint64_t first_id = first_id_of_cluster(draw, visible.copy, visible.cluster);
-    for (uint triangle = gl_SubgroupInvocationID; triangle < cluster.counts >> 16; triangle += kSubgroupSize) {
-        const uvec3 vertices = unpack_triangle(draw.mesh.triangles.at[cluster.first_triangle + triangle]);
+    for (uint triangle = gl_SubgroupInvocationID; triangle < cluster.triangle_count; triangle += kSubgroupSize) {
+        const uvec3 vertices = triangle_vertices(draw, cluster.first_triangle + triangle);
         const ScreenVertex first = screen_vertices[gl_SubgroupID][vertices.x];
         const ScreenVertex second = screen_vertices[gl_SubgroupID][vertices.y];
         const ScreenVertex third = screen_vertices[gl_SubgroupID][vertices.z];
         if (min(first.corner.x, min(second.corner.x, third.corner.x)) == kNeedsClipping) {
-            draw_clipped(batch, to_screen, draw, posture, cluster.first_vertex + vertices, first_id + triangle);
+            draw_clipped(batch, source, cluster.first_vertex + vertices, first_id + triangle);
         } else {
             draw_triangle(batch, first, second, third, first_id + triangle, true);
         }

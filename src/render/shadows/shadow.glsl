@@ -61,6 +61,7 @@ mat3 axes_of(ShadowMap map) {
 
 // Light that comes through a thin surface is looked up on its far side.
 vec3 lit_side(ShadedPoint point, vec3 to_light) {
+    if (point.is_in_air) return to_light;
     return point.subsurface > 0 && dot(point.face_normal, to_light) < 0 ? -point.face_normal : point.face_normal;
 }
 

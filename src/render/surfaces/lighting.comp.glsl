@@ -20,6 +20,7 @@ void main() {
         color = vec4(decode_logluv(parameters.gbuffer.global_lights.at[index]) + direct.diffuse * hit.surface.color +
                          direct.specular,
                      1);
+        color.rgb = through_haze(color.rgb, hit.position, -normalize(ray.direction));
     }
     parameters.color.at[index] = min(color, kBrightest);
 }

@@ -6,6 +6,7 @@
 #include "render/geometry/crowd.glsl"
 
 vec3 previous_position(PlacedTriangle triangle, vec3 weights) {
+    if (is_terrain(triangle.draw)) return position_at(triangle, weights);
     GpuMesh mesh = triangle.draw.mesh;
     Instance instance = triangle.draw.previous_instances.at[triangle.copy];
     Posture posture = Posture(triangle.draw.previous_poses, PoseState(0u, 0));

@@ -61,7 +61,7 @@ void add_layer(inout Stack stack, uint64_t word, uvec2 pixel) {
                      ambient.specular + direct.specular;
     const float alpha = min(hit.surface.alpha, 1);
     const vec3 covered = (stack.straight + stack.bent) * alpha;
-    stack.radiance += covered * lit;
+    stack.radiance += covered * mix(through_haze(lit, hit.position, point.to_viewer), lit, hit.surface.transmission);
     stack.straight *= 1 - alpha;
     stack.bent *= 1 - alpha;
     if (transmits) stack.bent += covered * transmit(stack, triangle, hit, point, pixel);
@@ -92,6 +92,9 @@ void main() {
         word = next_layer(head, word);
     }
 
+    parameters.layers.veils.at[index] =
+        vec2(distance_of_depth(parameters.view, decode_depth(parameters.geometry, front)),
+             dot(stack.straight + stack.bent, vec3(1)) / 3);
     const vec4 straight = parameters.layers.behind.levels[0].texels.at[index];
     const vec4 bent = stack.bent != vec3(0) ? bent_backdrop(stack, pixel, front) : straight;
     const float uncovered = dot(stack.straight * (1 - straight.a) + stack.bent * (1 - bent.a), vec3(1)) / 3;

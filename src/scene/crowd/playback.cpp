@@ -4,6 +4,8 @@
 #include <array>
 #include <map>
 
+#include <dewdrop/terrain.hpp>
+
 #include "scene/bounds.hpp"
 #include "scene/validate.hpp"
 
@@ -60,6 +62,7 @@ Transform placement_of(const Crowd& crowd, const Character& character, double ti
         if (crowd.area.x > 0) position.x -= crowd.area.x * std::floor(position.x / crowd.area.x + 0.5);
         if (crowd.area.y > 0) position.z -= crowd.area.y * std::floor(position.z / crowd.area.y + 0.5);
     }
+    if (crowd.ground) position.y += height_at(*crowd.ground, crowd.origin.x + position.x, crowd.origin.z + position.z);
     return {crowd.origin + position, rotation, glm::dvec3(character.scale)};
 }
 

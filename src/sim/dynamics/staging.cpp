@@ -37,6 +37,7 @@ public:
             const SceneCloth& cloth = scene_.cloths[index];
             with_context(described("cloth", cloth.name, index), [&] { add_cloth(cloth, first_cloth_id + index); });
         }
+        if (scene_.terrain && !(staging_.dynamics.empty() && staging_.cloths.empty())) add_terrain(*scene_.terrain);
         return std::move(staging_);
     }
 
@@ -51,6 +52,13 @@ private:
         size_t object;
         size_t copy;
     };
+
+    void add_terrain(const Terrain& terrain) {
+        staging_.world.add({.shape = physics::Shape::height_field(
+                                {terrain.samples.x, terrain.samples.y, terrain.size, terrain.heights}),
+                            .motion = Motion::fixed,
+                            .friction = scene_.terrain_friction});
+    }
 
     void add_object(size_t index) {
         const Object& object = scene_.objects[index];

@@ -1,0 +1,58 @@
+#include <random>
+
+#include <glm/gtc/constants.hpp>
+
+#include "io/scene_file/sections.hpp"
+#include "scene/terrain/terrain.hpp"
+
+namespace dewdrop::scene_file {
+namespace {
+
+constexpr Range kScatteredCopies{1, 1 << 24};
+/// For each copy, before the rules are taken to leave no room.
+constexpr size_t kScatterTries = 200;
+
+}  // namespace
+
+bool read_on_terrain(const Value& table, const Scene& scene, bool by_default) {
+    bool on_terrain = by_default && scene.terrain;
+    table["on_terrain"].read(on_terrain);
+    if (on_terrain && !scene.terrain) table["on_terrain"].fail("the scene has no [terrain]");
+    return on_terrain;
+}
+
+void raise_to_terrain(const Value& table, const Scene& scene, glm::dvec3& position) {
+    if (read_on_terrain(table, scene, false)) position.y += height_at(*scene.terrain, position.x, position.z);
+}
+
+std::vector<Transform> read_scatter(const Value& table, const Scene& scene, const glm::dvec3& center) {
+    const size_t count = table["count"].integer(kScatteredCopies);
+    const glm::dvec2 area =
+        table["area"] || !scene.terrain ? table["area"].vector_or_number<2>(kPositive) : scene.terrain->size;
+    const glm::dvec2 scale = table["scale"] ? table["scale"].vector_or_number<2>(kPositive) : glm::dvec2(1);
+    const Band height = read_band(table["height"], {}, 0), slope = read_band(table["slope"], {0, 90}, 0);
+    uint64_t seed = 0;
+    table["seed"].read(seed, kNotNegative);
+    if (!scene.terrain && (table["height"] || table["slope"])) table.fail("height and slope need a [terrain]");
+
+    const auto suits = [&](const glm::dvec3& place) {
+        if (!scene.terrain) return true;
+        const double level = height_at(*scene.terrain, place.x, place.z);
+        const double steepness = glm::degrees(std::acos(std::min(normal_at(*scene.terrain, place.x, place.z).y, 1.0f)));
+        return level >= height.low && level <= height.high && steepness >= slope.low && steepness <= slope.high;
+    };
+    std::mt19937_64 random(seed);
+    const auto unit = [&] { return double(random() >> 11) * 0x1p-53; };
+    std::vector<Transform> copies;
+    for (size_t tries = 0; copies.size() < count; ++tries) {
+        if (tries > kScatterTries * (copies.size() + 50))
+            table.fail("hardly any of the area has that height and slope; widen them");
+        const glm::dvec3 place = center + glm::dvec3{(unit() - 0.5) * area.x, 0, (unit() - 0.5) * area.y};
+        if (!suits(place)) continue;
+        copies.push_back({place, glm::angleAxis(glm::two_pi<double>() * unit(), glm::dvec3(0, 1, 0)),
+                          glm::dvec3(glm::mix(scale.x, scale.y, unit()))});
+    }
+    return copies;
+}
+
+}  // namespace dewdrop::scene_file

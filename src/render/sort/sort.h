@@ -1,0 +1,36 @@
+// A stable radix sort of 32-bit keys with values, and the prefix sums that it needs.
+#ifndef DEWDROP_RENDER_SORT_H
+#define DEWDROP_RENDER_SORT_H
+
+#include "render/view.h"
+
+SHARED_BEGIN(dewdrop::render)
+
+const uint kDigitBits = 8;
+// Sums are taken over tables of this many rows: in the sort, one for each digit.
+const uint kScanRows = 1u << kDigitBits;
+const uint kSortBlock = 1024;  // Entries for each subgroup.
+const uint kLargestSum = 1u << 30;
+
+ARRAY(SortEntries, uvec2, 8);  // A key, then a value.
+
+// Each number becomes the sum of those before it in its row, up to kLargestSum.
+struct ScanTable {
+    Uints numbers;
+    Uints row_totals;
+    uint row_length;
+    uint padding;
+};
+
+struct SortParameters {
+    ScanTable counts;  // By digit, then block.
+    SortEntries from;
+    SortEntries to;
+    ConstUints count;
+    uint capacity;  // With more entries than this, nothing is done.
+    uint shift;
+};
+
+SHARED_END
+
+#endif

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include <dewdrop/scene.hpp>
+
+#include "sim/cast.hpp"
+
+namespace dewdrop {
+
+/// A scene's emitters, and the paths of those that are carried. Paths are sampled at fixed times, whatever the frame
+/// rate.
+class Effects {
+public:
+    Effects(const std::vector<SceneEmitter>& emitters, const Cast& cast);
+
+    /// `seek` brings the cast to a time. It is left at `time`.
+    std::vector<Effect> at(double time, const Cast& cast, const std::function<void(double)>& seek);
+
+    /// Roughly where the particles are, for framing.
+    Bounds bounds(const Cast& cast) const;
+    /// Seconds until every emitter has been in full flow for a particle's life.
+    double duration() const;
+
+private:
+    struct Source {
+        std::shared_ptr<const Emitter> emitter;
+        Transform offset;
+        std::optional<size_t> carrier;
+        std::optional<size_t> node;
+
+        Waypoint waypoint(double time, const Cast& cast) const;
+    };
+
+    std::vector<Source> sources_;
+    double longest_carried_life_ = 0;
+    std::map<int64_t, std::vector<Waypoint>> samples_;  ///< By step, one for each source.
+};
+
+}  // namespace dewdrop
