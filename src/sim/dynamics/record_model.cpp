@@ -212,7 +212,7 @@ RecordedModel record_model(const Scene& scene, const RecordOptions& options) {
     }
     // A viewer that frames everything would show a speck on a wide floor.
     if (scene.camera.position || !scene.camera.path.empty()) {
-        CameraRig rig(scene.camera, recorder.cast, {}, recorder.dynamics.staging().cloth_reach);
+        CameraRig rig(scene.camera, recorder.cast, {}, recorder.dynamics.staging().cloth_reach, scene.terrain);
         const double aspect = static_cast<double>(scene.render.width) / scene.render.height;
         model.nodes.push_back({.name = "camera", .camera = rig.camera_at(0, aspect, recorder.cast)});
     }
