@@ -118,6 +118,51 @@ Shot cesium_crowd(const Path& data, uint32_t count) {
     return crowd(data / "gltf/CesiumMan/CesiumMan.glb", count, {});
 }
 
+/// The same 16 km of land at any number of samples, crossed at 300 m/s.
+Shot mountains(const Path& data, uint32_t samples) {
+    Terrain terrain = make_terrain({.samples = glm::uvec2(samples),
+                                    .size = glm::dvec2(16'384),
+                                    .height = {0, 1800},
+                                    .feature_size = 5000,
+                                    .ruggedness = 0.8});
+    const auto tiled = [&](const char* name) {
+        return std::make_shared<const Material>(
+            Material{.color_texture = {std::make_shared<const Bitmap>(load_bitmap(data / "terrain" / name))},
+                     .roughness = 0.9f});
+    };
+    terrain.layers = {{tiled("grass.jpg"), 8},
+                      {tiled("leaves.jpg"), 8, {500, 900, 300}},
+                      {tiled("dirt.jpg"), 8, {.low = 1000, .fade = 300}},
+                      {tiled("rock.jpg"), 20, {}, {.low = 35, .fade = 12}}};
+    Scene scene{.environment = {.haze = 30'000},
+                .sky = 1,
+                .lights = {{.intensity = 3, .direction = glm::normalize(glm::vec3(0.8f, -0.4f, -0.3f))}}};
+    scene.terrain = std::make_shared<const Terrain>(std::move(terrain));
+    return flight(scene, {-6000, 1500, -6000}, {200, 0, 220}, {0, -200, 0});
+}
+
+/// A turbulent cloud that fills most of the picture, of particles about `pixels` across.
+Shot cloud(double count, float pixels, ParticleBlend blend) {
+    constexpr float metres_per_pixel = 30 * 0.8284f / 1080;
+    const bool glows = blend == ParticleBlend::additive;
+    Scene scene{.studio_lighting = false};
+    scene.emitters = {{{.rate = count / 4,
+                        .start = -10,
+                        .life = 4,
+                        .shape = EmitterShape::box,
+                        .box = {36, 18, 10},
+                        .spread = 60,
+                        .gravity = {0, -1, 0},
+                        .drag = 0.5f,
+                        .turbulence = 1,
+                        .turbulence_scale = 6,
+                        .size = {pixels * metres_per_pixel},
+                        .color = {{1, 0.5f, 0.1f}, {0.1f, 0.3f, 1}},
+                        .opacity = {glows ? float(6e5 / count) : 0.1f},
+                        .blend = blend}}};
+    return flight(scene, {0, 0, 30}, {1, 0, 0}, {0, 0, 0});
+}
+
 }  // namespace
 
 std::vector<NamedShot> all_shots() {
@@ -129,6 +174,11 @@ std::vector<NamedShot> all_shots() {
             {"lights_10k", [](const Path& data) { return night(data, 10'000, Stereo::off); }},
             {"lights_anaglyph", [](const Path& data) { return night(data, 1024, Stereo::anaglyph); }},
             {"lights_side_by_side", [](const Path& data) { return night(data, 1024, Stereo::side_by_side); }},
+            {"terrain_1k", [](const Path& data) { return mountains(data, 1025); }},
+            {"terrain_8k", [](const Path& data) { return mountains(data, 8193); }},
+            {"additive_10m", [](const Path&) { return cloud(1e7, 2, ParticleBlend::additive); }},
+            {"additive_100m", [](const Path&) { return cloud(1e8, 2, ParticleBlend::additive); }},
+            {"alpha_1m", [](const Path&) { return cloud(1e6, 8, ParticleBlend::alpha); }},
             {"crowd_1k", [](const Path& data) { return cesium_crowd(data, 1000); }},
             {"crowd_100k", [](const Path& data) { return cesium_crowd(data, 100'000); }},
             {"crowd_1m", [](const Path& data) { return cesium_crowd(data, 1'000'000); }},

@@ -127,7 +127,9 @@ vec4 sprite_fragment(Sprite sprite, vec2 place, Obstacles obstacles) {
                             0.28 * ground_noise(2.3 * spot.yx - sprite.phase) + 0.12 * ground_noise(5.1 * spot);
         body = clamp(body * (1 + billow * (0.9 * lumps - 0.05)) - billow * 0.2 * (0.5 - lumps) * (1 - body), 0, 1) *
                min(8 * body, 1);
-        shade += 0.25 * billow * lumps;
+        // Lumps are brighter on top, as if lit from above.
+        const vec2 upward = -normalize(vec2(sprite.axes.y, sprite.axes.w));
+        shade += billow * (0.3 * lumps + 0.35 * dot(place, upward));
     }
     return vec4(sprite.color.rgb * shade, 1) * (cover * body * body * (3 - 2 * body));
 }
