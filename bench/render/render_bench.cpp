@@ -1,6 +1,7 @@
 // render_bench [--pictures FOLDER] [--compute-only] [SHOT...]: times each shot under both rasterisers, and checks that
 // they see the same depths.
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <map>
 #include <numeric>
@@ -33,7 +34,7 @@ struct Result {
 
 Result measure(const Shot& shot, Rasterizer rasterizer, const Settings& settings) {
     // The first frames size the queues, and bring a GPU's clock up.
-    const int warm_up = settings.has_gpu ? 30 : 2;
+    const double warm_up_ms = 400;
     const int count = settings.has_gpu ? 120 : 5;
     RenderOptions options = shot.options;
     options.rasterizer = rasterizer;
@@ -42,9 +43,11 @@ Result measure(const Shot& shot, Rasterizer rasterizer, const Settings& settings
     Renderer renderer;
     Result result;
     std::map<std::string, std::vector<double>> series;
-    for (int frame = -warm_up; frame < count; ++frame) {
+    renderer.render(shot.at(-1), options);
+    for (double spent = 0, frame = 0; spent < warm_up_ms; frame = std::fmod(frame + 1, count))
+        spent += renderer.render(shot.at((frame - count) / kFramesPerSecond), options).stats.frame_ms;
+    for (int frame = 0; frame < count; ++frame) {
         result.last = renderer.render(shot.at(frame / kFramesPerSecond), options).stats;
-        if (frame < 0) continue;
         series["frame"].push_back(result.last.frame_ms);
         for (const PassTime& pass : result.last.passes) series[pass.name].push_back(pass.milliseconds);
         for (const auto& [name, value] : result.last.counts) series[name].push_back(value);

@@ -175,9 +175,9 @@ private:
             const Picture source = is_temporal()
                                        ? history.blend(commands, frame_, scene_.summary().features(), film_.exposure())
                                        : film_.for_display();
-            const gpu::Address bytes =
+            const gpu::Buffer& bytes =
                 film_.develop(commands, source, options_.bloom, options_.samples == 1 && !is_temporal());
-            images_.picture().place(commands, bytes, eye, options_);
+            images_.picture().show(commands, bytes, eye, options_);
             if (options_.read_radiance) images_.radiance().place(commands, film_.radiance().texels, eye, options_);
         }));
     }
@@ -191,7 +191,7 @@ private:
                        occlusion_.draw(commands, frame_, scene_.summary().features(), options_.occlusion_radius);
                    passes_.draw(commands, frame_, scene_.summary(), options_.passes);
                    for (const Pass pass : options_.passes)
-                       images_.pass(pass).place(commands, passes_.image(pass).address(), eye, options_);
+                       images_.pass(pass).show(commands, passes_.image(pass), eye, options_);
                })
             .complete;
     }

@@ -168,7 +168,7 @@ TEST_F(Ground, CastsAndReceivesShadows) {
     snapshot.lights = {{.direction = glm::normalize(glm::vec3(2, -1, 0))}};
     look({0, 120, 0}, {0, 0, 0});
     const Image shadow = pass(Pass::shadow);
-    for (const auto& [x, lit] : {std::pair(-55, 1), {-20, 0}, {25, 0}, {36, 0}, {45, 1}})
+    for (const auto& [x, lit] : {std::pair(-55, 1), {-20, 0}, {15, 0}, {30, 0}, {45, 1}})
         EXPECT_NEAR(seen_at(shadow, {x, 0, 0}).x, lit, 0.01) << x;
     EXPECT_NEAR(seen_at(shadow, {-5, 10, 20}).x, 1, 0.01);
 }

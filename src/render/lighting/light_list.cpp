@@ -154,8 +154,6 @@ void LightList::cluster(gpu::Commands& commands, const View& view) {
     clusters.tile_columns = tiles().x;
     commands.dispatch({spirv::cluster_lights_comp}, ClusteringParameters{view, clusters},
                       {tiles(), clusters.chunk_count});
-    commands.barrier();
-    commands.end_section("light_clusters");
 }
 
 }  // namespace dewdrop::render

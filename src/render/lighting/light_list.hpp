@@ -18,7 +18,8 @@ public:
     void update(std::span<const Light> lights, const std::optional<Sun>& sun, std::span<const Lens> eyes,
                 const CascadeTarget& target, const RenderOptions& options, ShadowAtlas& shadows);
 
-    /// Sorts the lights into the clusters of one view.
+    /// Sorts the lights into the clusters of one view. It has no barrier, so that it runs while the GPU waits on
+    /// culling.
     void cluster(gpu::Commands& commands, const View& view);
 
     const LightSet& set() const { return set_; }

@@ -5,7 +5,7 @@
 #include "render/occlusion/occlusion.glsl"
 
 const int kSlices = 2;
-const int kSteps = 5;
+const int kSteps = 4;
 // Shares of the picture's height.
 const float kDefaultRadius = 0.12;
 const float kLargestRadius = 0.3;

@@ -21,6 +21,7 @@ void Canvas::place(gpu::Commands& commands, gpu::Address image, size_t eye, cons
     const uvec2 whole(options.width, options.height);
     bytes_ = sizeof(uint32_t) * words_per_pixel_ * pixel_count(whole);
     device_.reserve(pixels_, bytes_);
+    shown_ = pixels_;
 
     const uvec2 size = eye_size(options);
     const bool interlaced = options.stereo == Stereo::interlaced;
@@ -42,9 +43,15 @@ void Canvas::place(gpu::Commands& commands, gpu::Address image, size_t eye, cons
     commands.end_section("output");
 }
 
+void Canvas::show(gpu::Commands& commands, const gpu::Buffer& image, size_t eye, const RenderOptions& options) {
+    if (options.stereo != Stereo::off) return place(commands, image.address(), eye, options);
+    bytes_ = sizeof(uint32_t) * words_per_pixel_ * pixel_count({options.width, options.height});
+    shown_ = image;
+}
+
 void Canvas::start_reading(gpu::Commands& commands) {
     device_.reserve(on_host_, bytes_, gpu::Memory::host);
-    commands.copy(pixels_, on_host_, bytes_);
+    commands.copy(shown_, on_host_, bytes_);
 }
 
 }  // namespace dewdrop::render

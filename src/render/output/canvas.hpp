@@ -22,6 +22,9 @@ public:
     /// `eye` counts from 0 in the order of eye_lenses().
     void place(gpu::Commands& commands, gpu::Address image, size_t eye, const RenderOptions& options);
 
+    /// As place(), but a lone eye is not copied, so `image` must stay as it is until it has been read.
+    void show(gpu::Commands& commands, const gpu::Buffer& image, size_t eye, const RenderOptions& options);
+
     void start_reading(gpu::Commands& commands);
     /// Once the run with start_reading() has finished.
     template <typename Value>
@@ -36,6 +39,7 @@ private:
     uint32_t words_per_pixel_;
     uint64_t bytes_ = 0;
     gpu::Buffer pixels_;
+    gpu::Buffer shown_;
     gpu::Buffer on_host_;
 };
 

@@ -22,10 +22,14 @@ struct Particle {
 // Four numbers from 0 to 1, different each time for one `state`.
 vec4 next_random(inout uvec4 state) {
     state = state * 1664525u + 1013904223u;
-    state += state.yzxy * state.wxyz;
-    state ^= state >> 16;
-    state += state.yzxy * state.wxyz;
-    state = (state ^ state >> 15) * 0x2c1b3c6du;
+    [[unroll]] for (int turn = 0; turn < 2; ++turn) {
+        // One after another, so that no two states lead to the same one.
+        state.x += state.y * state.w;
+        state.y += state.z * state.x;
+        state.z += state.x * state.y;
+        state.w += state.y * state.z;
+        state ^= state >> 16;
+    }
     return (state >> 8) * exp2(-24.0);
 }
 

@@ -37,7 +37,7 @@ void Film::add(gpu::Commands& commands, const Picture& sample, uint32_t number, 
     commands.end_section("anti_aliasing");
 }
 
-gpu::Address Film::develop(gpu::Commands& commands, const Picture& source, float bloom, bool smooth_edges) {
+const gpu::Buffer& Film::develop(gpu::Commands& commands, const Picture& source, float bloom, bool smooth_edges) {
     ToneMapParameters mapping{.source = source,
                               .exposure = exposure_,
                               .bytes = reserve_pixels<uint32_t>(device_, bytes_, source.size),
@@ -48,13 +48,13 @@ gpu::Address Film::develop(gpu::Commands& commands, const Picture& source, float
     }
     for_each_pixel(commands, {spirv::tone_map_comp}, mapping, source.size);
     commands.end_section("tone_map");
-    if (!smooth_edges) return mapping.bytes;
+    if (!smooth_edges) return bytes_;
 
     const SmoothParameters smoothing{mapping.bytes, reserve_pixels<uint32_t>(device_, smoothed_bytes_, source.size),
                                      source.size};
     for_each_pixel(commands, {spirv::smooth_edges_comp}, smoothing, source.size);
     commands.end_section("anti_aliasing");
-    return smoothing.to;
+    return smoothed_bytes_;
 }
 
 }  // namespace dewdrop::render

@@ -23,8 +23,8 @@ public:
     /// A mean that keeps the edges of bright things smooth once it is tone mapped.
     const Picture& for_display() const { return for_display_; }
 
-    /// Returns the address of sRGB bytes.
-    gpu::Address develop(gpu::Commands& commands, const Picture& source, float bloom, bool smooth_edges);
+    /// Returns sRGB bytes.
+    const gpu::Buffer& develop(gpu::Commands& commands, const Picture& source, float bloom, bool smooth_edges);
 
 private:
     gpu::Device& device_;

@@ -4,7 +4,7 @@
 #include "render/post/picture.glsl"
 
 layout(local_size_x = kScreenGroupWidth, local_size_y = kScreenGroupHeight) in;
-PARAMETERS(ResampleParameters);
+PARAMETERS(HalveParameters);
 
 void main() {
     if (any(greaterThanEqual(gl_GlobalInvocationID.xy, parameters.to.size))) return;

@@ -53,15 +53,19 @@ struct AccumulateParameters {
     uint sample_count;
 };
 
-struct ResampleParameters {
+struct HalveParameters {
     Picture from;
     Picture to;
-    float share;  // Of the result that comes from `from`.
+};
+
+struct GlowParameters {
+    PicturePyramid pyramid;
+    uint level;
 };
 
 struct ToneMapParameters {
     Picture source;
-    Picture glow;  // At half the size.
+    Picture glow;  // At a quarter of the size.
     Exposure exposure;
     Uints bytes;
     float bloom;

@@ -1,13 +1,14 @@
 #include "render/post/pyramid.hpp"
 
+#include "gather_glow.comp.hpp"
 #include "halve.comp.hpp"
-#include "spread.comp.hpp"
 
 namespace dewdrop::render {
 namespace {
 
 /// The last level is the first with no side longer than this.
 constexpr uint32_t kLastLevelSide = 16;
+constexpr uint32_t kGlowLevel = 2;
 
 }  // namespace
 
@@ -19,13 +20,13 @@ PicturePyramid Pyramid::build(gpu::Commands& commands, const Picture& source) {
         size = gpu::groups_for(size, 2);
         pyramid.levels[pyramid.level_count++] = {bytes, size};
         bytes += sizeof(vec4) * pixel_count(size);
-    } while (std::max(size.x, size.y) > kLastLevelSide);
+    } while (std::max(size.x, size.y) > kLastLevelSide || pyramid.level_count <= kGlowLevel);
 
     device_.reserve(texels_, bytes);
     for (uint32_t level = 1; level < pyramid.level_count; ++level) {
         Picture& smaller = pyramid.levels[level];
         smaller.texels += texels_.address();
-        for_each_pixel(commands, {spirv::halve_comp}, ResampleParameters{pyramid.levels[level - 1], smaller},
+        for_each_pixel(commands, {spirv::halve_comp}, HalveParameters{pyramid.levels[level - 1], smaller},
                        smaller.size);
     }
     return pyramid;
@@ -33,15 +34,9 @@ PicturePyramid Pyramid::build(gpu::Commands& commands, const Picture& source) {
 
 Picture Pyramid::glow(gpu::Commands& commands, const Picture& source) {
     const PicturePyramid pyramid = build(commands, source);
-    // Each octave of width gets an equal share, which falls off as the inverse square of distance, as glare in an eye
-    // does.
-    for (uint32_t level = pyramid.level_count - 1; level > 1; --level) {
-        const auto octaves = float(pyramid.level_count - level);
-        const Picture& larger = pyramid.levels[level - 1];
-        for_each_pixel(commands, {spirv::spread_comp},
-                       ResampleParameters{pyramid.levels[level], larger, octaves / (octaves + 1)}, larger.size);
-    }
-    return pyramid.levels[1];
+    const GlowParameters parameters{pyramid, kGlowLevel};
+    for_each_pixel(commands, {spirv::gather_glow_comp}, parameters, pyramid.levels[kGlowLevel].size);
+    return pyramid.levels[kGlowLevel];
 }
 
 }  // namespace dewdrop::render

@@ -9,10 +9,10 @@ class Pyramid {
 public:
     explicit Pyramid(gpu::Device& device) : device_(device) {}
 
-    /// The first level is `source` itself, and there is always a second.
+    /// The first level is `source` itself, and there are always two more.
     PicturePyramid build(gpu::Commands& commands, const Picture& source);
 
-    /// A mix of every width of blur, with the energy of `source` and half its size.
+    /// A mix of every width of blur, with the energy of `source` and a quarter of its size.
     Picture glow(gpu::Commands& commands, const Picture& source);
 
 private:

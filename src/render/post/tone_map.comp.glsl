@@ -12,7 +12,7 @@ void main() {
     const uint index = pixel_index(parameters.source.size, pixel);
     vec4 radiance = parameters.source.texels.at[index];
     if (parameters.bloom > 0)
-        radiance = mix(radiance, sample_picture(parameters.glow, (pixel + 0.5) / 2), parameters.bloom);
+        radiance = mix(radiance, sample_picture(parameters.glow, (pixel + 0.5) / 4), parameters.bloom);
     const vec3 exposed =
         radiance.a > 1e-4 ? clamp(radiance.rgb * (gain_of(parameters.exposure) / radiance.a), 0, kBrightest) : vec3(0);
     parameters.bytes.at[index] = packUnorm4x8(vec4(srgb_from_linear(tone_map(exposed)), radiance.a));

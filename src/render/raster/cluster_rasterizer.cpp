@@ -16,7 +16,7 @@ namespace {
 
 constexpr size_t kMostPasses = 4;
 constexpr uint32_t kMostSlices = 256;
-constexpr uint32_t kGroupsToFillGpu = 2112;
+constexpr uint32_t kGroupsToFillGpu = 4224;
 
 bool may_have_holes(const SceneSummary& scene, const RasterPass& pass) {
     const bool includes_see_through = pass.instances.first + pass.instances.count > scene.opaque.count;
@@ -79,13 +79,12 @@ void ClusterRasterizer::draw_slice(gpu::Commands& commands, const RasterPass& pa
     const uint32_t features = scene_.features() & ~kFeatureTextures;
     const gpu::Constants culling{features, pass.target == kTargetShadow ? kTargetShadow : kTargetVisibility, false,
                                  group_size};
-    const gpu::Constants drawing{holes ? scene_.features() : features, pass.target, holes, group_size,
-                                 getenv("STRIDED") != nullptr};
+    const gpu::Constants drawing{holes ? scene_.features() : features, pass.target, holes, group_size};
     // An indirect dispatch stalls a GPU for longer than idle groups do. A software driver pays for each idle group, and
     // limits how long one may loop.
     const auto stage = [&](const gpu::Kernel& kernel, size_t groups_offset) {
         if (device_.info().is_gpu) {
-            commands.dispatch(kernel, parameters, {getenv("GRID") ? atoi(getenv("GRID")) : kGroupsToFillGpu, 1, 1});
+            commands.dispatch(kernel, parameters, {kGroupsToFillGpu, 1, 1});
         } else {
             commands.dispatch_indirect(kernel, parameters, counters_, counters + groups_offset);
         }

@@ -6,7 +6,6 @@
 
 layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
 
-layout(constant_id = 5) const bool kStrided = false;
 // A triangle within one tile. Edge functions are divided by kSubpixels, which keeps their signs at pixel centres.
 struct Tile {
     ivec3 weights;  // At the first pixel.
@@ -101,7 +100,7 @@ void main() {
     const uint share = clamp((tiles + subgroups - 1u) / subgroups, 1u, min(kSubgroupSize, 32u));
     const uint subgroup = LINEAR_GROUP * kClustersPerGroup + gl_SubgroupID;
     const uint offset =
-        kStrided ? subgroup + gl_SubgroupInvocationID * subgroups : subgroup * share + gl_SubgroupInvocationID;
+        subgroup + gl_SubgroupInvocationID * subgroups;  // Far apart, so that no subgroup gets only full tiles.
     for (uint first = 0; first < tiles; first += share * subgroups)
         draw_tiles(first + offset, gl_SubgroupInvocationID < share);
 }
