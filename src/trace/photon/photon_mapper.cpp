@@ -6,6 +6,7 @@ namespace dewdrop::trace {
 namespace {
 
 constexpr uint32_t kSamplesPerPass = 16;
+constexpr uint32_t kPhotonsPerSite = 12;
 /// A caustic varies little within a pixel and is slow to estimate, so after the first few samples only one in this
 /// many reads the map.
 constexpr uint32_t kSamplesPerCausticEstimate = 8;
@@ -63,17 +64,18 @@ uint32_t PhotonMapper::prepare(uint32_t first_sample) {
         // Slowly enough for the noise to vanish along with the blur (Knaus and Zwicker 2011).
         const float shrink = options_.progressive ? 1 / std::cbrt(static_cast<float>(pass + 1)) : 1;
         const uint32_t pixels = settings().width * settings().height;
-        const auto shoot = [&](const ProjectionMap& projection, PhotonKind kind, uint32_t suited,
+        const auto count = [&](uint32_t suited) { return options_.photons > 0 ? options_.photons : suited; };
+        const auto shoot = [&](const ProjectionMap& projection, PhotonKind kind, uint32_t wanted,
                                uint32_t most_bounces) {
-            const uint32_t wanted = options_.photons > 0 ? options_.photons : suited;
             return shoot_photons(rays(), projection, {kind, wanted, most_bounces, settings().seed, pass});
         };
-        caustics_ = {shoot(*toward_casters_, PhotonKind::caustic, std::clamp(2 * pixels, 1U << 15, 1U << 21),
-                           settings().bounces - 1),
-                     shrink};
+        const uint32_t caustic_count = count(std::clamp(2 * pixels, 1U << 15, 1U << 21));
+        caustics_ = {shoot(*toward_casters_, PhotonKind::caustic, caustic_count, settings().bounces - 1), shrink};
         if (all_cast_shadows(lights_)) {
-            global_ = {shoot(*toward_scene_, PhotonKind::global, std::clamp(pixels, 1U << 16, 1U << 19),
-                             settings().bounces - 2),
+            const uint32_t global_count = count(std::clamp(pixels, 1U << 16, 1U << 19));
+            const Photons sites =
+                shoot(*toward_scene_, PhotonKind::site, global_count / kPhotonsPerSite, settings().bounces - 2);
+            global_ = {shoot(*toward_scene_, PhotonKind::global, global_count, settings().bounces - 2), sites.places,
                        shrink};
         }
         mapping_ms_ += timer.milliseconds();

@@ -6,7 +6,6 @@ namespace dewdrop::trace {
 namespace {
 
 constexpr size_t kPhotonsPerEstimate = 48;
-constexpr size_t kPhotonsPerRecord = 12;
 
 /// Epanechnikov's kernel, per square metre.
 float kernel_weight(const Neighbor& neighbor, float radius_squared) {
@@ -37,15 +36,14 @@ vec3 CausticMap::radiance(const OrientedPoint& place, Bsdf bsdf, float radius, u
     return sum;
 }
 
-GlobalMap::Record GlobalMap::estimate(const Photons& photons, const PointMap& map, size_t center, float shrink) {
+GlobalMap::Record GlobalMap::estimate(const Photons& photons, const PointMap& map, const OrientedPoint& place,
+                                      float shrink) {
     std::array<Neighbor, kPhotonsPerEstimate> room;
-    const OrientedPoint& place = photons.places[center];
     if (map.nearest(place, kFarthest, room).size() < room.size()) return {};
     const float radius_squared = room[0].distance_squared;
     Record record{.radius_squared = radius_squared};
     vec3 mean_offset(0);
     for (const Neighbor& neighbor : room) {
-        if (neighbor.index == center) continue;
         mean_offset += (photons.places[neighbor.index].position - place.position) / float{kPhotonsPerEstimate};
         record.irradiance += photons.photons[neighbor.index].power * kernel_weight(neighbor, shrink * radius_squared);
     }
@@ -54,15 +52,11 @@ GlobalMap::Record GlobalMap::estimate(const Photons& photons, const PointMap& ma
     return dot(mean_offset, mean_offset) < square(kMostLopsided) * radius_squared ? record : Record{};
 }
 
-GlobalMap::GlobalMap(const Photons& photons, float shrink)
-    : records_(photons.places.size() / kPhotonsPerRecord), photon_count_(photons.places.size()) {
+GlobalMap::GlobalMap(const Photons& photons, std::span<const OrientedPoint> sites, float shrink)
+    : places_(sites), records_(sites.size()), photon_count_(photons.places.size()) {
     const PointMap map(photons.places);
-    std::vector<OrientedPoint> places(records_.size());
-    tbb::parallel_for(size_t{0}, records_.size(), [&](size_t index) {
-        places[index] = photons.places[index * kPhotonsPerRecord];
-        records_[index] = estimate(photons, map, index * kPhotonsPerRecord, shrink);
-    });
-    places_ = PointMap(places);
+    tbb::parallel_for(size_t{0}, sites.size(),
+                      [&](size_t i) { records_[i] = estimate(photons, map, sites[i], shrink); });
 }
 
 std::optional<vec3> GlobalMap::irradiance(const OrientedPoint& place, float footprint) const {

@@ -24,11 +24,12 @@ private:
     float shrink_ = 1;
 };
 
-/// Irradiance worked out ahead at some of the photons (Christensen 1999), so a gather ray needs only one of them.
+/// Irradiance worked out ahead at some sites (Christensen 1999), so a gather ray needs only one of them.
 class GlobalMap {
 public:
     GlobalMap() = default;
-    GlobalMap(const Photons& photons, float shrink);
+    /// `sites` must not be among the photons: those are spread more evenly than at random, so each has few close by.
+    GlobalMap(const Photons& photons, std::span<const OrientedPoint> sites, float shrink);
 
     size_t photon_count() const { return photon_count_; }
 
@@ -42,7 +43,7 @@ private:
         float radius_squared = 0;  ///< 0 if it cannot be trusted.
     };
 
-    static Record estimate(const Photons& photons, const PointMap& map, size_t center, float shrink);
+    static Record estimate(const Photons& photons, const PointMap& map, const OrientedPoint& place, float shrink);
 
     PointMap places_;
     std::vector<Record> records_;

@@ -64,7 +64,7 @@ Photons shoot_photons(const CpuRays& rays, const ProjectionMap& projection, cons
     constexpr uint32_t kBatch = 256;
     constexpr uint32_t kMostShotsEach = 8;
     // Far from the sequences of the pixels.
-    const uint32_t sequence = kNone - 2 * volley.pass - static_cast<uint32_t>(volley.kind);
+    const uint32_t sequence = kNone - 3 * volley.pass - static_cast<uint32_t>(volley.kind);
     uint32_t shot = 0;
     const auto shoot = [&](uint32_t count) {
         std::vector<Photons> batches((count + kBatch - 1) / kBatch);

@@ -21,6 +21,7 @@ struct Photons {
 enum class PhotonKind : uint8_t {
     caustic,  ///< Has come by way of casters only, and at least one.
     global,   ///< Any that lands on a diffuse surface.
+    site,     ///< The same, from another sequence.
 };
 
 struct Volley {
