@@ -17,7 +17,7 @@ bool benchmark_gpu(const std::filesystem::path& model) {
     Tracer tracer({.device = "gpu"});
     TraceOptions options{.width = 1920, .height = 1080, .samples = 32};
     tracer.render(snapshot, options);
-    options.samples = 128;
+    options.samples = 64;
     FrameStats stats = tracer.render(snapshot, options).stats;
 
     const auto rate = [&](const char* count, double milliseconds) { return stats.counts[count] / milliseconds / 1e3; };

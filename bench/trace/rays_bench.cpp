@@ -91,16 +91,15 @@ void keep_least_time(double& seconds, const Job& job) {
 }
 
 /// Contenders take turns, and each short run of rays counts with its least time, so a busy spell harms none of them.
-std::vector<double> time_contenders(const RaySet& set, const std::vector<Contender>& contenders,
+std::vector<double> time_contenders(const RaySet& set, const std::vector<Contender>& contenders, size_t run_length,
                                     std::vector<std::vector<float>>& results) {
-    constexpr size_t kRunLength = 16384;
-    const size_t runs = (set.queries.size() + kRunLength - 1) / kRunLength;
+    const size_t runs = (set.queries.size() + run_length - 1) / run_length;
     std::vector<std::vector<double>> least(contenders.size(), std::vector<double>(runs, kFarthest));
     for (size_t turn = 0; turn < kRounds * contenders.size(); ++turn) {
         const size_t i = turn % contenders.size();
-        for (size_t first = 0; first < set.queries.size(); first += kRunLength) {
-            const std::span<const Query> run(&set.queries[first], std::min(kRunLength, set.queries.size() - first));
-            keep_least_time(least[i][first / kRunLength], [&] { contenders[i](run, set.any_hit, &results[i][first]); });
+        for (size_t first = 0; first < set.queries.size(); first += run_length) {
+            const std::span<const Query> run(&set.queries[first], std::min(run_length, set.queries.size() - first));
+            keep_least_time(least[i][first / run_length], [&] { contenders[i](run, set.any_hit, &results[i][first]); });
         }
     }
     std::vector<double> seconds(contenders.size());
@@ -113,7 +112,12 @@ std::vector<double> time_contenders(const RaySet& set, const std::vector<Contend
 /// a few rays along edges may differ.
 bool race(const RaySet& set, const std::vector<Contender>& contenders) {
     std::vector<std::vector<float>> results(contenders.size(), std::vector<float>(set.queries.size()));
-    const std::vector<double> seconds = time_contenders(set, contenders, results);
+    std::vector<std::vector<float>> spare = results;
+    constexpr size_t kShortRun = 16384;
+    const std::vector<double> seconds = time_contenders(set, contenders, kShortRun, results);
+    // Waking the second thread would be a large part of a short run.
+    const std::vector<double> by_threads =
+        time_contenders(set, {contenders[1], contenders[2]}, set.queries.size(), spare);
     size_t differing = 0;
     for (size_t ray = 0; ray < set.queries.size(); ++ray) {
         const float expected = results[0][ray];
@@ -122,7 +126,7 @@ bool race(const RaySet& set, const std::vector<Contender>& contenders) {
     }
     fmt::print("  {:8} {:8.2f} {:11.2f} {:14.2f} {:12.2f} {:9.2f} {:12.2f} {:10.2f} {:7} of {}\n", set.name,
                static_cast<double>(set.queries.size()) / seconds[0] / 1e6, seconds[0] / seconds[1],
-               seconds[0] / seconds[6], seconds[1] / seconds[2], seconds[1] / seconds[3], seconds[3] / seconds[4],
+               seconds[0] / seconds[6], by_threads[0] / by_threads[1], seconds[1] / seconds[3], seconds[3] / seconds[4],
                seconds[3] / seconds[5], differing, set.queries.size());
     return differing < set.queries.size() / 5000;
 }

@@ -8,8 +8,8 @@
 namespace dewdrop::trace {
 namespace {
 
-constexpr TreeCosts kGpuTriangleCosts{.max_leaf_size = kLeafTriangles, .block_cost = 0.4f};
-constexpr float kGpuSplitShare = 0.5f;
+constexpr TreeCosts kGpuTriangleCosts{.max_leaf_size = kLeafTriangles, .block_cost = 0.8f};
+constexpr float kGpuSplitShare = 1;
 
 /// The child in each slot, or null.
 using ChildSlots = std::array<const WideChild*, kTreeWidth>;
