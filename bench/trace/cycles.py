@@ -19,9 +19,9 @@ numpy.bool = bool  # Blender 3.4's importer predates NumPy 1.24.
 
 SCENES = ["cornell", "caustic", "point_room", "sun_yard", "spot_steps"]
 SIZE = 128
-SAMPLES = 65
+SAMPLES = 33
 BOUNCES = 64
-ROUNDS = 3
+ROUNDS = 6
 
 
 def closure_of(material):

@@ -69,11 +69,12 @@ TEST(WideShading, DoesWhatTheSharedCodeDoesForEachPath) {
     if (!has_avx2()) GTEST_SKIP() << "this processor has no AVX2";
     const Stage stage = gallery();
     Prepared prepared(stage, 0);
-    const PathSettings settings = make_settings(stage, {.width = 32, .height = 16}, glm::dvec3(0));
+    const PathSettings settings =
+        make_settings(stage, {.width = 32, .height = PathBatch::kCapacity / 32}, glm::dvec3(0));
     const auto batch = std::make_unique<PathBatch>();
     size_t steps = 0;
     size_t differing = 0;
-    for (uint32_t sample = 0; sample < 40; ++sample) {
+    for (uint32_t sample = 0; sample < 20; ++sample) {
         for (uint32_t i = 0; i < PathBatch::kCapacity; ++i)
             batch->paths[i] = camera_path(prepared.view, settings, i, sample);
         for (batch->start(PathBatch::kCapacity); batch->size() > 0; batch->finish_step(prepared.rays)) {

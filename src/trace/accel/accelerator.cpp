@@ -10,7 +10,7 @@ namespace dewdrop::trace {
 namespace {
 
 constexpr TreeCosts kTriangleCosts{
-    .max_leaf_size = kBlockSize, .min_split_size = kBlockSize + 1, .block_shift = kLeafSizeBits, .block_cost = 1.5f};
+    .max_leaf_size = kBlockSize, .min_split_size = kBlockSize + 1, .block_shift = kLeafSizeBits, .block_cost = 2};
 constexpr float kCpuSplitShare = 0.25f;
 
 /// `link_leaf` stores a leaf's items, and returns what its link should point to.

@@ -66,7 +66,7 @@ struct Kernels {
 enum class Traversal : uint8_t { bvh, kd_tree, kd_tree_with_mailboxes };
 
 inline bool has_avx2() {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
 }
 
 Kernels sse2_kernels(Traversal traversal);

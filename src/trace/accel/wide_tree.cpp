@@ -57,7 +57,8 @@ private:
         }
         const bool near_depth_limit = depth + std::bit_width(range.count) + 1 >= kMaxTreeDepth;
         const auto sides = near_depth_limit ? split_in_half(references_, range)
-                                            : split_by_area(references_, scratch_.span(), range, costs_.block_shift);
+                                            : split_by_area(references_, scratch_.span(), range,
+                                                            costs_.splits_by_blocks ? costs_.block_shift : 0);
         node.left = node_count_.fetch_add(2, std::memory_order_relaxed);
         SlotCosts left;
         SlotCosts right;
@@ -158,13 +159,22 @@ WideTree build_wide_tree(std::vector<Reference> references, const TreeCosts& cos
 }
 
 WideTree build_triangle_tree(const Geometry& geometry, const Shape& shape, float extra_share, const TreeCosts& costs) {
-    const auto build = [&](float share) { return build_wide_tree(split_references(geometry, shape, share), costs); };
-    WideTree cut = build(extra_share);
-    // Cutting harms a simple scene such as a room, and a small shape is quick enough to build both ways.
-    constexpr uint32_t kLargestBuiltTwice = 1U << 15;
-    if (shape.triangle_count > kLargestBuiltTwice) return cut;
-    WideTree whole = build(0);
-    return std::move(whole.cost <= cut.cost ? whole : cut);
+    constexpr size_t kLargestSearched = 1U << 15;
+    if (geometry.triangles.size() > kLargestSearched) {
+        return build_wide_tree(split_references(geometry, shape, extra_share), costs);
+    }
+    // Greedy splits suit a simple scene such as a room only by luck, and it is quick to build in several ways.
+    WideTree best;
+    for (const float share : {0.0f, extra_share}) {
+        for (const bool splits_by_blocks : {true, false}) {
+            TreeCosts thorough = costs;
+            thorough.min_split_size = 2;
+            thorough.splits_by_blocks = splits_by_blocks;
+            WideTree tree = build_wide_tree(split_references(geometry, shape, share), thorough);
+            if (best.nodes.empty() || tree.cost < best.cost) best = std::move(tree);
+        }
+    }
+    return best;
 }
 
 }  // namespace dewdrop::trace

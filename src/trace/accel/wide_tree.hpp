@@ -14,9 +14,10 @@ constexpr uint32_t kMaxTreeDepth = 64;
 /// What shapes a tree. Costs are in visits to one node.
 struct TreeCosts {
     uint32_t max_leaf_size = 1;
-    uint32_t min_split_size = 2;  ///< Fewer references than this always make a leaf.
-    uint32_t block_shift = 0;     ///< Items are tested 2^block_shift at a time,
-    float block_cost = 1;         ///< at this cost.
+    uint32_t min_split_size = 2;   ///< Fewer references than this always make a leaf.
+    uint32_t block_shift = 0;      ///< Items are tested 2^block_shift at a time,
+    float block_cost = 1;          ///< at this cost.
+    bool splits_by_blocks = true;  ///< Otherwise the choice of each split counts single items.
 };
 
 struct WideChild {

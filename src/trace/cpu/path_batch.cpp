@@ -25,7 +25,7 @@ void PathBatch::finish_step(CpuRays& rays) {
     uint32_t lit = 0;
     for (uint32_t i = 0; i < size_; ++i) {
         shadowed_[lit] = i;
-        lit += largest(abs(shadows[i].radiance)) != 0 ? 1 : 0;
+        lit += average(shadows[i].radiance) > 0 ? 1 : 0;
     }
     for (uint32_t i = 0; i < lit; ++i) {
         const uint32_t live = shadowed_[i];

@@ -8,7 +8,7 @@ namespace dewdrop::trace {
 /// are still alive.
 class PathBatch {
 public:
-    static constexpr uint32_t kCapacity = 512;
+    static constexpr uint32_t kCapacity = 1024;
 
     /// Brings the first `count` paths to life, as they leave the camera.
     void start(uint32_t count);

@@ -124,7 +124,7 @@ SHARED_FUNCTION Bsdf make_bsdf(IN(SceneView) scene, IN(Contact) contact, vec3 to
     float opaque = 1.0f - glass;
     Surface rest = contact.surface;
     rest.metallic = min(rest.metallic / max(opaque, 1e-9f), 1.0f);
-    bsdf.lobes = make_lobes(rest, bsdf.view.z, ALBEDO_TABLE(scene.ggx_albedo));
+    if (opaque > 0.0f) bsdf.lobes = make_lobes(rest, bsdf.view.z, ALBEDO_TABLE(scene.ggx_albedo));
     bsdf.lobes.f0 *= opaque;
     bsdf.lobes.f90 *= opaque;
     bsdf.diffuse *= opaque * max(bsdf.lobes.base, 0.0f);

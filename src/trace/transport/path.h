@@ -55,7 +55,7 @@ SHARED_FUNCTION Path camera_path(IN(SceneView) scene, IN(PathSettings) settings,
 }
 
 SHARED_FUNCTION bool is_alive(IN(Path) path) {
-    return largest(path.throughput) > 0.0f;
+    return path.throughput.x + path.throughput.y + path.throughput.z > 0.0f;
 }
 
 // Each step has numbers of its own for choosing a light and a direction, and keys for its two rays' partial coverage.

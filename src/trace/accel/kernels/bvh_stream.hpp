@@ -82,7 +82,7 @@ public:
     }
 
 private:
-    using Walkers = uint32_t;  ///< A bit for each.
+    using Walkers = uint64_t;  ///< A bit for each.
     static constexpr size_t kStackSize = size_t{kMaxStreamDepth} * kTreeWidth;
     /// A key is a distance whose lowest bits have been replaced by a child's slot.
     static constexpr int kSlotMask = kTreeWidth - 1;

@@ -42,8 +42,8 @@ private:
         const Bsdfs bsdf = make_bsdf(scene, contact, to_viewer());
         const Samplers source{each_lane([&](uint32_t lane) { return paths_.at(lane).source.seed; }),
                               each_lane([&](uint32_t lane) { return paths_.at(lane).source.reversed_index; })};
-        const Words light_sets = each_lane([&](uint32_t lane) { return light_set(paths_.at(lane)); });
-        const Words bounce_sets = each_lane([&](uint32_t lane) { return bounce_set(paths_.at(lane)); });
+        const Words light_sets = 2 * paths_[&Path::steps] + 1;
+        const Words bounce_sets = light_sets + 1;
         const Vec3s throughput = paths_[&Path::throughput];
         const std::array<Floats, 4> u = sample_set<4>(scene.sobol, source, bounce_sets);
 

@@ -89,23 +89,27 @@ inline Vec3s direction_or(const Vec3s& v, const Vec3s& fallback) {
     return select(dot(v, v) > 1e-36f, normalize(v), fallback);
 }
 
+/// From four floats for each lane to the four columns.
+template <typename Read>
+std::array<Floats, 4> transposed(const Read& read) {
+    const auto pair = [&](uint32_t lane) { return _mm256_set_m128(read(lane + 4), read(lane)); };
+    const __m256 rows[4] = {pair(0), pair(1), pair(2), pair(3)};
+    const __m256 xy[2] = {_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])};
+    const __m256 zw[2] = {_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3])};
+    constexpr int kFirsts = _MM_SHUFFLE(1, 0, 1, 0);
+    constexpr int kSeconds = _MM_SHUFFLE(3, 2, 3, 2);
+    return {_mm256_shuffle_ps(xy[0], xy[1], kFirsts), _mm256_shuffle_ps(xy[0], xy[1], kSeconds),
+            _mm256_shuffle_ps(zw[0], zw[1], kFirsts), _mm256_shuffle_ps(zw[0], zw[1], kSeconds)};
+}
+
 /// What `read(lane)` gives for each lane: a float, a word or a reference to a vec3.
 template <typename Read>
 auto each_lane(const Read& read) {
     using Value = std::decay_t<decltype(read(0))>;
     if constexpr (std::is_same_v<Value, vec3>) {
-        const auto row = [&](uint32_t lane) {
-            const __m128i three_floats = _mm_setr_epi32(-1, -1, -1, 0);
-            return _mm256_set_m128(_mm_maskload_ps(&read(lane + 4).x, three_floats),
-                                   _mm_maskload_ps(&read(lane).x, three_floats));
-        };
-        const __m256 rows[4] = {row(0), row(1), row(2), row(3)};
-        const __m256 low_xy = _mm256_unpacklo_ps(rows[0], rows[1]);
-        const __m256 high_xy = _mm256_unpacklo_ps(rows[2], rows[3]);
-        return Vec3s{_mm256_shuffle_ps(low_xy, high_xy, _MM_SHUFFLE(1, 0, 1, 0)),
-                     _mm256_shuffle_ps(low_xy, high_xy, _MM_SHUFFLE(3, 2, 3, 2)),
-                     _mm256_shuffle_ps(_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3]),
-                                       _MM_SHUFFLE(1, 0, 1, 0))};
+        const auto [x, y, z, unused] =
+            transposed([&](uint32_t lane) { return _mm_maskload_ps(&read(lane).x, _mm_setr_epi32(-1, -1, -1, 0)); });
+        return Vec3s{x, y, z};
     } else {
         return std::conditional_t<std::is_same_v<Value, float>, Floats, Words>{read(0), read(1), read(2), read(3),
                                                                                read(4), read(5), read(6), read(7)};
