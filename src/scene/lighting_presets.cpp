@@ -47,8 +47,8 @@ glm::vec3 studio_radiance(const glm::vec3& ray) {
         Softbox{{0.35f, 0.7f, -0.75f}, {0.55f, 0.18f}, {3.0f, 3.0f, 3.1f}},
         Softbox{{-0.9f, 0.1f, -0.45f}, {0.12f, 0.5f}, {1.6f, 1.6f, 1.6f}},
     };
-    const float floor = glm::mix(0.25f, 0.45f, glm::smoothstep(0.0f, 0.8f, -ray.y));
-    const float walls = glm::mix(0.7f, 0.4f, std::abs(ray.y));
+    const float floor = glm::mix(0.2f, 0.38f, glm::smoothstep(0.0f, 0.8f, -ray.y));
+    const float walls = glm::mix(0.6f, 0.34f, std::abs(ray.y));
     glm::vec3 radiance(glm::mix(floor, walls, glm::smoothstep(-0.12f, 0.04f, ray.y)));
     for (const Softbox& softbox : softboxes) radiance += softbox.seen_along(ray);
     return radiance;

@@ -69,6 +69,17 @@ TEST_F(RenderCommand, AnyFrameAloneEqualsThatOfAWholeRun) {
     EXPECT_FALSE(read("whole/03.exr") == read("whole/04.exr") || has("part/02.exr") || has("whole/05.exr"));
 }
 
+TEST_F(RenderCommand, FrameSequentialStereoAlternatesTheEyesOfOneInstant) {
+    render("shot.toml -o 'pair/#.exr' --frames 2:3 --fps 4 --stereo frame-sequential --passes depth");
+    render("shot.toml -o right.exr --time 0.5 --stereo right");
+    EXPECT_TRUE(read("pair/3.exr") == read("right.exr"));
+    EXPECT_FALSE(read("pair/2.exr") == read("right.exr"));
+    EXPECT_LT(read_json("pair/2.json")["eyes"]["left"]["intrinsics"]["cx"], 24);
+    EXPECT_GT(read_json("pair/3.json")["eyes"]["right"]["intrinsics"]["cx"], 24);
+    EXPECT_EQ(run("render shot.toml -o a.png --stereo frame-sequential").status, 2);
+    EXPECT_EQ(run("render shot.toml -o a.png --stereo anaglyph --mode path").status, 2);
+}
+
 TEST_F(RenderCommand, ResumeDrawsOnlyTheMissingFramesOfTheWholeAnimation) {
     folder.write("f_0001.png", "kept");
     render("wall.toml -o 'f_####.png' --set camera.orbit=360 --fps 3 --resume");
