@@ -15,7 +15,7 @@ class Recorder;
 
 using Spirv = std::span<const uint32_t>;
 /// Values of the specialisation constants numbered from 1.
-using Constants = std::array<uint32_t, 5>;
+using Constants = std::array<uint32_t, 4>;
 
 /// A compute shader. Its pipeline is made when it is first used.
 struct Kernel {

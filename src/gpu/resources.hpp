@@ -64,7 +64,7 @@ struct Sampling {
     bool smooth = true;  ///< False magnifies to the nearest texel.
     bool anisotropic = false;
 
-    auto operator<=>(const Sampling&) const = default;
+    auto operator<=>(const Sampling&) const = default;  // NOLINT(modernize-use-nullptr): it mistakes the implicit 0.
 };
 
 /// A place in the shaders' `textures` array, which keeps its texture alive.

@@ -28,8 +28,10 @@ using uint = uint32_t;
     using namespace dewdrop::gpu::glsl;
 #define SHARED_END }
 #define SHARED_FUNCTION inline
+// NOLINTBEGIN(bugprone-macro-parentheses): a name cannot be in parentheses.
 #define ARRAY(Name, Type, alignment) using Name = dewdrop::gpu::Address
 #define CONST_ARRAY(Name, Type, alignment) using Name = dewdrop::gpu::Address
+// NOLINTEND(bugprone-macro-parentheses)
 
 #else
 

@@ -37,7 +37,7 @@ public:
         check_options(options);
         options_ = options;
         std::ranges::sort(options_.passes);
-        options_.passes.erase(std::ranges::unique(options_.passes).begin(), options_.passes.end());
+        options_.passes.erase(std::unique(options_.passes.begin(), options_.passes.end()), options_.passes.end());
         prepare(snapshot);
         if (scene_.has_unplaced_crowds())
             tally_.add(device_.run([&](gpu::Commands& commands) { scene_.place_crowds(commands); }));

@@ -79,11 +79,12 @@ Batch make_batch(const ResidentCrowd& crowd, size_t part, std::shared_ptr<const 
 
 Batch make_batch(std::shared_ptr<const ResidentTerrain> terrain) {
     const glm::dvec2 cells = terrain->heights().last;
-    return {.draw = terrain->draw(),
-            .copies = terrain->block_count(),
-            .triangles = 2 * cells.x * cells.y,
-            .bounds = terrain->bounds(),
-            .terrain = std::move(terrain)};
+    Batch batch{.draw = terrain->draw(),
+                .copies = terrain->block_count(),
+                .triangles = 2 * cells.x * cells.y,
+                .bounds = terrain->bounds()};
+    batch.terrain = std::move(terrain);
+    return batch;
 }
 
 }  // namespace dewdrop::render

@@ -29,8 +29,8 @@ std::vector<Bounds> merged_to_few(const std::vector<Bounds>& boxes) {
 class Predecessors {
 public:
     explicit Predecessors(const std::vector<std::shared_ptr<const Batch>>& earlier) {
-        for (const auto& batch : std::ranges::reverse_view(earlier))
-            waiting_[batch->draw.object_id].push_back(batch.get());
+        for (auto batch = earlier.rbegin(); batch != earlier.rend(); ++batch)
+            waiting_[(*batch)->draw.object_id].push_back(batch->get());
     }
 
     /// The batch itself if there is none like it.
@@ -150,8 +150,8 @@ std::shared_ptr<const ResidentTerrain> GpuScene::find_or_upload(const std::share
 void GpuScene::replace_batches(Batches batches, const Crowds& crowds) {
     for (const auto& crowd : crowds) batches.insert(batches.end(), crowd->parts.begin(), crowd->parts.end());
     std::erase_if(batches, [](const auto& batch) { return batch->copies == 0; });
-    std::ranges::stable_partition(batches,
-                                  [](const auto& batch) { return (batch->draw.flags & kDrawSeeThrough) == 0; });
+    std::stable_partition(batches.begin(), batches.end(),
+                          [](const auto& batch) { return (batch->draw.flags & kDrawSeeThrough) == 0; });
     upload_draws(batches);
 
     std::unordered_set<const Batch*> removed;

@@ -61,9 +61,11 @@ GpuEmitter pack_emitter(const Emitter& emitter, const Births& births, double tim
 
 std::vector<GpuWaypoint> pack_path(const std::vector<Waypoint>& path, double time, const glm::dvec3& origin) {
     std::vector<GpuWaypoint> packed;
-    for (const auto& [then, position, rotation] : std::ranges::reverse_view(path)) {
+    packed.reserve(path.size());
+    for (const auto& [then, position, rotation] : path) {
         packed.push_back({position - origin, float(time - then), {rotation.x, rotation.y, rotation.z, rotation.w}});
     }
+    std::ranges::reverse(packed);
     return packed;
 }
 

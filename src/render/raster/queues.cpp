@@ -59,12 +59,11 @@ double Queues::share_of_budget(const RasterCounters& counters) const {
     const auto share = [](const Queue& queue, uint64_t entries) {
         return entries > queue.capacity ? entries * queue.entry_bytes / kBudgetBytes : 0;
     };
-    return std::max({share(ranges_, counters.ranges >> kItemBits), share(clusters_, counters.clusters),
-                     share(large_triangles_, counters.large_triangles >> kItemBits),
-                     share(hardware_[0], counters.hardware_triangles[0]),
-                     share(hardware_[1], counters.hardware_triangles[1]),
-                     double((counters.ranges & kItemMask) / kMostItems * 2),
-                     double((counters.large_triangles & kItemMask) / kMostItems * 2)});
+    return std::max(
+        {share(ranges_, counters.ranges >> kItemBits), share(clusters_, counters.clusters),
+         share(large_triangles_, counters.large_triangles >> kItemBits),
+         share(hardware_[0], counters.hardware_triangles[0]), share(hardware_[1], counters.hardware_triangles[1]),
+         double(counters.ranges & kItemMask) / kMostItems, double(counters.large_triangles & kItemMask) / kMostItems});
 }
 
 bool Queues::make_room(const RasterCounters& counters) {

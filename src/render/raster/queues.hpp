@@ -18,7 +18,7 @@ public:
     const gpu::Buffer& hardware_indices(size_t list) const { return hardware_[list].entries; }
     gpu::Address layers() const { return layers_.entries.address(); }
 
-    /// How much of its budget the fullest queue needed in a pass, if any overflowed; otherwise 0.
+    /// How much of its budget the fullest queue needed in a pass. It is over 1 only if one overflowed.
     double share_of_budget(const RasterCounters& counters) const;
     /// Enlarges any queue that overflowed in a pass, and says whether there was none.
     bool make_room(const RasterCounters& counters);
