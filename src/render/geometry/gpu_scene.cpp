@@ -29,8 +29,8 @@ std::vector<Bounds> merged_to_few(const std::vector<Bounds>& boxes) {
 class Predecessors {
 public:
     explicit Predecessors(const std::vector<std::shared_ptr<const Batch>>& earlier) {
-        for (auto batch = earlier.rbegin(); batch != earlier.rend(); ++batch)
-            waiting_[(*batch)->draw.object_id].push_back(batch->get());
+        for (const auto& batch : earlier) waiting_[batch->draw.object_id].push_back(batch.get());
+        for (auto& entry : waiting_) std::ranges::reverse(entry.second);
     }
 
     /// The batch itself if there is none like it.

@@ -133,8 +133,8 @@ std::vector<Lens> local_light_lenses(const Light& light, const Bounds& scene, ui
                     .reach = reach};
     };
     if (!needs_cube(light)) return {facing(light.direction, std::tan(glm::radians(std::max(light.outer_angle, 0.1f))))};
-    std::vector<Lens> faces;
-    for (int face = 0; face < 6; ++face) faces.push_back(facing(glm::dmat3(face % 2 == 0 ? 1 : -1)[face / 2], 1));
+    std::vector<Lens> faces(6);
+    for (int face = 0; face < 6; ++face) faces[face] = facing(glm::dmat3(face % 2 == 0 ? 1 : -1)[face / 2], 1);
     return faces;
 }
 
