@@ -3,7 +3,8 @@
 find_program(DEWDROP_GLSLANG glslangValidator REQUIRED)
 
 # Compiles every NAME.STAGE.glsl below the current folder for `target`. C++ includes "NAME.STAGE.hpp" and finds the
-# SPIR-V in dewdrop::spirv::NAME_STAGE. Shaders include files by their path from src/, as C++ does.
+# SPIR-V in dewdrop::spirv::NAME_STAGE. Shaders include files by their path from src/, as C++ does. Further
+# arguments go to glslang.
 function(dewdrop_shaders target)
     file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.comp.glsl *.vert.glsl *.frag.glsl)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/spirv)
@@ -12,7 +13,7 @@ function(dewdrop_shaders target)
         string(REPLACE "." "_" symbol ${name})
         add_custom_command(
             OUTPUT ${folder}/${name}.inc
-            COMMAND ${DEWDROP_GLSLANG} --quiet --target-env vulkan1.3 -I${PROJECT_SOURCE_DIR}/src
+            COMMAND ${DEWDROP_GLSLANG} --quiet --target-env vulkan1.3 ${ARGN} -I${PROJECT_SOURCE_DIR}/src
                     -x -o ${folder}/${name}.inc --depfile ${folder}/${name}.d ${shader}
             DEPENDS ${shader}
             DEPFILE ${folder}/${name}.d

@@ -82,8 +82,10 @@ double Recorder::submit(bool with_work) {
 
 void Recorder::bind(vk::PipelineBindPoint point, vk::Pipeline pipeline, Parameters parameters) {
     work_.bindPipeline(point, pipeline);
-    work_.bindDescriptorSets(point, pipelines_.layout(), 0, {textures_.set(), parameters_.set()},
-                             parameters_.add(parameters));
+    // In two calls, since lavapipe copies every set of a call that has an offset, and that of the textures is
+    // megabytes.
+    work_.bindDescriptorSets(point, pipelines_.layout(), 0, textures_.set(), {});
+    work_.bindDescriptorSets(point, pipelines_.layout(), 1, parameters_.set(), parameters_.add(parameters));
 }
 
 void Recorder::barrier() {
