@@ -7,14 +7,20 @@
 
 layout(constant_id = 1) const uint kFeatures = 0u;
 #define USED_MAPS ((kFeatures & kFeatureTextures) != 0u ? 0xffffu : 0u)
+#ifdef RIGID_ONLY
+const bool kSceneHasPoses = false;
+const bool kSceneHasTerrain = false;
+#else
 const bool kSceneHasPoses = (kFeatures & kFeaturePoses) != 0u;
+const bool kSceneHasTerrain = (kFeatures & kFeatureTerrain) != 0u;
+#endif
 
 bool is_posed(Draw draw) {
     return kSceneHasPoses && (draw.flags & kDrawPosed) != 0u;
 }
 
 bool is_terrain(Draw draw) {
-    return (kFeatures & kFeatureTerrain) != 0u && (draw.flags & kDrawTerrain) != 0u;
+    return kSceneHasTerrain && (draw.flags & kDrawTerrain) != 0u;
 }
 
 // A terrain's vertices come relative to the view's origin already.

@@ -3,6 +3,8 @@
 #include "occlusion_blur.comp.hpp"
 #include "occlusion_horizons.comp.hpp"
 #include "occlusion_points.comp.hpp"
+#include "occlusion_points_rigid.comp.hpp"
+#include "render/geometry/kernel_for.hpp"
 
 namespace dewdrop::render {
 
@@ -15,7 +17,10 @@ void AmbientOcclusion::draw(gpu::Commands& commands, FrameData& frame, uint32_t 
                        .size = size,
                        .corner = uvec2(frame.sample_number, frame.sample_number + frame.sample_number / 2) % 2u,
                        .radius = radius};
-    for_each_pixel(commands, {spirv::occlusion_points_comp, {features & ~kFeatureTextures}}, frame, size);
+    for_each_pixel(
+        commands,
+        kernel_for({features & ~kFeatureTextures}, spirv::occlusion_points_comp, spirv::occlusion_points_rigid_comp),
+        frame, size);
     for_each_pixel(commands, {spirv::occlusion_horizons_comp}, frame, size);
     for_each_pixel(commands, {spirv::occlusion_blur_comp}, frame, size);
     commands.end_section("ambient_occlusion");

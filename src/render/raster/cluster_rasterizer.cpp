@@ -4,12 +4,16 @@
 
 #include "core/fail.hpp"
 #include "cull_clusters.comp.hpp"
+#include "cull_clusters_rigid.comp.hpp"
 #include "cull_instances.comp.hpp"
+#include "cull_instances_rigid.comp.hpp"
 #include "hardware.frag.hpp"
 #include "hardware.vert.hpp"
 #include "hardware_indices.comp.hpp"
 #include "large_triangles.comp.hpp"
+#include "render/geometry/kernel_for.hpp"
 #include "small_triangles.comp.hpp"
+#include "small_triangles_rigid.comp.hpp"
 
 namespace dewdrop::render {
 namespace {
@@ -91,15 +95,17 @@ void ClusterRasterizer::draw_slice(gpu::Commands& commands, const RasterPass& pa
         commands.barrier();
     };
 
-    commands.dispatch({spirv::cull_instances_comp, culling}, parameters,
+    commands.dispatch(kernel_for(culling, spirv::cull_instances_comp, spirv::cull_instances_rigid_comp), parameters,
                       gpu::in_rows(gpu::groups_for(parameters.instance_count, kCullGroupSize), pass.views.size()));
     commands.barrier();
-    stage({spirv::cull_clusters_comp, culling}, offsetof(RasterCounters, range_groups));
+    stage(kernel_for(culling, spirv::cull_clusters_comp, spirv::cull_clusters_rigid_comp),
+          offsetof(RasterCounters, range_groups));
     if (settings_.hardware) {
         stage({spirv::hardware_indices_comp, culling}, offsetof(RasterCounters, cluster_groups));
         draw_with_hardware(commands, parameters, drawing, counters);
     } else {
-        stage({spirv::small_triangles_comp, drawing}, offsetof(RasterCounters, cluster_groups));
+        stage(kernel_for(drawing, spirv::small_triangles_comp, spirv::small_triangles_rigid_comp),
+              offsetof(RasterCounters, cluster_groups));
         stage({spirv::large_triangles_comp, drawing}, offsetof(RasterCounters, large_groups));
     }
 }
