@@ -73,7 +73,7 @@ Bounds Effects::bounds(const Cast& cast) const {
                                ? emitter.box / 2.0f
                                : glm::vec3(emitter.shape == EmitterShape::point ? 0 : emitter.radius);
         width += std::ranges::max(emitter.size) / 2;
-        for (int count = 0; count < steps; ++count) {
+        for (int count = 0; count <= steps; ++count) {
             bounds.include({position - width, position + width});
             velocity = glm::mix(glm::dvec3(emitter.wind), velocity + glm::dvec3(emitter.gravity) * step,
                                 std::exp(-emitter.drag * step));
