@@ -109,8 +109,10 @@ Terrain load_terrain(const std::filesystem::path& path, const HeightmapOptions& 
 
         const glm::dvec2 to = options.height.value_or(glm::dvec2(0, map.is_in_metres ? 1 : terrain.size.x / 8));
         glm::dvec2 from(0, 1);
-        if (const Bounds own = bounds_of(terrain); is_srtm && options.height)
+        if (is_srtm && options.height) {
+            const Bounds own = bounds_of(terrain);
             from = {own.min.y, std::max(own.max.y, own.min.y + 1)};
+        }
         for (float& height : terrain.heights) height = glm::mix(to.x, to.y, (height - from.x) / (from.y - from.x));
         validate(terrain);
         return std::move(terrain);
