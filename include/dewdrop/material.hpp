@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -12,6 +13,8 @@
 #include <dewdrop/image.hpp>
 
 namespace dewdrop {
+
+struct Shader;
 
 enum class Wrap : uint8_t { repeat, clamp, mirror };
 
@@ -65,6 +68,13 @@ struct Material {
     float attenuation_distance = std::numeric_limits<float>::infinity();
 
     float subsurface = 0;  ///< 0 to 1: how far light wraps around and shows through, as in skin, wax and leaves.
+
+    /// If set, it changes the surface that the fields above describe; see shader.hpp. Tracers do not run it.
+    std::shared_ptr<const Shader> shader;
+    /// Values for the shader's parameters, by name, in place of their defaults. Components past a type's own are
+    /// unused.
+    std::map<std::string, glm::vec4> parameters;
+    std::map<std::string, Texture> textures;  ///< For the shader's textures, by name.
 };
 
 }  // namespace dewdrop

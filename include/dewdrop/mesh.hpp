@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include <glm/vec2.hpp>
@@ -23,6 +24,13 @@ struct MorphTarget {
     std::vector<glm::vec3> tangents;
 };
 
+/// Numbers for each vertex that only a shader material reads.
+struct Attribute {
+    std::string name;           ///< As in glTF: TEXCOORD_2 and up, COLOR_1 and up, or any name that starts with "_".
+    uint32_t components = 1;    ///< 1 to 4.
+    std::vector<float> values;  ///< Vertex by vertex.
+};
+
 /// Triangles with one material. Each attribute is empty or has an entry per position.
 struct Mesh {
     std::vector<uint32_t> indices;  ///< Three per triangle, anticlockwise seen from the front.
@@ -32,6 +40,7 @@ struct Mesh {
     std::array<std::vector<glm::vec2>, 2> uvs;
     std::vector<glm::vec4> colors;  ///< Linear; multiplies the material's colour.
     std::vector<float> access;      ///< Baked ambient occlusion: 1 is open, 0 is closed. Dims ambient light only.
+    std::vector<Attribute> attributes;
 
     uint32_t influences_per_vertex = 0;  ///< At most 8.
     std::vector<Influence> influences;   ///< Vertex by vertex; each vertex's weights sum to 1.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,6 +26,15 @@ enum class Stereo : uint8_t {
     interlaced,  ///< The left eye in the top row and every second row after it.
 };
 
+/// What is painted over opaque surfaces, to show how they are drawn.
+enum class DebugView : uint8_t {
+    off,
+    wireframe,      ///< The edges of the triangles.
+    clusters,       ///< A colour for each cluster of triangles.
+    detail_levels,  ///< White is the full mesh; coarser levels run from blue through green to red.
+    cascades,       ///< A colour for each shadow map of the first directional light.
+};
+
 /// How one frame is drawn. Any of it may change from frame to frame.
 struct RenderOptions {
     uint32_t width = 1280;  ///< Pixels, at most 16,384 each way.
@@ -45,6 +55,7 @@ struct RenderOptions {
     float occlusion_radius = 0;  ///< Metres within which surfaces shade each other; 0 grows with their distance.
     float bloom = 0;             ///< The share of light that is spread into a glow; 0.04 is subtle.
     DisplayOptions display;
+    DebugView debug_view = DebugView::off;
 
     bool read_picture = true;    ///< Fills Frame::picture.
     bool read_radiance = false;  ///< Fills Frame::radiance.
@@ -68,6 +79,13 @@ public:
 
     /// Draws a frame and waits for it.
     Frame render(const Snapshot& snapshot, const RenderOptions& options = {});
+
+    /// Draws a frame, and leaves its images to be read back while the next is drawn. The result may be taken on any
+    /// thread, also after the renderer is gone.
+    std::future<Frame> render_async(const Snapshot& snapshot, const RenderOptions& options = {});
+
+    /// Bytes of device memory that it holds.
+    uint64_t memory_in_use() const;
 
 private:
     class Implementation;

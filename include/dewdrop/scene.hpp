@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -102,6 +103,8 @@ struct Scene {
 struct SceneLoadOptions {
     std::vector<std::string> overrides;  ///< Such as "camera.fov=30" or "object.crate.position=[1,2,3]".
     WarningHandler on_warning;
+    /// Told of each file that the scene names, before it is read: those to watch for changes, also if loading fails.
+    std::function<void(const std::filesystem::path&)> on_file;
 };
 
 /// Reads a .toml scene file and the files that it names, or any model file as a scene of one object.

@@ -56,6 +56,8 @@ public:
         return frame;
     }
 
+    uint64_t memory_in_use() const { return device_.memory_in_use(); }
+
 private:
     static constexpr uint32_t kTemporalSamples = 8;
     /// Pixels. Textures are filtered more narrowly as samples get closer together, down to this.
@@ -236,6 +238,16 @@ Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 
 Frame Renderer::render(const Snapshot& snapshot, const RenderOptions& options) {
     return implementation_->render(snapshot, options);
+}
+
+std::future<Frame> Renderer::render_async(const Snapshot& snapshot, const RenderOptions& options) {
+    std::promise<Frame> frame;
+    frame.set_value(render(snapshot, options));
+    return frame.get_future();
+}
+
+uint64_t Renderer::memory_in_use() const {
+    return implementation_->memory_in_use();
 }
 
 }  // namespace dewdrop
