@@ -27,4 +27,7 @@ function(dewdrop_layer name)
     list(TRANSFORM arg_USES PREPEND dewdrop_)
     target_link_libraries(dewdrop_${name} PUBLIC ${arg_USES} glm::glm PRIVATE ${arg_LINKS} fmt::fmt TBB::tbb)
     dewdrop_compile_options(dewdrop_${name})
+    # Layers end up in a shared library. Nothing replaces its functions, so calls between them can still be inlined.
+    set_target_properties(dewdrop_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+    target_compile_options(dewdrop_${name} PRIVATE -fno-semantic-interposition)
 endfunction()
