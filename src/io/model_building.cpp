@@ -78,6 +78,14 @@ void mend_uvs(std::vector<glm::vec2>& uvs, const WarningHandler& on_warning) {
     if (mended > 0) warn(on_warning, "{} texture coordinates were not numbers, and are set to 0", mended);
 }
 
+void mend_attribute(Attribute& attribute, const WarningHandler& on_warning) {
+    const auto is_bad = [](float value) { return !std::isfinite(value); };
+    const auto mended = std::ranges::count_if(attribute.values, is_bad);
+    if (mended == 0) return;
+    std::ranges::replace_if(attribute.values, is_bad, 0.0f);
+    warn(on_warning, "{} values of {} were not numbers, and are set to 0", mended, attribute.name);
+}
+
 float total_weight(std::span<const Influence> influences) {
     return std::accumulate(influences.begin(), influences.end(), 0.0f,
                            [](float sum, const Influence& influence) { return sum + influence.weight; });
@@ -154,6 +162,7 @@ void weld_vertices(Mesh& mesh) {
         for (const std::vector<glm::vec2>& uvs : mesh.uvs) add(uvs, vertex);
         add(mesh.colors, vertex);
         add(mesh.access, vertex);
+        for (const Attribute& attribute : mesh.attributes) add(attribute.values, vertex, attribute.components);
         add(mesh.influences, vertex, mesh.influences_per_vertex);
         for (const MorphTarget& target : mesh.morph_targets) {
             for (const auto* offsets : {&target.positions, &target.normals, &target.tangents}) add(*offsets, vertex);
@@ -170,6 +179,7 @@ void finish_mesh(Mesh& mesh, std::optional<uint32_t> normal_map_uv_set, const Wa
     mend_normals(mesh);
     mend_tangents(mesh);
     for (std::vector<glm::vec2>& uvs : mesh.uvs) mend_uvs(uvs, on_warning);
+    for (Attribute& attribute : mesh.attributes) mend_attribute(attribute, on_warning);
     mend_influences(mesh, on_warning);
     validate(mesh);
     if (normal_map_uv_set) add_tangents(mesh, *normal_map_uv_set);

@@ -45,7 +45,8 @@ std::vector<glm::vec3> deform_positions(const Mesh& mesh, const Pose& pose) {
 }
 
 Mesh deform(const Mesh& mesh, const Pose& pose) {
-    Mesh result{mesh.indices, mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.colors, mesh.access};
+    Mesh result{mesh.indices, mesh.positions, mesh.normals, mesh.tangents,
+                mesh.uvs,     mesh.colors,    mesh.access,  mesh.attributes};
     for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
         const glm::mat4x3 blend = blended_joints(mesh, pose, vertex);
         result.positions[vertex] = posed_position(mesh, pose, blend, vertex);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -105,6 +106,7 @@ void select_vertices(Mesh& mesh, std::span<const uint32_t> sources) {
     for (std::vector<glm::vec2>& uvs : mesh.uvs) select_entries(uvs, sources);
     select_entries(mesh.colors, sources);
     select_entries(mesh.access, sources);
+    for (Attribute& attribute : mesh.attributes) select_entries(attribute.values, sources, attribute.components);
     select_entries(mesh.influences, sources, mesh.influences_per_vertex);
     for (MorphTarget& target : mesh.morph_targets) {
         select_entries(target.positions, sources);
@@ -132,7 +134,9 @@ bool can_append(const Mesh& mesh, const Mesh& other) {
         return std::array{of.normals.empty(), of.tangents.empty(), of.uvs[0].empty(),    of.uvs[1].empty(),
                           of.colors.empty(),  of.access.empty(),   of.influences.empty()};
     };
-    return lacks(mesh) == lacks(other) && mesh.morph_targets.empty() && other.morph_targets.empty();
+    const auto layout = [](const Attribute& of) { return std::tie(of.name, of.components); };
+    return lacks(mesh) == lacks(other) && std::ranges::equal(mesh.attributes, other.attributes, {}, layout, layout) &&
+           mesh.morph_targets.empty() && other.morph_targets.empty();
 }
 
 void append_mesh(Mesh& mesh, const Mesh& other) {
@@ -143,6 +147,8 @@ void append_mesh(Mesh& mesh, const Mesh& other) {
     for (size_t set = 0; set < mesh.uvs.size(); ++set) append_entries(mesh.uvs[set], other.uvs[set]);
     append_entries(mesh.colors, other.colors);
     append_entries(mesh.access, other.access);
+    for (size_t i = 0; i < mesh.attributes.size(); ++i)
+        append_entries(mesh.attributes[i].values, other.attributes[i].values);
     if (other.influences_per_vertex > mesh.influences_per_vertex) {
         mesh.influences = widened_influences(mesh, other.influences_per_vertex);
         mesh.influences_per_vertex = other.influences_per_vertex;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/fail.hpp"
+#include "scene/attribute_names.hpp"
 
 namespace dewdrop {
 namespace {
@@ -45,6 +46,23 @@ void for_each_optional_attribute(const Mesh& mesh, Visit visit) {
         visit(target.positions, "morphed positions");
         visit(target.normals, "morphed normals");
         visit(target.tangents, "morphed tangents");
+    }
+}
+
+void validate_attribute_layouts(const Mesh& mesh) {
+    std::set<std::string_view> names;
+    for (const auto& [name, components, values] : mesh.attributes) {
+        if (!is_extra_attribute(name, components)) {
+            fail(
+                "a mesh cannot have an attribute \"{0}\" of {1} components: use TEXCOORD_2 to TEXCOORD_{2} with 2, "
+                "COLOR_1 to COLOR_{2} with 3 or 4, or a name that starts with \"_\", other than {3}, with 1 to 4",
+                name, components, kMaxAttributeSet, kAccessName);
+        }
+        if (!names.insert(name).second) fail("a mesh has two attributes named {}", name);
+        if (values.size() != mesh.positions.size() * components) {
+            fail("the attribute {} has {} values, not {} for each of {} positions", name, values.size(), components,
+                 mesh.positions.size());
+        }
     }
 }
 
@@ -146,6 +164,7 @@ void validate_layout(const Mesh& mesh) {
         fail("a mesh has {} influences, not {} for each of {} positions", mesh.influences.size(),
              mesh.influences_per_vertex, count);
     }
+    validate_attribute_layouts(mesh);
     expect_finite(mesh.positions, "positions");
 }
 
@@ -153,6 +172,7 @@ void validate(const Mesh& mesh) {
     validate_layout(mesh);
     if (mesh.influences_per_vertex > kMaxInfluences) fail("a vertex can have at most {} influences", kMaxInfluences);
     for_each_optional_attribute(mesh, [](const auto& values, std::string_view name) { expect_finite(values, name); });
+    for (const Attribute& attribute : mesh.attributes) expect_finite(attribute.values, "attribute " + attribute.name);
     expect_finite(mesh.influences, "skin weights");
 }
 

@@ -125,8 +125,12 @@ void Accessor::convert(std::span<const uint32_t> elements, float* out, uint32_t 
 std::vector<float> Accessor::floats() const {
     std::vector<uint32_t> all(count);
     std::iota(all.begin(), all.end(), 0);
-    std::vector<float> result(count * components);
-    convert(all, result.data(), components);
+    return floats(all);
+}
+
+std::vector<float> Accessor::floats(std::span<const uint32_t> elements) const {
+    std::vector<float> result(elements.size() * components);
+    convert(elements, result.data(), components);
     return result;
 }
 

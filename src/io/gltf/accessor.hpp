@@ -32,8 +32,9 @@ struct Accessor {
 
     void expect_components(uint32_t expected) const;
 
-    /// Every component of every element.
+    /// Every component of every element, or of the chosen ones.
     std::vector<float> floats() const;
+    std::vector<float> floats(std::span<const uint32_t> elements) const;
     std::vector<uint32_t> integers() const;
 
     /// The chosen elements as a type made of floats. An element with fewer components is padded with 1.

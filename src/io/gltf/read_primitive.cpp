@@ -2,6 +2,7 @@
 
 #include "io/gltf/compression.hpp"
 #include "io/gltf/readers.hpp"
+#include "scene/attribute_names.hpp"
 
 namespace dewdrop::gltf {
 namespace {
@@ -64,8 +65,10 @@ public:
         mesh.tangents = attribute<glm::vec4>(attributes, "TANGENT");
         mesh.uvs = {attribute<glm::vec2>(attributes, "TEXCOORD_0"), attribute<glm::vec2>(attributes, "TEXCOORD_1")};
         mesh.colors = attribute<glm::vec4>(attributes, "COLOR_0");
-        mesh.access = attribute<float>(attributes, "_ACCESS");
-        if (colors_repeat_access(mesh)) mesh.colors = attribute<glm::vec4>(attributes, "COLOR_1");
+        mesh.access = attribute<float>(attributes, std::string(kAccessName));
+        const bool colors_are_shifted = colors_repeat_access(mesh);
+        if (colors_are_shifted) mesh.colors = attribute<glm::vec4>(attributes, "COLOR_1");
+        read_extra_attributes(mesh, attributes, colors_are_shifted);
         read_influences(mesh, attributes);
 
         draco_.attributes.clear();  // Morph targets use the same names, and are never compressed.
@@ -83,15 +86,34 @@ private:
         return decoded != draco_.attributes.end() ? decoded->second : read_accessor(document_, attributes[name]);
     }
 
-    template <typename T>
-    std::vector<T> attribute(const Json& attributes, const std::string& name) {
-        if (!attributes[name]) return {};
-        const Accessor source = accessor(attributes, name);
+    Accessor vertex_accessor(const Json& attributes, const std::string& name) {
+        Accessor source = accessor(attributes, name);
         if (source.count != vertex_count_) {
             attributes[name].fail("it has {} elements for {} vertices", source.count, vertex_count_);
         }
-        if (!name.starts_with("COLOR_") || source.components != 3) source.expect_components(kFloatsIn<T>);
+        return source;
+    }
+
+    template <typename T>
+    std::vector<T> attribute(const Json& attributes, const std::string& name) {
+        if (!attributes[name]) return {};
+        const Accessor source = vertex_accessor(attributes, name);
+        if (!name.starts_with(kColorPrefix) || source.components != 3) source.expect_components(kFloatsIn<T>);
         return source.gather<T>(used_);
+    }
+
+    /// Those of a shape that no shader input has, such as matrices, are left out.
+    void read_extra_attributes(Mesh& mesh, const Json& attributes, bool colors_are_shifted) {
+        for (const std::string& key : attributes.keys()) {
+            const std::optional<uint32_t> color_set = set_number(key, kColorPrefix);
+            const std::string name =
+                colors_are_shifted && color_set >= 1u ? fmt::format("{}{}", kColorPrefix, *color_set - 1) : key;
+            if (!is_extra_attribute(name, color_set ? 4 : 2)) continue;
+            if (attributes[key].lookup_in(document_["accessors"])["type"].text().starts_with("MAT")) continue;
+            const Accessor source = vertex_accessor(attributes, key);
+            if (is_extra_attribute(name, source.components))
+                mesh.attributes.push_back({name, source.components, source.floats(used_)});
+        }
     }
 
     void read_indices(Mesh& mesh) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "io/gltf/glb_builder.hpp"
+#include "scene/attribute_names.hpp"
 #include "scene/unit_vector.hpp"
 #include "scene/validate.hpp"
 
@@ -64,6 +65,28 @@ void write_influences(GlbBuilder& file, const Mesh& mesh, JsonValue& attributes)
     }
 }
 
+void write_extra_attributes(GlbBuilder& file, const Mesh& mesh, JsonValue& attributes) {
+    for (const auto& [name, components, values] : mesh.attributes) {
+        const std::optional<uint32_t> color_set = set_number(name, kColorPrefix);
+        const bool is_shifted = color_set && !mesh.access.empty();
+        attributes[is_shifted ? fmt::format("{}{}", kColorPrefix, *color_set + 1) : name] =
+            file.add_floats(values, Usage::attribute, components);
+    }
+}
+
+/// glTF allows no gaps in numbered sets. This gives `filler` to those that are missing below the last or below `least`.
+template <typename T>
+void fill_sets(GlbBuilder& file, const Mesh& mesh, JsonValue& attributes, std::string_view prefix, uint32_t least,
+               const T& filler) {
+    bool is_needed = false;
+    for (uint32_t set = kMaxAttributeSet + 2; set-- > 0;) {
+        const std::string name = fmt::format("{}{}", prefix, set);
+        is_needed |= set < least || attributes.contains(name);
+        if (is_needed && !attributes.contains(name))
+            attributes[name] = file.add_floats(std::vector(mesh.positions.size(), filler), Usage::attribute);
+    }
+}
+
 JsonValue write_target(GlbBuilder& file, const Mesh& mesh, MorphTarget target) {
     target.positions.resize(mesh.positions.size(), glm::vec3(0));
     JsonValue json{{"POSITION", file.add_floats(target.positions, Usage::positions)}};
@@ -86,16 +109,16 @@ JsonValue write_primitive(GlbBuilder& file, const Mesh& mesh, uint32_t uv_sets, 
     put("TANGENT", each_changed(mesh.tangents, [](const glm::vec4& tangent) {
             return glm::vec4(unit_or(tangent, {1, 0, 0}), tangent.w < 0 ? -1 : 1);
         }));
-    // Other programs know only COLOR_0, so access goes there too, and the mesh's own colours move aside.
+    // Other programs know only COLOR_0, so access goes there too, and the mesh's own colour sets move up by one.
     put("COLOR_0", access_as_colors(mesh));
     put(mesh.access.empty() ? "COLOR_0" : "COLOR_1",
         each_changed(mesh.colors, [](const glm::vec4& color) { return glm::clamp(color, 0.0f, 1.0f); }));
-    put("_ACCESS", mesh.access);
-    for (uint32_t set = 0; set < mesh.uvs.size(); ++set) {
-        std::vector<glm::vec2> uvs = mesh.uvs[set];
-        if (set < uv_sets || !mesh.uvs.back().empty()) uvs.resize(mesh.positions.size(), glm::vec2(0));
-        put(fmt::format("TEXCOORD_{}", set), uvs);
-    }
+    put(std::string(kAccessName), mesh.access);
+    put("TEXCOORD_0", mesh.uvs[0]);
+    put("TEXCOORD_1", mesh.uvs[1]);
+    write_extra_attributes(file, mesh, attributes);
+    fill_sets(file, mesh, attributes, kUvPrefix, uv_sets, glm::vec2(0));
+    fill_sets(file, mesh, attributes, kColorPrefix, 0, glm::vec4(1));
     write_influences(file, mesh, attributes);
 
     JsonValue primitive{{"attributes", attributes}, {"indices", write_indices(file, mesh)}};

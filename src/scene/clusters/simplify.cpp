@@ -8,6 +8,8 @@
 
 #include <dewdrop/bounds.hpp>
 
+#include "scene/attribute_names.hpp"
+
 namespace dewdrop::clusters {
 namespace {
 
@@ -149,8 +151,8 @@ Simplified merge_nearby_points(const WeldedMesh& welded, const Triangles& triang
 /// as lost area.
 float appearance_error(const WeldedMesh& welded, const Triangles& before, const Triangles& after) {
     const Mesh& mesh = welded.mesh;
-    const bool painted = !mesh.colors.empty() || !mesh.access.empty();
-
+    const auto is_paint = [](const Attribute& attribute) { return !attribute.name.starts_with(kUvPrefix); };
+    const bool painted = !mesh.colors.empty() || !mesh.access.empty() || std::ranges::any_of(mesh.attributes, is_paint);
     const float errors_per_triangle_width = painted ? 4 : can_bend(mesh) ? 8 : !mesh.uvs[0].empty() ? 12 : 32;
     constexpr float errors_per_lost_width = 5;
 

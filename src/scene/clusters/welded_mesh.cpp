@@ -47,6 +47,7 @@ WeldedMesh::WeldedMesh(const Mesh& source) : mesh(source) {
     for (const auto& uvs : mesh.uvs) fingerprint(prints, uvs);
     fingerprint(prints, mesh.colors);
     fingerprint(prints, mesh.access);
+    for (const Attribute& attribute : mesh.attributes) fingerprint(prints, attribute.values);
     charts = first_with_same(prints);
 
     triangles.reserve(mesh.triangle_count());

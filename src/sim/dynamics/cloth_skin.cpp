@@ -34,7 +34,8 @@ ClothSkin::ClothSkin(const SceneCloth& cloth, uint32_t object_id) : name_(cloth.
                                                .positions = piece.positions,
                                                .normals = std::vector(piece.positions.size(), glm::vec3(0, 1, 0)),
                                                .uvs = mesh.uvs,
-                                               .colors = mesh.colors}),
+                                               .colors = mesh.colors,
+                                               .attributes = mesh.attributes}),
              std::make_shared<const Material>(std::move(material))});
     }
     if (parts_.empty()) fail("its model has no triangles");
