@@ -31,21 +31,6 @@ GpuMaterial pack_factors(const Material& material) {
             .alpha_cutoff = material.alpha_cutoff};
 }
 
-std::array<std::pair<const Texture*, TexelKind>, kMapCount> maps_of(const Material& material) {
-    const bool opaque = material.alpha_mode == AlphaMode::opaque;
-    std::array<std::pair<const Texture*, TexelKind>, kMapCount> maps;
-    maps[kColorMap] = {&material.color_texture, opaque ? TexelKind::color : TexelKind::color_with_alpha};
-    maps[kMetallicRoughnessMap] = {&material.metallic_roughness_texture, TexelKind::data};
-    maps[kNormalMap] = {&material.normal_texture, TexelKind::data};
-    maps[kOcclusionMap] = {&material.occlusion_texture, TexelKind::data};
-    maps[kEmissionMap] = {&material.emission_texture, TexelKind::color};
-    maps[kSpecularMap] = {&material.specular_texture, TexelKind::data};
-    maps[kSpecularColorMap] = {&material.specular_color_texture, TexelKind::color};
-    maps[kTransmissionMap] = {&material.transmission_texture, TexelKind::data};
-    maps[kThicknessMap] = {&material.thickness_texture, TexelKind::data};
-    return maps;
-}
-
 gpu::Addressing addressing_of(Wrap wrap) {
     constexpr std::array modes{gpu::Addressing::repeat, gpu::Addressing::clamp, gpu::Addressing::mirror};
     return modes[size_t(wrap)];
@@ -61,6 +46,7 @@ ResidentMaterial MaterialStore::upload(const std::shared_ptr<const Material>& ma
     ResidentMaterial resident{.source = material};
     GpuMaterial record = pack_factors(*material);
     const auto maps = maps_of(*material);
+    static_assert(std::tuple_size_v<decltype(maps)> == kMapCount);
     for (uint32_t map = 0; map < kMapCount; ++map) {
         const auto [texture, kind] = maps[map];
         if (!texture->image) continue;
@@ -75,7 +61,7 @@ ResidentMaterial MaterialStore::upload(const std::shared_ptr<const Material>& ma
 
 std::shared_ptr<const gpu::TextureSlot> MaterialStore::bind(const Texture& texture, TexelKind kind) {
     const auto image = images_.get({texture.image.get(), kind}, [&] {
-        const Mipmaps mipmaps = make_mipmaps(*texture.image, kind, device_.max_texture_size());
+        const Mipmaps mipmaps = make_mipmaps(texture.image, kind, device_.max_texture_size());
         return ResidentImage{texture.image, device_.upload_texture(mipmaps.shape, as_bytes(std::span(mipmaps.texels)))};
     });
     const gpu::Sampling sampling{addressing_of(texture.wrap_u), addressing_of(texture.wrap_v), texture.smooth, true};

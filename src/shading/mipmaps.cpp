@@ -1,112 +1,21 @@
 #include "shading/mipmaps.hpp"
 
-#include <array>
-
-#include <tbb/parallel_for.h>
-
-#include "core/color.hpp"
-#include "core/fail.hpp"
+#include <bit>
 
 namespace dewdrop::shading {
-namespace {
 
-/// Converts colour channels between bytes and the values that are averaged.
-class TexelCodec {
-public:
-    explicit TexelCodec(bool srgb) {
-        for (size_t byte = 0; byte < decoded_.size(); ++byte) {
-            decoded_[byte] = srgb ? srgb_to_linear(byte / 255.0f) : byte / 255.0f;
-        }
-        for (size_t step = 0; step <= kSteps; ++step) {
-            const float value = float(step) / kSteps;
-            encoded_[step] = std::lround((srgb ? linear_to_srgb(value) : value) * 255);
-        }
-    }
-    glm::vec3 decode(const uint8_t* texel) const {
-        return {decoded_[texel[0]], decoded_[texel[1]], decoded_[texel[2]]};
-    }
-    void encode(const glm::vec3& color, uint8_t* texel) const {
-        const glm::uvec3 steps(color * float(kSteps) + 0.5f);
-        for (int channel = 0; channel < 3; ++channel) texel[channel] = encoded_[steps[channel]];
-    }
+Mipmaps make_mipmaps(const std::shared_ptr<const Bitmap>& bitmap, TexelKind kind, uint32_t max_size) {
+    const std::shared_ptr<const MipLevels> smaller = mip_levels_of(bitmap, kind);
+    glm::uvec2 size(bitmap->width, bitmap->height);
+    while (std::max(size.x, size.y) > max_size) size = next_mip_size(size);
 
-private:
-    static constexpr size_t kSteps = 255 * 16;  // Finer than the darkest step of sRGB.
-    std::array<float, 256> decoded_;
-    std::array<uint8_t, kSteps + 1> encoded_;
-};
-
-/// The texels along one axis that lie under a texel of the next level, with the share of it that each covers.
-struct Footprint {
-    Footprint(uint32_t index, uint32_t source_size) : first(2 * index) {
-        const uint32_t size = source_size / 2;
-        if (source_size == 1) {
-            count = 1;
-            weights = {1, 0, 0};
-        } else if (source_size % 2 == 1) {
-            count = 3;
-            weights = glm::vec3(size - index, size, index + 1) / float(source_size);
-        }
-    }
-    uint32_t first;
-    int count = 2;
-    glm::vec3 weights{0.5f, 0.5f, 0};
-};
-
-void halve(const uint8_t* source, glm::uvec2 source_size, uint8_t* target, const TexelCodec& codec,
-           bool weigh_by_alpha) {
-    const glm::uvec2 size = glm::max(source_size / 2u, 1u);
-    tbb::parallel_for(0u, size.y, [&](uint32_t y) {
-        const Footprint rows(y, source_size.y);
-        for (uint32_t x = 0; x < size.x; ++x) {
-            const Footprint columns(x, source_size.x);
-            glm::vec4 weighted_color(0);
-            float alpha = 0;
-            for (int row = 0; row < rows.count; ++row) {
-                for (int column = 0; column < columns.count; ++column) {
-                    const uint8_t* texel =
-                        source + 4 * (size_t{rows.first + row} * source_size.x + columns.first + column);
-                    const float area = rows.weights[row] * columns.weights[column];
-                    weighted_color +=
-                        glm::vec4(codec.decode(texel), 1) * (weigh_by_alpha ? area * (texel[3] + 0.01f) : area);
-                    alpha += area * texel[3];
-                }
-            }
-            uint8_t* texel = target + 4 * (size_t{y} * size.x + x);
-            codec.encode(glm::vec3(weighted_color) / weighted_color.w, texel);
-            texel[3] = std::lround(alpha);
-        }
-    });
-}
-
-}  // namespace
-
-Mipmaps make_mipmaps(const Bitmap& bitmap, TexelKind kind, uint32_t max_size) {
-    glm::uvec2 size(bitmap.width, bitmap.height);
-    if (bitmap.rgba.empty() || bitmap.rgba.size() != size_t{4} * size.x * size.y) {
-        fail("a texture of {}x{} has {} bytes; it needs 4 for each pixel", size.x, size.y, bitmap.rgba.size());
-    }
-    const TexelCodec codec(kind != TexelKind::data);
-    Mipmaps mipmaps{
-        .shape = {size.x, size.y, 1, kind == TexelKind::data ? gpu::Format::rgba8 : gpu::Format::rgba8_srgb}};
-    mipmaps.texels.reserve(2 * bitmap.rgba.size());
-    mipmaps.texels = bitmap.rgba;
-
-    for (size_t start = 0; size != glm::uvec2(1);) {
-        const glm::uvec2 next_size = glm::max(size / 2u, 1u);
-        const size_t next_start = mipmaps.texels.size();
-        mipmaps.texels.resize(next_start + size_t{4} * next_size.x * next_size.y);
-        halve(&mipmaps.texels[start], size, &mipmaps.texels[next_start], codec, kind == TexelKind::color_with_alpha);
-        if (std::max(size.x, size.y) > max_size) {
-            mipmaps.texels.erase(mipmaps.texels.begin(), mipmaps.texels.begin() + next_start);
-            mipmaps.shape.width = next_size.x;
-            mipmaps.shape.height = next_size.y;
-        } else {
-            start = next_start;
-            ++mipmaps.shape.levels;
-        }
-        size = next_size;
-    }
+    Mipmaps mipmaps{{size.x, size.y, uint32_t(std::bit_width(std::max(size.x, size.y))),
+                     kind == TexelKind::data ? gpu::Format::rgba8 : gpu::Format::rgba8_srgb}};
+    const size_t bytes = rgba_bytes(size) + mip_level_bytes(size);
+    std::vector<uint8_t>& texels = mipmaps.texels;
+    texels.reserve(bytes);
+    if (bytes > smaller->size()) texels.assign(bitmap->rgba.begin(), bitmap->rgba.end());
+    texels.insert(texels.end(), smaller->end() - (bytes - texels.size()), smaller->end());
     return mipmaps;
 }
 

@@ -7,7 +7,6 @@
 #include <tbb/parallel_for_each.h>
 
 #include "scene/clusters/cluster_mesh.hpp"
-#include "scene/validate.hpp"
 
 namespace dewdrop::render {
 namespace {
@@ -143,16 +142,13 @@ ResidentMesh upload_mesh(gpu::Device& device, const std::shared_ptr<const Mesh>&
 
 std::vector<std::shared_ptr<const ResidentMesh>> MeshStore::get(
     const std::vector<std::shared_ptr<const Mesh>>& meshes) {
-    std::map<const Mesh*, ClusterMesh> fresh;
+    std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const ClusterMesh>> fresh;
     for (const auto& mesh : meshes) {
-        if (!meshes_.find(mesh.get())) fresh[mesh.get()];
+        if (!meshes_.find(mesh.get())) fresh[mesh];
     }
-    tbb::parallel_for_each(fresh, [](auto& entry) {
-        validate(*entry.first);
-        entry.second = build_clusters(*entry.first, true);
-    });
+    tbb::parallel_for_each(fresh, [](auto& entry) { entry.second = clusters_of(entry.first); });
     return converted(meshes, [&](const std::shared_ptr<const Mesh>& mesh) {
-        return meshes_.get(mesh.get(), [&] { return upload_mesh(device_, mesh, fresh.extract(mesh.get()).mapped()); });
+        return meshes_.get(mesh.get(), [&] { return upload_mesh(device_, mesh, *fresh.extract(mesh).mapped()); });
     });
 }
 

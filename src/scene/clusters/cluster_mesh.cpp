@@ -14,6 +14,8 @@
 #include "scene/clusters/simplify.hpp"
 #include "scene/clusters/split.hpp"
 #include "scene/clusters/swell.hpp"
+#include "scene/ready_made.hpp"
+#include "scene/validate.hpp"
 
 namespace dewdrop {
 namespace clusters {
@@ -232,6 +234,12 @@ ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels) {
     clusters::HierarchyBuilder builder(mesh);
     for (bool more = with_detail_levels; more;) more = builder.simplify_once();
     return builder.finish();
+}
+
+std::shared_ptr<const ClusterMesh> clusters_of(const std::shared_ptr<const Mesh>& mesh) {
+    if (auto ready = ready_made<ClusterMesh>(mesh)) return ready;
+    validate(*mesh);
+    return std::make_shared<const ClusterMesh>(build_clusters(*mesh, true));
 }
 
 }  // namespace dewdrop

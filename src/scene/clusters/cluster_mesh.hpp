@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -69,5 +70,12 @@ inline std::span<const Influence> influences_of(const Mesh& mesh, size_t vertex)
 
 /// The mesh must be valid. The result does not depend on the number of threads.
 ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels);
+
+/// Those that the mesh came with from a pack, or else new ones at every level of detail. Throws if it is not valid.
+std::shared_ptr<const ClusterMesh> clusters_of(const std::shared_ptr<const Mesh>& mesh);
+
+/// Throws unless clusters from elsewhere are safe to draw with a valid mesh: every index is in range, and every number
+/// is finite. It does not tell whether they look like the mesh.
+void validate(const ClusterMesh& clustered, const Mesh& mesh);
 
 }  // namespace dewdrop
