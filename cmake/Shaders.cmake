@@ -36,3 +36,21 @@ function(dewdrop_shaders target)
         dewdrop_shader(${target} ${name} ${shader} ${ARGN})
     endforeach()
 endfunction()
+
+# dewdrop_glsl_text(TARGET NAME file...)
+#
+# Keeps the text of files, named from src/, for compiling at run time. "NAME.inc" lists pairs of a path and a text.
+function(dewdrop_glsl_text target name)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/glsl_text)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteGlslText.cmake)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE paths)
+    add_custom_command(
+        OUTPUT ${folder}/${name}.inc
+        COMMAND ${CMAKE_COMMAND} -DOUTPUT=${folder}/${name}.inc -DROOT=${PROJECT_SOURCE_DIR}/src "-DFILES=${ARGN}"
+                -P ${script}
+        DEPENDS ${paths} ${script}
+        COMMENT "Keeping the text of ${name}"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${folder}/${name}.inc)
+    target_include_directories(${target} PRIVATE ${folder})
+endfunction()

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 
 BUILD_PACKAGES=(
-    g++ cmake ninja-build ccache pkgconf glslang-tools
+    g++ cmake ninja-build ccache pkgconf glslang-dev glslang-tools spirv-tools
     libassimp-dev libcli11-dev libdraco-dev libfmt-dev libglm-dev libmeshoptimizer-dev libopenexr-dev libspng-dev
     libstb-dev libtbb-dev libtomlplusplus-dev libturbojpeg0-dev libvulkan-dev libwebp-dev libxsimd-dev
     nlohmann-json3-dev zlib1g-dev

@@ -91,6 +91,7 @@ std::unique_ptr<Command> make_simulate_command();
 std::unique_ptr<Command> make_bake_ao_command();
 std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_convert_command();
+std::unique_ptr<Command> make_material_command();
 std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_devices_command();
 

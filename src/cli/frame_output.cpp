@@ -45,17 +45,23 @@ void FrameOutput::write(int64_t number, const Frame& frame, const Snapshot& snap
     }
 }
 
-void FrameOutput::add(int64_t number, Frame frame, const Snapshot& snapshot, Stereo stereo) {
+void FrameOutput::add(int64_t number, std::future<Frame> frame, const Snapshot& snapshot, Stereo stereo) {
     constexpr size_t kMaxWriters = 16;
     const size_t threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
     wait_until_at_most(video_ ? 0 : std::min(threads, kMaxWriters) - 1);  // A video takes its frames in order.
-    writes_.push_back(std::async(std::launch::async, [this, number, snapshot, stereo, drawn = std::move(frame)] {
-        write(number, drawn, snapshot, stereo);
-    }));
+    writes_.push_back(
+        std::async(std::launch::async, [this, number, snapshot, stereo, pending = std::move(frame)]() mutable {
+            const Frame drawn = pending.get();
+            write(number, drawn, snapshot, stereo);
+            return drawn.stats;
+        }));
 }
 
 void FrameOutput::wait_until_at_most(size_t count) {
-    for (; writes_.size() > count; writes_.pop_front()) writes_.front().get();
+    for (; writes_.size() > count; writes_.pop_front()) {
+        FrameStats stats = writes_.front().get();
+        if (keeps_stats_) stats_.push_back(std::move(stats));
+    }
 }
 
 void FrameOutput::finish() {

@@ -9,22 +9,26 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.choice("--raster", {"auto", "compute", "hardware"}, rasterizer_, "Real time: the rasteriser");
+        arguments.choice("--debug-view", {"off", "wireframe", "clusters", "detail-levels", "cascades"}, debug_view_,
+                         "Real time: paint surfaces to show how they are drawn");
     }
 
     DrawFrame start(const RenderSettings& settings) override {
         RenderOptions options = settings.options;
         options.samples = settings.samples.value_or(options.samples);
         options.rasterizer = rasterizer_;
+        options.debug_view = debug_view_;
         const auto renderer =
             std::make_shared<Renderer>(RendererOptions{settings.device, settings.validate, print_warning});
         return [renderer, options](const Snapshot& snapshot, Stereo stereo) mutable {
             options.stereo = stereo;
-            return renderer->render(snapshot, options);
+            return renderer->render_async(snapshot, options);
         };
     }
 
 private:
     Rasterizer rasterizer_ = Rasterizer::automatic;
+    DebugView debug_view_ = DebugView::off;
 };
 
 }  // namespace

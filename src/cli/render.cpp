@@ -101,9 +101,10 @@ public:
         choose_options(scene.render, output);
         const std::vector<int64_t> numbers = frames_to_draw(simulation, output);
         if (numbers.empty()) return fmt::print(stderr, "Every frame is already there.\n");
-        const std::vector<FrameStats> stats = draw_frames(numbers, simulation, output);
+        if (!stats_path_.empty()) output.keep_stats();
+        draw_frames(numbers, simulation, output);
         output.finish();
-        if (!stats_path_.empty()) save_text(stats_path_, stats_report(stats));
+        if (!stats_path_.empty()) save_text(stats_path_, stats_report(output.stats()));
     }
 
 private:
@@ -163,8 +164,7 @@ private:
         return numbers;
     }
 
-    std::vector<FrameStats> draw_frames(const std::vector<int64_t>& numbers, Simulation& simulation,
-                                        FrameOutput& output) {
+    void draw_frames(const std::vector<int64_t>& numbers, Simulation& simulation, FrameOutput& output) {
         const DrawFrame draw = mode_by_name_[mode_]->start(settings_);
         const double aspect = stereo_.aspect_of_eye(settings_.options.width, settings_.options.height);
         const auto snapshot_of = [&](int64_t number) {
@@ -173,7 +173,6 @@ private:
                 aspect);
         };
         Progress progress;
-        std::vector<FrameStats> stats;
         for (size_t i = 0; i < numbers.size(); ++i) {
             // Motion is measured from the frame before, wherever a run starts.
             const int64_t before = numbers[i] - stereo_.frames_per_instant();
@@ -182,20 +181,18 @@ private:
             if (!follows && std::ranges::count(passes_, Pass::motion) > 0) draw(snapshot_of(before), stereo);
 
             const Snapshot snapshot = snapshot_of(numbers[i]);
-            Frame frame = draw(snapshot, stereo);
+            std::future<Frame> frame = draw(snapshot, stereo);
             // An unfinished frame would spoil a video, and --resume would take it for a finished one.
             if (is_interrupted() && (output.is_numbered() || output.is_video())) {
                 if (!output.is_video()) output.finish();
                 throw Error(fmt::format("interrupted after {} of {} frames", i, numbers.size()));
             }
             if (is_interrupted()) fmt::print(stderr, "Interrupted; saving the image so far.\n");
-            if (!stats_path_.empty()) stats.push_back(frame.stats);
             output.add(numbers[i], std::move(frame), snapshot, stereo);
             if (numbers.size() == 1) break;
             progress.update(static_cast<double>(i + 1) / static_cast<double>(numbers.size()),
                             fmt::format("frame {} of {}", i + 1, numbers.size()));
         }
-        return stats;
     }
 
     std::vector<std::unique_ptr<RenderMode>> modes_;

@@ -22,7 +22,7 @@ struct RenderSettings {
     bool validate = false;
 };
 
-using DrawFrame = std::function<Frame(const Snapshot&, Stereo)>;
+using DrawFrame = std::function<std::future<Frame>(const Snapshot&, Stereo)>;
 
 /// One or more values of --mode, with the options that only they take.
 class RenderMode {

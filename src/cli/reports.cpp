@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include <dewdrop/crowd.hpp>
+#include <dewdrop/eyes.hpp>
 #include <dewdrop/terrain.hpp>
 
 #include "json.hpp"
-#include "stereo_choice.hpp"
 
 namespace dewdrop::cli {
 namespace {
@@ -27,15 +27,18 @@ Json medians_of(const Series& series) {
     return medians;
 }
 
-Json describe_camera(const Camera& camera, double width, double height) {
+Json describe_camera(const EyeView& view) {
+    const Camera& camera = view.camera;
     const glm::dquat& rotation = camera.rotation;
     const glm::dmat4 rows = glm::transpose(Transform{camera.position, rotation}.matrix());
     const bool is_parallel = camera.ortho_height > 0;
-    // In pixels; for a parallel projection, pixels per metre.
-    const double focal = height / (is_parallel ? camera.ortho_height : 2 * std::tan(glm::radians(camera.fov) / 2));
     return {{"projection", is_parallel ? "orthographic" : "perspective"},
             {is_parallel ? "ortho_height" : "fov", is_parallel ? camera.ortho_height : camera.fov},
-            {"intrinsics", {{"fx", focal}, {"fy", focal}, {"cx", width / 2}, {"cy", height / 2}}},
+            {"intrinsics",
+             {{"fx", view.focal_length},
+              {"fy", view.focal_length},
+              {"cx", view.principal_point.x},
+              {"cy", view.principal_point.y}}},
             {"position", json_list(camera.position)},
             {"rotation", {rotation.x, rotation.y, rotation.z, rotation.w}},
             {"camera_to_world", {json_list(rows[0]), json_list(rows[1]), json_list(rows[2]), json_list(rows[3])}},
@@ -45,17 +48,10 @@ Json describe_camera(const Camera& camera, double width, double height) {
 
 /// Each eye as a camera of its own, with the corner of its part of the picture.
 Json describe_eyes(const Camera& middle, const glm::uvec2& picture, Stereo stereo) {
-    const glm::uvec2 size = picture / parts_of(stereo);
     Json eyes = Json::object();
-    for (const double side : {-0.5, 0.5}) {
-        if (stereo == (side < 0 ? Stereo::right_eye : Stereo::left_eye)) continue;
-        Camera camera = middle;
-        camera.position += middle.rotation * glm::dvec3(side * middle.eye_distance, 0, 0);
-        Json& eye = eyes[side < 0 ? "left" : "right"] = describe_camera(camera, size.x, size.y);
-        eye["intrinsics"]["cx"] =
-            size.x / 2.0 + eye["intrinsics"]["fx"].get<double>() * side * middle.eye_distance / middle.convergence;
-        const glm::uvec2 corner = side < 0 ? glm::uvec2(0) : picture - size;
-        eye["region"] = {corner.x, corner.y, size.x, size.y};
+    for (const EyeView& view : eye_views(middle, picture, stereo)) {
+        Json& eye = eyes[view.eye == Eye::left ? "left" : "right"] = describe_camera(view);
+        eye["region"] = {view.corner.x, view.corner.y, view.size.x, view.size.y};
     }
     return eyes;
 }
@@ -96,7 +92,7 @@ std::string passes_report(const Snapshot& snapshot, uint32_t width, uint32_t hei
     Json report{{"time", snapshot.time},
                 {"width", width},
                 {"height", height},
-                {"camera", describe_camera(snapshot.camera, width, height)},
+                {"camera", describe_camera(eye_views(snapshot.camera, {width, height}).front())},
                 {"ids", ids}};
     if (stereo != Stereo::off) report["eyes"] = describe_eyes(snapshot.camera, {width, height}, stereo);
     return json_text(report);

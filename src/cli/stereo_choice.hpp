@@ -2,16 +2,11 @@
 
 #include <array>
 
-#include <dewdrop/renderer.hpp>
+#include <dewdrop/eyes.hpp>
 
 #include "command.hpp"
 
 namespace dewdrop::cli {
-
-/// How many eyes lie across and down a picture.
-inline glm::uvec2 parts_of(Stereo stereo) {
-    return {stereo == Stereo::side_by_side ? 2 : 1, stereo == Stereo::over_under ? 2 : 1};
-}
 
 /// A value of --stereo. In frame-sequential stereo, each even frame is the left eye, and the odd frame after it is the
 /// right eye at the same instant.
@@ -32,8 +27,9 @@ public:
     }
     int64_t frames_per_instant() const { return alternates_ ? 2 : 1; }
     int64_t first_of_instant(int64_t frame) const { return alternates_ ? frame & ~int64_t{1} : frame; }
-    double aspect_of_eye(double width, double height) const {
-        return width / parts_of(layout_).x / (height / parts_of(layout_).y);
+    double aspect_of_eye(uint32_t width, uint32_t height) const {
+        const glm::dvec2 size = eye_size({width, height}, layout_);
+        return size.x / size.y;
     }
 
 private:

@@ -47,7 +47,9 @@ public:
         const auto tracer = std::make_shared<Tracer>(TracerOptions{settings.device, settings.validate, print_warning});
         catch_interrupts();
         return [tracer, options](const Snapshot& snapshot, Stereo /*stereo*/) {
-            return trace_with_progress(*tracer, snapshot, options);
+            std::promise<Frame> frame;
+            frame.set_value(trace_with_progress(*tracer, snapshot, options));
+            return frame.get_future();
         };
     }
 

@@ -75,7 +75,7 @@ public:
 
     void fill(const Buffer& buffer, uint32_t word);
     void fill(const Buffer& buffer, uint32_t word, uint64_t offset, uint64_t size);
-    void copy(const Buffer& from, const Buffer& to, uint64_t size);
+    void copy(const Buffer& from, const Buffer& to, uint64_t size, uint64_t to_offset = 0);
 
     /// Makes everything before finish, and its writes visible, before anything after starts.
     void barrier();

@@ -1,6 +1,7 @@
 #include "gpu/device.hpp"
 
-#include "core/fail.hpp"
+#include "gpu/vulkan/downloads.hpp"
+#include "gpu/vulkan/errors.hpp"
 #include "gpu/vulkan/recorder.hpp"
 
 namespace dewdrop::gpu {
@@ -8,19 +9,6 @@ namespace {
 
 /// Uploads are sent early past this, so that loading a large scene does not hold a second copy of it.
 constexpr uint64_t kMaxPendingBytes = 256 << 20;
-
-template <typename Action>
-auto with_clear_errors(const Action& action) {
-    try {
-        return action();
-    } catch (const vk::DeviceLostError&) {
-        fail(
-            "the Vulkan device was lost: its driver failed, or reset it for taking too long. Try a smaller image or "
-            "scene, or another device");
-    } catch (const vk::SystemError& error) {
-        fail("the Vulkan driver failed: {}", error.what());
-    }
-}
 
 }  // namespace
 
@@ -36,6 +24,7 @@ struct Device::Parts {
     TextureArray textures{context};
     Uploads uploads{allocator};
     Recorder recorder{context, allocator, textures, uploads};
+    Downloads downloads{context, allocator};
 };
 
 Device::Device(const DeviceOptions& options)
@@ -94,6 +83,16 @@ Texture Device::upload_texture(const TextureShape& shape, std::span<const std::b
 
 TextureSlot Device::bind(const Texture& texture, const Sampling& sampling) {
     return with_clear_errors([&] { return parts_->textures.bind(texture, sampling); });
+}
+
+void Device::forget(Spirv code) {
+    parts_->recorder.pipelines().forget(code);
+}
+
+void Device::start_download(std::span<const Extent> sources, Receiver receive) {
+    if (sources.empty()) return receive([] { return Pieces(); });
+    run([&](Commands& commands) { parts_->downloads.stage(commands, sources); });
+    with_clear_errors([&] { parts_->downloads.send(std::move(receive)); });
 }
 
 RunTimes Device::run(const std::function<void(Commands&)>& record) {

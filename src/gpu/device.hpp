@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <functional>
+#include <future>
 #include <memory>
 #include <ranges>
 #include <string>
@@ -25,7 +26,17 @@ struct RunTimes {
     double waiting_ms = 0;           ///< How long the calling thread was blocked.
 };
 
-/// A Vulkan device with one queue, used from one thread at a time. Failures are thrown as Error.
+/// The start of a buffer.
+struct Extent {
+    Buffer buffer;
+    uint64_t bytes = 0;  ///< A multiple of 4.
+};
+
+using Pieces = std::vector<std::span<const std::byte>>;
+/// Its argument waits for a download, and gives bytes that last until the receiver returns.
+using Receiver = std::function<void(const std::function<Pieces()>& wait)>;
+
+/// A Vulkan device, used from one thread at a time. Failures are thrown as Error.
 class Device {
 public:
     explicit Device(const DeviceOptions& options = {});
@@ -64,6 +75,18 @@ public:
         return {values.begin(), values.end()};
     }
 
+    /// Copies the sources as they are now, and has another thread call `convert` with their bytes while later runs go
+    /// on. The result may outlive the device.
+    template <typename Result>
+    std::future<Result> download_later(std::span<const Extent> sources, std::function<Result(const Pieces&)> convert) {
+        using Wait = std::function<Pieces()>;
+        const auto task = std::make_shared<std::packaged_task<Result(const Wait&)>>(
+            [convert](const Wait& wait) { return convert(wait()); });
+        std::future<Result> result = task->get_future();
+        start_download(sources, [task](const Wait& wait) { (*task)(wait); });
+        return result;
+    }
+
     /// `texels` holds every level, largest first, without padding.
     Texture upload_texture(const TextureShape& shape, std::span<const std::byte> texels);
     TextureSlot bind(const Texture& texture, const Sampling& sampling);
@@ -71,7 +94,12 @@ public:
     /// Records commands, runs them and waits. Afterwards their writes are visible to the host and to later runs.
     RunTimes run(const std::function<void(Commands&)>& record);
 
+    /// Pipelines are known by the address of their code, so call this before freeing any that has run.
+    void forget(Spirv code);
+
 private:
+    void start_download(std::span<const Extent> sources, Receiver receive);
+
     struct Parts;
     std::unique_ptr<Parts> parts_;
 };

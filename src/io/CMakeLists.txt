@@ -7,6 +7,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(image_codecs REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg libwebp spng stb)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 
-dewdrop_layer(io USES scene LINKS
+dewdrop_layer(io USES scene shader LINKS
     assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR
     PkgConfig::image_codecs PkgConfig::toml)

@@ -4,7 +4,8 @@
 
 #include "core/fail.hpp"
 
-namespace dewdrop::render {
+namespace dewdrop {
+namespace render {
 namespace {
 
 /// The least squared distance between the points (i, i * step) of a lattice that wraps at `count`.
@@ -18,17 +19,6 @@ uint32_t closest_pair(uint32_t count, uint32_t step) {
 }
 
 }  // namespace
-
-glm::uvec2 eye_size(const RenderOptions& options) {
-    const glm::uvec2 size(options.width, options.height);
-    const glm::uvec2 parts(options.stereo == Stereo::side_by_side ? 2 : 1,
-                           options.stereo == Stereo::over_under ? 2 : 1);
-    if (size % parts != glm::uvec2(0)) {
-        fail("a {}x{} picture cannot be split evenly between two eyes; make its {} even", size.x, size.y,
-             parts.x == 2 ? "width" : "height");
-    }
-    return size / parts;
-}
 
 std::vector<Lens> eye_lenses(const Lens& middle, const Camera& camera, Stereo stereo) {
     if (stereo == Stereo::off) return {middle};
@@ -62,4 +52,30 @@ std::vector<glm::dvec2> sample_offsets(uint32_t count) {
     return offsets;
 }
 
-}  // namespace dewdrop::render
+}  // namespace render
+
+glm::uvec2 eye_size(glm::uvec2 picture_size, Stereo stereo) {
+    const glm::uvec2 parts(stereo == Stereo::side_by_side ? 2 : 1, stereo == Stereo::over_under ? 2 : 1);
+    if (picture_size % parts != glm::uvec2(0)) {
+        fail("a {}x{} picture cannot be split evenly between two eyes; make its {} even", picture_size.x,
+             picture_size.y, parts.x == 2 ? "width" : "height");
+    }
+    return picture_size / parts;
+}
+
+std::vector<EyeView> eye_views(const Camera& camera, glm::uvec2 picture_size, Stereo stereo) {
+    const glm::uvec2 size = eye_size(picture_size, stereo);
+    std::vector<EyeView> views;
+    for (const render::Lens& lens : render::eye_lenses(render::camera_lens(camera, size, {}), camera, stereo)) {
+        const bool is_right = !views.empty() || stereo == Stereo::right_eye;
+        views.push_back({stereo == Stereo::off ? Eye::middle
+                         : is_right            ? Eye::right
+                                               : Eye::left,
+                         camera, is_right ? picture_size - size : glm::uvec2(0), size, lens.focal_length,
+                         lens.principal_point});
+        views.back().camera.position = lens.position;
+    }
+    return views;
+}
+
+}  // namespace dewdrop

@@ -2,14 +2,11 @@
 
 #include <vector>
 
-#include <dewdrop/renderer.hpp>
+#include <dewdrop/eyes.hpp>
 
 #include "render/lens.hpp"
 
 namespace dewdrop::render {
-
-/// The pixels that each eye has of the picture.
-glm::uvec2 eye_size(const RenderOptions& options);
 
 /// The lenses that a frame is seen through, left before right. They keep the axes of `middle`, and their views are
 /// sheared to meet at the camera's convergence, so nothing differs between them vertically.

@@ -48,6 +48,12 @@ const uint kPassId = 7;
 const uint kPassMotion = 8;
 const uint kPassCount = 9;
 
+// The values of DebugView.
+const uint kViewWireframe = 1;
+const uint kViewClusters = 2;
+const uint kViewDetailLevels = 3;
+const uint kViewCascades = 4;
+
 struct FrameData {
     View view;
     mat4 to_previous_screen;  // View::to_screen of the frame before, with this sample's jitter.
@@ -62,6 +68,7 @@ struct FrameData {
     SeeThroughLayers layers;
     ParticleSet particles;
     Floats passes[kPassCount];  // By Pass; those not wanted have no address.
+    Exposure exposure;          // Only for debug views.
 
     uint albedo_table;
     uint sample_number;

@@ -6,6 +6,7 @@
 #include "render/environment/environment_light.hpp"
 #include "render/eyes.hpp"
 #include "render/frame_tally.hpp"
+#include "render/geometry/gpu_scene.hpp"
 #include "render/lighting/light_list.hpp"
 #include "render/occlusion/ambient_occlusion.hpp"
 #include "render/options.hpp"
@@ -14,6 +15,7 @@
 #include "render/post/film.hpp"
 #include "render/post/temporal.hpp"
 #include "render/raster/visibility.hpp"
+#include "render/surfaces/debug_view.hpp"
 #include "render/surfaces/deferred.hpp"
 #include "render/surfaces/passes.hpp"
 #include "render/surfaces/see_through.hpp"
@@ -32,7 +34,7 @@ public:
           shadows_(device_, options.on_warning),
           emitters_(device_, options.on_warning) {}
 
-    Frame render(const Snapshot& snapshot, const RenderOptions& options) {
+    std::future<Frame> render(const Snapshot& snapshot, const RenderOptions& options) {
         tally_ = {};
         check_options(options);
         options_ = options;
@@ -50,10 +52,7 @@ public:
         }
         previous_camera_ = snapshot.camera;
         ++frame_number_;
-
-        Frame frame{.stats = tally_.finish(device_)};
-        images_.read(options_, frame);
-        return frame;
+        return images_.read(options_, tally_.finish(device_));
     }
 
     uint64_t memory_in_use() const { return device_.memory_in_use(); }
@@ -67,13 +66,14 @@ private:
 
     void prepare(const Snapshot& snapshot) {
         scene_.update(snapshot);
-        shadows_.invalidate(scene_.changes());
         environment_.update(snapshot.environment);
 
         const Camera& camera = snapshot.camera;
-        const Bounds& bounds = scene_.summary().bounds;
-        middle_ = camera_lens(camera, eye_size(options_), bounds);
+        const Bounds bounds = scene_.bounds();
+        middle_ = camera_lens(camera, eye_size({options_.width, options_.height}, options_.stereo), bounds);
         middle_.detail_error = options_.detail_error;
+        scene_.set_camera(middle_);
+        shadows_.invalidate(scene_.take_changes());
         eyes_ = eye_lenses(middle_, camera, options_.stereo);
         const Camera before = previous_camera_ && (previous_camera_->ortho_height > 0) == (camera.ortho_height > 0)
                                   ? *previous_camera_
@@ -134,7 +134,6 @@ private:
                   .environment = environment_.record(),
                   .lights = lights_.set(),
                   .albedo_table = albedo_table_.index(),
-
                   .footprint = footprint};
     }
 
@@ -145,13 +144,14 @@ private:
         draw_visibility(commands, eye, offset, footprint, scene.opaque);
         frame_.sample_number = is_temporal() ? frame_number_ : number;
         if (options_.ambient_occlusion && !environment_.is_dark())
-            occlusion_.draw(commands, frame_, scene.features(), options_.occlusion_radius);
+            occlusion_.draw(commands, frame_, scene, options_.occlusion_radius);
         deferred_.draw(commands, frame_, scene);
         if (scene.see_through.count > 0) see_through_.draw(commands, frame_, rasterizer_, scene, visibility_.pyramid());
         particles_.draw(commands, frame_, emitters_, scene_.ground());
 
         const Picture sample{frame_.color, frame_.view.size};
         if (eye == 0 && number == 0) film_.meter(commands, sample, options_.display);
+        paint_debug_view(commands, frame_, scene, options_.debug_view, film_.exposure());
         film_.add(commands, sample, number, options_);
     }
 
@@ -174,9 +174,8 @@ private:
         TemporalFilter& history = histories_[options_.stereo == Stereo::right_eye ? 1 : eye];
         if (!is_temporal()) history.forget();
         tally_.add(device_.run([&](gpu::Commands& commands) {
-            const Picture source = is_temporal()
-                                       ? history.blend(commands, frame_, scene_.summary().features(), film_.exposure())
-                                       : film_.for_display();
+            const Picture source = is_temporal() ? history.blend(commands, frame_, scene_.summary(), film_.exposure())
+                                                 : film_.for_display();
             const gpu::Buffer& bytes =
                 film_.develop(commands, source, options_.bloom, options_.samples == 1 && !is_temporal());
             images_.picture().show(commands, bytes, eye, options_);
@@ -190,7 +189,7 @@ private:
         return run([&](gpu::Commands& commands) {
                    draw_visibility(commands, eye, {0, 0}, 1, scene_.summary().all());
                    if (options_.ambient_occlusion && needs_light(options_.passes))
-                       occlusion_.draw(commands, frame_, scene_.summary().features(), options_.occlusion_radius);
+                       occlusion_.draw(commands, frame_, scene_.summary(), options_.occlusion_radius);
                    passes_.draw(commands, frame_, scene_.summary(), options_.passes);
                    for (const Pass pass : options_.passes)
                        images_.pass(pass).show(commands, passes_.image(pass), eye, options_);
@@ -237,13 +236,11 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 
 Frame Renderer::render(const Snapshot& snapshot, const RenderOptions& options) {
-    return implementation_->render(snapshot, options);
+    return render_async(snapshot, options).get();
 }
 
 std::future<Frame> Renderer::render_async(const Snapshot& snapshot, const RenderOptions& options) {
-    std::promise<Frame> frame;
-    frame.set_value(render(snapshot, options));
-    return frame.get_future();
+    return implementation_->render(snapshot, options);
 }
 
 uint64_t Renderer::memory_in_use() const {

@@ -8,6 +8,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include <dewdrop/shader.hpp>
+
 #include "scene/unit_vector.hpp"
 #include "scene/validate.hpp"
 
@@ -199,7 +201,9 @@ void add_tangents(Mesh& mesh, uint32_t uv_set) {
 
 std::shared_ptr<const Mesh> with_tangents_for(const Material& material, std::shared_ptr<const Mesh> mesh) {
     const Texture& map = material.normal_texture;
-    if (!map.image || !mesh->tangents.empty() || mesh->uvs.at(map.uv_set).empty()) return mesh;
+    const bool is_input =
+        material.shader && std::ranges::count(material.shader->inputs, "TANGENT", &ShaderInput::name) > 0;
+    if (!(map.image || is_input) || !mesh->tangents.empty() || mesh->uvs.at(map.uv_set).empty()) return mesh;
     validate_layout(*mesh);
     const auto copy = std::make_shared<Mesh>(*mesh);
     add_tangents(*copy, map.uv_set);

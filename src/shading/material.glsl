@@ -54,6 +54,13 @@ vec4 material_color(MaterialAddress material, SurfacePoint point) {
     return color;
 }
 
+// Applies the alpha mode.
+float coverage_of(MaterialAddress material, float alpha) {
+    const uint flags = material.at[0].flags;
+    if ((flags & kMaterialMasked) != 0u) return step(material.at[0].alpha_cutoff, alpha);
+    return (flags & kMaterialBlended) != 0u ? alpha : 1;
+}
+
 vec3 mapped_normal(MaterialAddress material, SurfacePoint point) {
     const vec3 across = point.tangent.xyz - point.normal * dot(point.normal, point.tangent.xyz);
     if (dot(across, across) < 1e-12) return point.normal;
@@ -70,8 +77,7 @@ Surface evaluate_material(MaterialAddress material, SurfacePoint point) {
 
     Surface surface;
     surface.color = color.rgb;
-    surface.alpha = (flags & kMaterialBlended) != 0u ? color.a : 1;
-    if ((flags & kMaterialMasked) != 0u) surface.alpha = step(material.at[0].alpha_cutoff, color.a);
+    surface.alpha = coverage_of(material, color.a);
     surface.normal = point.normal;
     surface.metallic = material.at[0].metallic;
     surface.roughness = material.at[0].roughness;

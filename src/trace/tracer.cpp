@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
+#include <dewdrop/shader.hpp>
 #include <dewdrop/tracer.hpp>
 
 #include "core/fail.hpp"
@@ -79,11 +81,21 @@ private:
         const glm::dvec3 origin = trace::choose_origin(bounds, snapshot.camera.position);
         if (is_known && origin == scene_->layout.origin) return;
 
+        warn_of_shaders(drawables);
         accelerator_.reset();
         is_on_device_ = false;
         scene_.emplace(trace::lay_out(drawables, origin));
         drawables_ = snapshot.drawables;
         bounds_ = bounds;
+    }
+
+    void warn_of_shaders(const DrawableList& drawables) {
+        for (const auto& drawable : drawables) {
+            const Shader* shader = drawable->material ? drawable->material->shader.get() : nullptr;
+            if (shader && warned_of_shaders_.insert(shader->name).second)
+                warn(options_.on_warning, "{}: the tracer does not run shaders, so the base material is used",
+                     shader->name);
+        }
     }
 
     /// The device is opened when it is first needed, since photon mapping never does need it.
@@ -127,6 +139,7 @@ private:
     std::shared_ptr<const Terrain> terrain_;
     DrawableList ground_;
     bool has_warned_of_particles_ = false;
+    std::set<std::string> warned_of_shaders_;
     Bounds bounds_;
     std::optional<trace::TraceScene> scene_;
     std::optional<trace::Accelerator> accelerator_;

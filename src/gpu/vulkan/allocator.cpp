@@ -63,10 +63,14 @@ std::unique_ptr<DriverMemory> Allocator::allocate_memory(const vk::MemoryRequire
 
 Allocator::Blocks::iterator Allocator::add_block(uint64_t bytes, Memory kind, bool shared) {
     using Usage = vk::BufferUsageFlagBits;
+    const std::vector<uint32_t>& families = context_.queue_families;
     vk::raii::Buffer buffer = context_.device.createBuffer(
         {.size = bytes,
          .usage = Usage::eStorageBuffer | Usage::eUniformBuffer | Usage::eIndirectBuffer | Usage::eIndexBuffer |
-                  Usage::eTransferSrc | Usage::eTransferDst | Usage::eShaderDeviceAddress});
+                  Usage::eTransferSrc | Usage::eTransferDst | Usage::eShaderDeviceAddress,
+         .sharingMode = families.size() > 1 ? vk::SharingMode::eConcurrent : vk::SharingMode::eExclusive,
+         .queueFamilyIndexCount = uint32_t(families.size()),
+         .pQueueFamilyIndices = families.data()});
     std::unique_ptr<DriverMemory> memory = allocate_memory(buffer.getMemoryRequirements(), kind);
     buffer.bindMemory(*memory->handle(), 0);
     const Address address = context_.device.getBufferAddress({.buffer = *buffer});

@@ -18,6 +18,12 @@ uint32_t choose_queue_family(const std::vector<vk::QueueFamilyProperties>& famil
     return std::ranges::max_element(families, {}, merit) - families.begin();
 }
 
+/// Such a queue runs beside the others. Those for video or optical flow can copy too, but are not made for it.
+bool only_copies(const vk::QueueFamilyProperties& family) {
+    return (family.queueFlags | vk::QueueFlagBits::eSparseBinding) ==
+           (vk::QueueFlagBits::eTransfer | vk::QueueFlagBits::eSparseBinding);
+}
+
 }  // namespace
 
 Context::Context(const DeviceOptions& options) : instance(options.validate) {
@@ -42,7 +48,10 @@ Context::Context(const DeviceOptions& options) : instance(options.validate) {
                         : v11.subgroupSize;
 
     const std::vector<vk::QueueFamilyProperties> families = physical.getQueueFamilyProperties();
-    queue_family = choose_queue_family(families);
+    const uint32_t queue_family = choose_queue_family(families);
+    queue_families = {queue_family};
+    if (const auto copier = std::ranges::find_if(families, only_copies); copier != families.end())
+        queue_families.push_back(copier - families.begin());
     timestamp_bits = families[queue_family].timestampValidBits;
 
     const FeatureChain features = features_to_enable(physical);
@@ -50,12 +59,14 @@ Context::Context(const DeviceOptions& options) : instance(options.validate) {
     has_anisotropy = features.get<vk::PhysicalDeviceFeatures2>().features.samplerAnisotropy;
 
     const float priority = 1;
-    const vk::DeviceQueueCreateInfo queue_info{
-        .queueFamilyIndex = queue_family, .queueCount = 1, .pQueuePriorities = &priority};
+    std::vector<vk::DeviceQueueCreateInfo> queues;
+    for (const uint32_t family : queue_families)
+        queues.push_back({.queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority});
     device = physical.createDevice({.pNext = &features.get<vk::PhysicalDeviceFeatures2>(),
-                                    .queueCreateInfoCount = 1,
-                                    .pQueueCreateInfos = &queue_info});
+                                    .queueCreateInfoCount = uint32_t(queues.size()),
+                                    .pQueueCreateInfos = queues.data()});
     queue = device.getQueue(queue_family, 0);
+    copy_queue = device.getQueue(queue_families.back(), 0);
 }
 
 }  // namespace dewdrop::gpu

@@ -21,9 +21,10 @@ struct Context {
     bool has_anisotropy = false;
     uint32_t timestamp_bits = 0;
 
-    uint32_t queue_family = 0;
+    std::vector<uint32_t> queue_families;  ///< That of `queue`, then that of `copy_queue` if it is another.
     vk::raii::Device device{nullptr};
     vk::raii::Queue queue{nullptr};
+    vk::raii::Queue copy_queue{nullptr};
 };
 
 }  // namespace dewdrop::gpu

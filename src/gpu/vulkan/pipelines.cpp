@@ -42,6 +42,13 @@ vk::Pipeline Pipelines::get(const TriangleDraw& draw) {
     return *found->second;
 }
 
+void Pipelines::forget(Spirv code) {
+    std::erase_if(kernels_, [&](const auto& entry) { return std::get<0>(entry.first) == code.data(); });
+    std::erase_if(draws_, [&](const auto& entry) {
+        return std::get<0>(entry.first) == code.data() || std::get<1>(entry.first) == code.data();
+    });
+}
+
 vk::raii::Pipeline Pipelines::create(const Kernel& kernel) const {
     const vk::raii::ShaderModule shader = load(kernel.code);
     const Specialization values(context_.subgroup_size, kernel.constants);

@@ -6,7 +6,7 @@
 
 namespace dewdrop::gpu {
 
-/// Makes each pipeline when it is first asked for, and keeps it. All have one layout.
+/// Makes each pipeline when it is first asked for, and keeps it until told to forget its code. All have one layout.
 class Pipelines {
 public:
     Pipelines(const Context& context, const std::array<vk::DescriptorSetLayout, 2>& sets);
@@ -14,6 +14,7 @@ public:
     vk::PipelineLayout layout() const { return *layout_; }
     vk::Pipeline get(const Kernel& kernel);
     vk::Pipeline get(const TriangleDraw& draw);
+    void forget(Spirv code);
 
 private:
     vk::raii::Pipeline create(const Kernel& kernel) const;

@@ -37,8 +37,8 @@ Recorder::Recorder(const Context& context, Allocator& allocator, const TextureAr
       uploads_(uploads),
       parameters_(context, allocator),
       pipelines_(context, {textures.layout(), parameters_.layout()}),
-      pool_(context.device.createCommandPool(
-          {.flags = vk::CommandPoolCreateFlagBits::eResetCommandBuffer, .queueFamilyIndex = context.queue_family})),
+      pool_(context.device.createCommandPool({.flags = vk::CommandPoolCreateFlagBits::eResetCommandBuffer,
+                                              .queueFamilyIndex = context.queue_families.front()})),
       upload_commands_(allocate_commands(context, pool_)),
       work_(allocate_commands(context, pool_)),
       finished_(context.device.createFence({})),
@@ -162,11 +162,11 @@ void Commands::fill(const Buffer& buffer, uint32_t word, uint64_t offset, uint64
     recorder_.work_.fillBuffer(buffer.allocation().buffer, buffer.allocation().offset + offset, size, word);
 }
 
-void Commands::copy(const Buffer& from, const Buffer& to, uint64_t size) {
+void Commands::copy(const Buffer& from, const Buffer& to, uint64_t size, uint64_t to_offset) {
     if (size == 0) return;
     recorder_.catch_up();
     recorder_.work_.copyBuffer(from.allocation().buffer, to.allocation().buffer,
-                               vk::BufferCopy{from.allocation().offset, to.allocation().offset, size});
+                               vk::BufferCopy{from.allocation().offset, to.allocation().offset + to_offset, size});
 }
 
 void Commands::barrier() {

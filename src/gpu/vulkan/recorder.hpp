@@ -13,6 +13,7 @@ public:
     RunTimes run(const std::function<void(Commands&)>& record);
     /// Sends the pending uploads and waits. It may be called while a run is being recorded.
     void flush_uploads() { submit(false); }
+    Pipelines& pipelines() { return pipelines_; }
 
 private:
     friend class Commands;

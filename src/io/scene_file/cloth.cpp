@@ -70,9 +70,10 @@ physics::Fabric read_fabric(const Value& table) {
     return fabric;
 }
 
-SceneCloth read_one_cloth(const Value& table, Assets& assets) {
+SceneCloth read_one_cloth(const Value& table, Assets& assets, const Scene& scene) {
     SceneCloth cloth{.transform = read_transform(table), .fabric = read_fabric(table)};
     table["name"].read(cloth.name);
+    raise_to_terrain(table, scene, cloth.transform.position);
     const Value model = table["model"], size = table["size"], resolution = table["resolution"];
     const Value material = table["material"], pins = table["pins"];
     if (model) {
@@ -96,7 +97,7 @@ SceneCloth read_one_cloth(const Value& table, Assets& assets) {
 }  // namespace
 
 void read_cloths(const Value& list, Assets& assets, Scene& scene) {
-    for (const Value& table : list.items()) scene.cloths.push_back(read_one_cloth(table, assets));
+    for (const Value& table : list.items()) scene.cloths.push_back(read_one_cloth(table, assets, scene));
 }
 
 }  // namespace dewdrop::scene_file

@@ -33,8 +33,16 @@ Light read_one_light(const Value& table) {
 
 void read_lights(const Value& list, Assets& /*assets*/, Scene& scene) {
     for (const Value& table : list.items()) {
-        scene.lights.push_back(read_one_light(table));
-        raise_to_terrain(table, scene, scene.lights.back().position);
+        Light light = read_one_light(table);
+        const std::vector<Transform> copies = read_copies(table, scene, light.position);
+        if (copies.empty()) scene.lights.push_back(light);
+        if (!copies.empty() && light.type == LightType::directional)
+            table["type"].fail("only \"point\" and \"spot\" lights have copies");
+        for (const Transform& copy : copies) {
+            Light& placed = scene.lights.emplace_back(light);
+            placed.position = copy.matrix() * glm::dvec4(light.position, 1);
+            placed.direction = copy.rotation * glm::dvec3(light.direction);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <dewdrop/shader.hpp>
 #include <dewdrop/walker.hpp>
 
 #include "core/files.hpp"
@@ -74,6 +75,13 @@ void Assets::stand_in(const std::filesystem::path& path, std::shared_ptr<const M
 std::shared_ptr<const Model> Assets::walker() {
     if (!walker_) walker_ = std::make_shared<const Model>(make_walker());
     return walker_;
+}
+
+std::shared_ptr<const Shader> Assets::shader(const Value& path) {
+    const std::filesystem::path file = path.path().lexically_normal();
+    auto& shader = shaders_[file];
+    if (!shader) shader = with_context(path.place(), [&] { return load_shader(file); });
+    return shader;
 }
 
 std::shared_ptr<const Bitmap> Assets::bitmap(const Value& path) {

@@ -1,3 +1,5 @@
+#include <dewdrop/shader.hpp>
+
 #include "io/formats.hpp"
 #include "io/scene_file/sections.hpp"
 #include "scene/mesh_editing.hpp"
@@ -67,6 +69,38 @@ void read_textures(const Value& table, Assets& assets, Material& material) {
     if (is_new("transmission_texture", material.transmission_texture)) material.transmission = 1;
 }
 
+glm::vec4 read_parameter(const Value& value, const ShaderParameter& parameter) {
+    constexpr double largest_exact_integer = 1 << 24;
+    switch (parameter.type) {
+        case ParameterType::boolean:
+            return {value.flag(), 0, 0, 0};
+        case ParameterType::integer:
+            return {value.integer({-largest_exact_integer, largest_exact_integer}), 0, 0, 0};
+        case ParameterType::number:
+            return {value.number(), 0, 0, 0};
+        case ParameterType::vec2:
+            return {value.vector_or_number<2>(), 0, 0};
+        case ParameterType::vec3:
+            return {value.is_text() ? value.color() : glm::vec3(value.vector_or_number<3>()), 0};
+        default:
+            return value.is_text() ? glm::vec4(value.color(), 1) : glm::vec4(value.vector_or_number<4>());
+    }
+}
+
+void read_shader(const Value& table, Assets& assets, Material& material) {
+    const Value file = table["shader"], parameters = table["parameters"], textures = table["textures"];
+    if (!file && (parameters || textures))
+        (parameters ? parameters : textures).fail("only a material with a shader has these");
+    if (!file) return;
+    material.shader = assets.shader(file);
+    for (const ShaderParameter& parameter : material.shader->parameters) {
+        if (const Value value = parameters[parameter.name])
+            material.parameters[parameter.name] = read_parameter(value, parameter);
+    }
+    for (const ShaderTexture& texture : material.shader->textures)
+        read_texture(textures[texture.name], assets, material.textures[texture.name]);
+}
+
 }  // namespace
 
 Material read_material(const Value& table, Assets& assets, Material material) {
@@ -91,6 +125,7 @@ Material read_material(const Value& table, Assets& assets, Material material) {
     table["attenuation_color"].read_color(material.attenuation_color);
     table["attenuation_distance"].read(material.attenuation_distance, kPositive);
     table["subsurface"].read(material.subsurface, kFraction);
+    read_shader(table, assets, material);
     return material;
 }
 

@@ -5,7 +5,6 @@ namespace dewdrop::scene_file {
 namespace {
 
 constexpr std::string_view kShapeNames[] = {"box", "sphere", "capsule", "plane", "walker"};
-constexpr double kMaxGridCopies = 10'000'000;
 
 Primitive read_primitive_shape(const Value& table) {
     Primitive shape;
@@ -21,23 +20,6 @@ Primitive read_primitive_shape(const Value& table) {
         if (shape.type == PrimitiveType::capsule) table["height"].read(shape.height, {2 * shape.radius});
     }
     return shape;
-}
-
-std::vector<Transform> read_grid(const Value& grid) {
-    const glm::dvec3 spacing = grid["spacing"].vector_or_number<3>();
-    const glm::dvec3 count = grid["count"].vector<3>({1});
-    const double total = count.x * count.y * count.z;
-    if (count != glm::floor(count)) grid["count"].fail("expected whole numbers");
-    if (total > kMaxGridCopies) grid["count"].fail("{} copies are over the limit of {}", total, kMaxGridCopies);
-
-    std::vector<Transform> copies;
-    copies.reserve(static_cast<size_t>(total));
-    for (int y = 0; y < count.y; ++y) {
-        for (int z = 0; z < count.z; ++z) {
-            for (int x = 0; x < count.x; ++x) copies.push_back({glm::dvec3(x, y, z) * spacing});
-        }
-    }
-    return copies;
 }
 
 Playback read_playback(const Value& table, const Model& model) {
@@ -80,26 +62,11 @@ void read_geometry(const Value& table, Assets& assets, Object& object) {
     }
 }
 
-void read_copies(const Value& table, const Scene& scene, Object& object) {
-    const Value grid = table["grid"], scatter = table["scatter"];
-    glm::dvec3& position = object.transform.position;
-    if (grid && scatter) scatter.fail("give a grid or a scatter, not both");
-    if (grid) object.copies = read_grid(grid);
-    if (scatter) {
-        object.copies = read_scatter(scatter, scene, {position.x, 0, position.z});
-        position.x = position.z = 0;
-    }
-    if (!read_on_terrain(table, scene, bool(scatter))) return;
-    if (object.copies.empty()) position.y += height_at(*scene.terrain, position.x, position.z);
-    for (Transform& copy : object.copies)
-        copy.position.y += height_at(*scene.terrain, position.x + copy.position.x, position.z + copy.position.z);
-}
-
 Object read_object(const Value& table, Assets& assets, const Scene& scene) {
     Object object;
     table["name"].read(object.name);
     object.transform = read_transform(table);
-    read_copies(table, scene, object);
+    object.copies = read_copies(table, scene, object.transform.position);
     object.attachment = read_attachment(table["attach"]);
     table["visible"].read(object.visible);
     object.body = read_body(table["body"]);

@@ -11,20 +11,26 @@ namespace {
 constexpr Range kScatteredCopies{1, 1 << 24};
 /// For each copy, before the rules are taken to leave no room.
 constexpr size_t kScatterTries = 200;
+constexpr double kMaxGridCopies = 10'000'000;
 
-}  // namespace
+std::vector<Transform> read_grid(const Value& grid) {
+    const glm::dvec3 spacing = grid["spacing"].vector_or_number<3>();
+    const glm::dvec3 count = grid["count"].vector<3>({1});
+    const double total = count.x * count.y * count.z;
+    if (count != glm::floor(count)) grid["count"].fail("expected whole numbers");
+    if (total > kMaxGridCopies) grid["count"].fail("{} copies are over the limit of {}", total, kMaxGridCopies);
 
-bool read_on_terrain(const Value& table, const Scene& scene, bool by_default) {
-    bool on_terrain = by_default && scene.terrain;
-    table["on_terrain"].read(on_terrain);
-    if (on_terrain && !scene.terrain) table["on_terrain"].fail("the scene has no [terrain]");
-    return on_terrain;
+    std::vector<Transform> copies;
+    copies.reserve(static_cast<size_t>(total));
+    for (int y = 0; y < count.y; ++y) {
+        for (int z = 0; z < count.z; ++z) {
+            for (int x = 0; x < count.x; ++x) copies.push_back({glm::dvec3(x, y, z) * spacing});
+        }
+    }
+    return copies;
 }
 
-void raise_to_terrain(const Value& table, const Scene& scene, glm::dvec3& position) {
-    if (read_on_terrain(table, scene, false)) position.y += height_at(*scene.terrain, position.x, position.z);
-}
-
+/// Copies at random places around `center`, at its height.
 std::vector<Transform> read_scatter(const Value& table, const Scene& scene, const glm::dvec3& center) {
     const size_t count = table["count"].integer(kScatteredCopies);
     const glm::dvec2 area =
@@ -52,6 +58,35 @@ std::vector<Transform> read_scatter(const Value& table, const Scene& scene, cons
         copies.push_back({place, glm::angleAxis(glm::two_pi<double>() * unit(), glm::dvec3(0, 1, 0)),
                           glm::dvec3(glm::mix(scale.x, scale.y, unit()))});
     }
+    return copies;
+}
+
+}  // namespace
+
+bool read_on_terrain(const Value& table, const Scene& scene, bool by_default) {
+    bool on_terrain = by_default && scene.terrain;
+    table["on_terrain"].read(on_terrain);
+    if (on_terrain && !scene.terrain) table["on_terrain"].fail("the scene has no [terrain]");
+    return on_terrain;
+}
+
+void raise_to_terrain(const Value& table, const Scene& scene, glm::dvec3& position) {
+    if (read_on_terrain(table, scene, false)) position.y += height_at(*scene.terrain, position.x, position.z);
+}
+
+std::vector<Transform> read_copies(const Value& table, const Scene& scene, glm::dvec3& position) {
+    const Value grid = table["grid"], scatter = table["scatter"];
+    std::vector<Transform> copies;
+    if (grid && scatter) scatter.fail("give a grid or a scatter, not both");
+    if (grid) copies = read_grid(grid);
+    if (scatter) {
+        copies = read_scatter(scatter, scene, {position.x, 0, position.z});
+        position.x = position.z = 0;
+    }
+    if (!read_on_terrain(table, scene, bool(scatter))) return copies;
+    if (copies.empty()) position.y += height_at(*scene.terrain, position.x, position.z);
+    for (Transform& copy : copies)
+        copy.position.y += height_at(*scene.terrain, position.x + copy.position.x, position.z + copy.position.z);
     return copies;
 }
 

@@ -21,6 +21,7 @@ public:
     std::shared_ptr<const Model> model(const Value& path);
     void stand_in(const std::filesystem::path& path, std::shared_ptr<const Model> model);  ///< For a file never read.
     std::shared_ptr<const Model> walker();
+    std::shared_ptr<const Shader> shader(const Value& path);
     std::shared_ptr<const Bitmap> bitmap(const Value& path);  ///< A warning and null if it cannot be read.
 
     const WarningHandler& on_warning() const { return on_warning_; }
@@ -29,6 +30,7 @@ private:
     WarningHandler on_warning_;
     std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
     std::shared_ptr<const Model> walker_;
+    std::map<std::filesystem::path, std::shared_ptr<const Shader>> shaders_;
     std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps_;
 };
 
@@ -48,8 +50,8 @@ void read_terrain(const Value& table, Assets& assets, Scene& scene);
 bool read_on_terrain(const Value& table, const Scene& scene, bool by_default);
 /// Adds the height of the ground to `position` if the table says `on_terrain`.
 void raise_to_terrain(const Value& table, const Scene& scene, glm::dvec3& position);
-/// Copies at random places around `center`, at its height.
-std::vector<Transform> read_scatter(const Value& table, const Scene& scene, const glm::dvec3& center);
+/// The `grid`, `scatter` and `on_terrain` keys of a table. Each copy applies after `position`, which it may change.
+std::vector<Transform> read_copies(const Value& table, const Scene& scene, glm::dvec3& position);
 /// A pair of ends, or everything where there is no value.
 Band read_band(const Value& value, const Range& range, float fade);
 std::optional<Attachment> read_attachment(const Value& table);

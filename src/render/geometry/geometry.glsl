@@ -30,6 +30,17 @@ Instance instance_of(Draw draw, uint copy, View view) {
     return instance;
 }
 
+// Safe for vectors too short to square, and for zero.
+vec3 direction_or(vec3 vector, vec3 fallback) {
+    const float largest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
+    return largest > 1e-30 ? normalize(vector / largest) : fallback;
+}
+
+// Turns normals as the inverse transpose does, times the determinant.
+mat3 cofactors_of(mat3 linear) {
+    return mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+}
+
 const float kDeepestDepth = 1.0 / (1 << 30);
 
 // A depth as it stands in the high half of a visibility word. The four bits shifted out are the same in all depths.

@@ -2,6 +2,7 @@
 #ifndef DEWDROP_RENDER_GEOMETRY_H
 #define DEWDROP_RENDER_GEOMETRY_H
 
+#include "render/shaders/binding.h"
 #include "render/terrain/terrain.h"
 
 SHARED_BEGIN(dewdrop::render)
@@ -154,6 +155,10 @@ const uint kDrawTransmissive = 1u << 25;
 const uint kDrawPosed = 1u << 26;
 const uint kDrawEmissive = 1u << 27;
 const uint kDrawTerrain = 1u << 28;  // Of the mesh, only `cluster_bits` is set.
+const uint kDrawDisplaced = 1u << 29;
+const uint kDrawDiscards = 1u << 30;
+const uint kDrawCutOut = kMaterialMasked | kDrawDiscards;
+const uint kDrawMayHaveHoles = kDrawCutOut | kDrawSeeThrough;
 
 // What a scene has. Kernels are compiled without what it lacks.
 const uint kFeatureTextures = 1;
@@ -179,6 +184,10 @@ struct Draw {
     PoseFrames previous_poses;  // As they were in the frame before.
     Instances previous_instances;
     uint object_id;
+
+    uint shader;  // Counts from 1 among the scene's; 0 is none.
+    BindingAddress binding;
+    float margin;  // How far along any axis of the mesh a vertex may be displaced.
     uint padding[3];
 };
 

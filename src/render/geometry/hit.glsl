@@ -3,7 +3,6 @@
 #define DEWDROP_RENDER_HIT_GLSL
 
 #include "render/geometry/cluster.glsl"
-#include "render/geometry/octahedral.glsl"
 #include "render/terrain/layers.glsl"
 
 struct PlacedTriangle {
@@ -17,7 +16,31 @@ struct PlacedTriangle {
     vec3 edges[2];   // From there to the other two.
     float error;     // Metres by which its level of detail may differ from the full mesh.
     mat3 bends[3];   // What the joints do to directions at each corner, if it is posed.
+#ifdef SHADER_MATERIALS
+    vec3 world_origin;
+    mat3 world_normals;  // These two are what the vertex function gave at each corner.
+    mat3x4 extras;
+#endif
 };
+
+#ifdef SHADER_MATERIALS
+void displace_corners(inout PlacedTriangle triangle, inout mat3 corners) {
+    triangle.extras = mat3x4(0);
+    Posture posture = posture_of(triangle.draw, triangle.copy);
+    [[dont_unroll]] for (int turn = 0; turn < 3 && is_displaced(triangle.draw); ++turn) {
+        // Rotating the corners keeps them in registers, with one copy of the vertex function.
+        const dewdrop_Vertex vertex =
+            displace(triangle.draw, triangle.instance, posture, triangle.copy, triangle.vertices.x, corners[0],
+                     mat3x4(transpose(triangle.bends[0])), kMomentNow);
+        corners = mat3(corners[1], corners[2], vertex.position);
+        triangle.world_normals = mat3(triangle.world_normals[1], triangle.world_normals[2], vertex.normal);
+        triangle.extras = mat3x4(triangle.extras[1], triangle.extras[2], vertex.extra);
+        triangle.vertices = triangle.vertices.yzx;
+        triangle.bends = mat3[3](triangle.bends[1], triangle.bends[2], triangle.bends[0]);
+    }
+    triangle.world_origin = world_position(triangle.instance, corners[0]);
+}
+#endif
 
 PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
     const TriangleName name = name_of_id(geometry, id);
@@ -51,16 +74,13 @@ PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
         corners = mat3(mesh.positions.at[triangle.vertices.x], mesh.positions.at[triangle.vertices.y],
                        mesh.positions.at[triangle.vertices.z]);
     }
+#ifdef SHADER_MATERIALS
+    displace_corners(triangle, corners);
+#endif
     triangle.origin = triangle.instance.linear * corners[0] + relative_position(triangle.instance, view);
     triangle.edges[0] = triangle.instance.linear * (corners[1] - corners[0]);
     triangle.edges[1] = triangle.instance.linear * (corners[2] - corners[0]);
     return triangle;
-}
-
-// Safe for vectors too short to square, and for zero.
-vec3 direction_or(vec3 vector, vec3 fallback) {
-    const float largest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
-    return largest > 1e-30 ? normalize(vector / largest) : fallback;
 }
 
 // Out of the front face.
@@ -136,21 +156,13 @@ mat3 vertex_directions(ConstUints packed, uvec3 corners) {
                 decode_octahedral(unpackSnorm2x16(packed.at[corners.z])));
 }
 
-// Turns normals as the inverse transpose does, times the determinant.
-mat3 cofactors_of(mat3 linear) {
-    return mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
-}
-
 mat3 corner_normals(PlacedTriangle triangle, uvec3 corners) {
     GpuMesh mesh = triangle.draw.mesh;
     mat3 normals = vertex_directions(mesh.normals, corners);
     if (!is_posed(triangle.draw)) return normals;
     Posture posture = posture_of(triangle.draw, triangle.copy);
     [[unroll]] for (int corner = 0; corner < 3; ++corner) {
-        const vec3 rest = IS_SET(posture.frames.normals) ? posture.frames.normals.at[corners[corner]] : normals[corner];
-        const mat3 bend = triangle.bends[corner];
-        const vec3 turned = cofactors_of(bend) * morphed(rest, posture, mesh, mesh.morph_normals, corners[corner]);
-        normals[corner] = direction_or(determinant(bend) < 0 ? -turned : turned, rest);
+        normals[corner] = posed_normal(posture, mesh, corners[corner], normals[corner], triangle.bends[corner]);
     }
     return normals;
 }
@@ -189,8 +201,11 @@ Hit evaluate_terrain_hit(PlacedTriangle triangle, Barycentrics at, float footpri
                position, face_normal(triangle), triangle.error, false);
 }
 
-Hit evaluate_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float footprint) {
-    if (is_terrain(triangle.draw)) return evaluate_terrain_hit(triangle, at, footprint);
+#ifdef SHADER_MATERIALS
+#include "render/shaders/surface.glsl"
+#endif
+
+Hit evaluate_mesh_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float footprint) {
     GpuMesh mesh = triangle.draw.mesh;
     const uvec3 corners = mesh.corners.at[triangle.index];
     const mat3 linear = triangle.instance.linear / triangle.instance.scale;  // Never mirrors.
@@ -206,8 +221,14 @@ Hit evaluate_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float
     point.normal = hit.face_normal;
     float normal_variance = 0;
     if (IS_SET(mesh.normals)) {
-        const mat3 normals = corner_normals(triangle, corners);
+        mat3 normals = corner_normals(triangle, corners);
         point.normal = direction_or(cofactors_of(linear) * (normals * at.weights) * mirror, hit.face_normal);
+#ifdef SHADER_MATERIALS
+        if (is_displaced(triangle.draw)) {
+            normals = triangle.world_normals;
+            point.normal = direction_or(normals * at.weights, hit.face_normal);
+        }
+#endif
         // A coarse triangle takes its normals from the fine ones that it replaces, which may have faced any way.
         const float least_agreement = 0.3;
         const float shortfall = least_agreement - dot(point.normal, hit.face_normal);
@@ -227,17 +248,26 @@ Hit evaluate_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float
         const vec3 access = vec3(mesh.access.at[corners.x], mesh.access.at[corners.y], mesh.access.at[corners.z]);
         hit.surface.occlusion *= dot(access, at.weights);
     }
-    // Curvature within a pixel spreads a highlight as roughness does; left out, it sparkles.
-    const float most_added = 0.1;
-    hit.surface.roughness =
-        sqrt(sqrt(min(pow(hit.surface.roughness + 1e-6, 4) + min(2 * normal_variance, most_added), 1)));
-
     hit.from_behind = (triangle.draw.flags & kMaterialDoubleSided) != 0u && dot(hit.face_normal, to_viewer) < 0;
     if (hit.from_behind) {
         hit.face_normal = -hit.face_normal;
         hit.surface.normal = -hit.surface.normal;
     }
+#ifdef SHADER_MATERIALS
+    if (triangle.draw.shader != 0u)
+        apply_surface_function(hit, triangle, corners, at, footprint, material_color(triangle.draw.material, point).a);
+#endif
+
+    // Curvature within a pixel spreads a highlight as roughness does; left out, it sparkles.
+    const float most_added = 0.1;
+    hit.surface.roughness =
+        sqrt(sqrt(min(pow(hit.surface.roughness + 1e-6, 4) + min(2 * normal_variance, most_added), 1)));
     return hit;
+}
+
+Hit evaluate_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float footprint) {
+    if (is_terrain(triangle.draw)) return evaluate_terrain_hit(triangle, at, footprint);
+    return evaluate_mesh_hit(triangle, at, to_viewer, footprint);
 }
 
 #endif

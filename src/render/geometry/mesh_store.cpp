@@ -140,15 +140,15 @@ ResidentMesh upload_mesh(gpu::Device& device, const std::shared_ptr<const Mesh>&
 
 }  // namespace
 
-std::vector<std::shared_ptr<const ResidentMesh>> MeshStore::get(
-    const std::vector<std::shared_ptr<const Mesh>>& meshes) {
-    std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const ClusterMesh>> fresh;
-    for (const auto& mesh : meshes) {
-        if (!meshes_.find(mesh.get())) fresh[mesh];
+std::vector<std::shared_ptr<const ResidentMesh>> MeshStore::get(const std::vector<MeshRequest>& requests) {
+    std::map<MeshRequest, std::shared_ptr<const ClusterMesh>> fresh;
+    for (const auto& [mesh, seams] : requests) {
+        if (!meshes_.find({mesh.get(), seams})) fresh[{mesh, seams}];
     }
-    tbb::parallel_for_each(fresh, [](auto& entry) { entry.second = clusters_of(entry.first); });
-    return converted(meshes, [&](const std::shared_ptr<const Mesh>& mesh) {
-        return meshes_.get(mesh.get(), [&] { return upload_mesh(device_, mesh, *fresh.extract(mesh).mapped()); });
+    tbb::parallel_for_each(fresh, [](auto& entry) { entry.second = clusters_of(entry.first.mesh, entry.first.seams); });
+    return converted(requests, [&](const MeshRequest& request) {
+        return meshes_.get({request.mesh.get(), request.seams},
+                           [&] { return upload_mesh(device_, request.mesh, *fresh.extract(request).mapped()); });
     });
 }
 

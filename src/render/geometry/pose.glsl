@@ -3,6 +3,7 @@
 #define DEWDROP_RENDER_POSE_GLSL
 
 #include "render/geometry/geometry.glsl"
+#include "render/geometry/octahedral.glsl"
 
 // One copy's pose: a frame, blended toward the one after it.
 struct Posture {
@@ -12,7 +13,7 @@ struct Posture {
 
 Posture posture_of(Draw draw, uint copy) {
     Posture posture = Posture(draw.poses, PoseState(0u, 0));
-    if (IS_SET(draw.pose_states)) posture.state = draw.pose_states.at[copy];
+    if (kSceneHasPoses && IS_SET(draw.pose_states)) posture.state = draw.pose_states.at[copy];
     return posture;
 }
 
@@ -73,6 +74,13 @@ vec3 posed_position(Posture posture, GpuMesh mesh, uint vertex, mat3x4 bend) {
     precise vec3 position =
         fma(columns[0], point.xxx, fma(columns[1], point.yyy, fma(columns[2], point.zzz, columns[3])));
     return position;
+}
+
+// `vertex` is one of the source mesh's, and `normal` its own.
+vec3 posed_normal(Posture posture, GpuMesh mesh, uint vertex, vec3 normal, mat3 bend) {
+    const vec3 rest = IS_SET(posture.frames.normals) ? posture.frames.normals.at[vertex] : normal;
+    const vec3 turned = cofactors_of(bend) * morphed(rest, posture, mesh, mesh.morph_normals, vertex);
+    return direction_or(determinant(bend) < 0 ? -turned : turned, rest);
 }
 
 #endif

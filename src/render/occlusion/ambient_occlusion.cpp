@@ -4,11 +4,10 @@
 #include "occlusion_horizons.comp.hpp"
 #include "occlusion_points.comp.hpp"
 #include "occlusion_points_rigid.comp.hpp"
-#include "render/geometry/kernel_for.hpp"
 
 namespace dewdrop::render {
 
-void AmbientOcclusion::draw(gpu::Commands& commands, FrameData& frame, uint32_t features, float radius) {
+void AmbientOcclusion::draw(gpu::Commands& commands, FrameData& frame, const SceneSummary& scene, float radius) {
     const uvec2 size = gpu::groups_for(frame.view.size, 2);
     frame.occlusion = {.distances = reserve_pixels<float>(device_, distances_, size),
                        .normals = reserve_pixels<uint32_t>(device_, normals_, size),
@@ -17,10 +16,9 @@ void AmbientOcclusion::draw(gpu::Commands& commands, FrameData& frame, uint32_t 
                        .size = size,
                        .corner = uvec2(frame.sample_number, frame.sample_number + frame.sample_number / 2) % 2u,
                        .radius = radius};
-    for_each_pixel(
-        commands,
-        kernel_for({features & ~kFeatureTextures}, spirv::occlusion_points_comp, spirv::occlusion_points_rigid_comp),
-        frame, size);
+    const KernelSource points{"occlusion/occlusion_points.comp.glsl", spirv::occlusion_points_comp,
+                              spirv::occlusion_points_rigid_comp};
+    for_each_pixel(commands, scene.kernel(points, Reads::positions), frame, size);
     for_each_pixel(commands, {spirv::occlusion_horizons_comp}, frame, size);
     for_each_pixel(commands, {spirv::occlusion_blur_comp}, frame, size);
     commands.end_section("ambient_occlusion");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/geometry/draw_table.hpp"
 #include "render/screen_pass.hpp"
 
 namespace dewdrop::render {
@@ -10,7 +11,7 @@ public:
     explicit AmbientOcclusion(gpu::Device& device) : device_(device) {}
 
     /// Fills in `frame.occlusion`. See SceneSummary::features and RenderOptions::occlusion_radius.
-    void draw(gpu::Commands& commands, FrameData& frame, uint32_t features, float radius);
+    void draw(gpu::Commands& commands, FrameData& frame, const SceneSummary& scene, float radius);
 
 private:
     gpu::Device& device_;

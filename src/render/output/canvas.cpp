@@ -1,7 +1,8 @@
 #include "render/output/canvas.hpp"
 
+#include <dewdrop/eyes.hpp>
+
 #include "place_eye.comp.hpp"
-#include "render/eyes.hpp"
 #include "render/output/place_eye.h"
 
 namespace dewdrop::render {
@@ -23,7 +24,7 @@ void Canvas::place(gpu::Commands& commands, gpu::Address image, size_t eye, cons
     device_.reserve(pixels_, bytes_);
     shown_ = pixels_;
 
-    const uvec2 size = eye_size(options);
+    const uvec2 size = eye_size(whole, options.stereo);
     const bool interlaced = options.stereo == Stereo::interlaced;
     PlaceParameters parameters{.from = image,
                                .to = pixels_.address(),
@@ -47,11 +48,6 @@ void Canvas::show(gpu::Commands& commands, const gpu::Buffer& image, size_t eye,
     if (options.stereo != Stereo::off) return place(commands, image.address(), eye, options);
     bytes_ = sizeof(uint32_t) * words_per_pixel_ * pixel_count({options.width, options.height});
     shown_ = image;
-}
-
-void Canvas::start_reading(gpu::Commands& commands) {
-    device_.reserve(on_host_, bytes_, gpu::Memory::host);
-    commands.copy(shown_, on_host_, bytes_);
 }
 
 }  // namespace dewdrop::render

@@ -25,13 +25,7 @@ public:
     /// As place(), but a lone eye is not copied, so `image` must stay as it is until it has been read.
     void show(gpu::Commands& commands, const gpu::Buffer& image, size_t eye, const RenderOptions& options);
 
-    void start_reading(gpu::Commands& commands);
-    /// Once the run with start_reading() has finished.
-    template <typename Value>
-    std::vector<Value> read() const {
-        const auto values = on_host_.mapped<const Value>().first(bytes_ / sizeof(Value));
-        return {values.begin(), values.end()};
-    }
+    gpu::Extent shown() const { return {shown_, bytes_}; }
 
 private:
     gpu::Device& device_;
@@ -40,7 +34,6 @@ private:
     uint64_t bytes_ = 0;
     gpu::Buffer pixels_;
     gpu::Buffer shown_;
-    gpu::Buffer on_host_;
 };
 
 }  // namespace dewdrop::render

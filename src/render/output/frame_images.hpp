@@ -15,8 +15,8 @@ public:
     Canvas& radiance() { return radiance_; }
     Canvas& pass(Pass pass);
 
-    /// Reads back those that `options` asks for.
-    void read(const RenderOptions& options, Frame& frame);
+    /// Starts to read back those that `options` asks for.
+    std::future<Frame> read(const RenderOptions& options, FrameStats stats);
 
 private:
     gpu::Device& device_;

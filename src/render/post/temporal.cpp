@@ -6,11 +6,13 @@
 
 namespace dewdrop::render {
 
-Picture TemporalFilter::blend(gpu::Commands& commands, FrameData frame, uint32_t features, const Exposure& exposure) {
+Picture TemporalFilter::blend(gpu::Commands& commands, FrameData frame, const SceneSummary& scene,
+                              const Exposure& exposure) {
     const uvec2 size = frame.view.size;
     if (history_.size != size) forget();
     frame.passes[kPassMotion] = reserve_pixels<vec2>(device_, motion_, size);
-    for_each_pixel(commands, {spirv::edge_motion_comp, {features & ~kFeatureTextures}}, frame, size);
+    for_each_pixel(commands, scene.kernel({"post/edge_motion.comp.glsl", spirv::edge_motion_comp}, Reads::positions),
+                   frame, size);
 
     std::swap(pictures_[0], pictures_[1]);
     const Picture result{reserve_pixels<vec4>(device_, pictures_[0], size), size};

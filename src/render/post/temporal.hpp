@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "render/geometry/draw_table.hpp"
 #include "render/screen_pass.hpp"
 
 namespace dewdrop::render {
@@ -12,7 +13,7 @@ public:
     explicit TemporalFilter(gpu::Device& device) : device_(device) {}
 
     /// Blends `frame.color` into the history, and returns that.
-    Picture blend(gpu::Commands& commands, FrameData frame, uint32_t features, const Exposure& exposure);
+    Picture blend(gpu::Commands& commands, FrameData frame, const SceneSummary& scene, const Exposure& exposure);
     void forget() { history_ = {}; }
 
 private:

@@ -11,7 +11,6 @@
 #include "hardware.vert.hpp"
 #include "hardware_indices.comp.hpp"
 #include "large_triangles.comp.hpp"
-#include "render/geometry/kernel_for.hpp"
 #include "small_triangles.comp.hpp"
 #include "small_triangles_rigid.comp.hpp"
 
@@ -22,9 +21,20 @@ constexpr size_t kMostPasses = 4;
 constexpr uint32_t kMostSlices = 256;
 constexpr uint32_t kGroupsToFillGpu = 4224;
 
+constexpr KernelSource kCullInstances{"raster/cull_instances.comp.glsl", spirv::cull_instances_comp,
+                                      spirv::cull_instances_rigid_comp};
+constexpr KernelSource kCullClusters{"raster/cull_clusters.comp.glsl", spirv::cull_clusters_comp,
+                                     spirv::cull_clusters_rigid_comp};
+constexpr KernelSource kSmallTriangles{"raster/small_triangles.comp.glsl", spirv::small_triangles_comp,
+                                       spirv::small_triangles_rigid_comp};
+constexpr KernelSource kLargeTriangles{"raster/large_triangles.comp.glsl", spirv::large_triangles_comp};
+constexpr KernelSource kHardwareIndices{"raster/hardware_indices.comp.glsl", spirv::hardware_indices_comp};
+constexpr KernelSource kHardwareVertices{"raster/hardware.vert.glsl", spirv::hardware_vert};
+constexpr KernelSource kHardwareFragments{"raster/hardware.frag.glsl", spirv::hardware_frag};
+
 bool may_have_holes(const SceneSummary& scene, const RasterPass& pass) {
     const bool includes_see_through = pass.instances.first + pass.instances.count > scene.opaque.count;
-    return (scene.flags & kMaterialMasked) != 0 || (includes_see_through && pass.target != kTargetLayers);
+    return (scene.flags & kDrawCutOut) != 0 || (includes_see_through && pass.target != kTargetLayers);
 }
 
 }  // namespace
@@ -80,10 +90,13 @@ void ClusterRasterizer::draw_slice(gpu::Commands& commands, const RasterPass& pa
 
     const uint32_t group_size = kClustersPerGroup * device_.subgroup_size();
     const bool holes = may_have_holes(scene_, pass);
-    const uint32_t features = scene_.features() & ~kFeatureTextures;
-    const gpu::Constants culling{features, pass.target == kTargetShadow ? kTargetShadow : kTargetVisibility, false,
-                                 group_size};
-    const gpu::Constants drawing{holes ? scene_.features() : features, pass.target, holes, group_size};
+    const auto culling = [&](const KernelSource& source) {
+        return scene_.kernel(source, Reads::nothing,
+                             {pass.target == kTargetShadow ? kTargetShadow : kTargetVisibility, false, group_size});
+    };
+    const auto drawing = [&](const KernelSource& source, Reads without_holes) {
+        return scene_.kernel(source, holes ? Reads::coverage : without_holes, {pass.target, holes, group_size});
+    };
     // An indirect dispatch stalls a GPU for longer than idle groups do. A software driver pays for each idle group, and
     // limits how long one may loop.
     const auto stage = [&](const gpu::Kernel& kernel, size_t groups_offset) {
@@ -95,28 +108,28 @@ void ClusterRasterizer::draw_slice(gpu::Commands& commands, const RasterPass& pa
         commands.barrier();
     };
 
-    commands.dispatch(kernel_for(culling, spirv::cull_instances_comp, spirv::cull_instances_rigid_comp), parameters,
+    commands.dispatch(culling(kCullInstances), parameters,
                       gpu::in_rows(gpu::groups_for(parameters.instance_count, kCullGroupSize), pass.views.size()));
     commands.barrier();
-    stage(kernel_for(culling, spirv::cull_clusters_comp, spirv::cull_clusters_rigid_comp),
-          offsetof(RasterCounters, range_groups));
+    stage(culling(kCullClusters), offsetof(RasterCounters, range_groups));
     if (settings_.hardware) {
-        stage({spirv::hardware_indices_comp, culling}, offsetof(RasterCounters, cluster_groups));
-        draw_with_hardware(commands, parameters, drawing, counters);
+        stage(culling(kHardwareIndices), offsetof(RasterCounters, cluster_groups));
+        draw_with_hardware(commands, parameters, drawing(kHardwareVertices, Reads::positions).code,
+                           drawing(kHardwareFragments, Reads::nothing), counters);
     } else {
-        stage(kernel_for(drawing, spirv::small_triangles_comp, spirv::small_triangles_rigid_comp),
-              offsetof(RasterCounters, cluster_groups));
-        stage({spirv::large_triangles_comp, drawing}, offsetof(RasterCounters, large_groups));
+        stage(drawing(kSmallTriangles, Reads::positions), offsetof(RasterCounters, cluster_groups));
+        stage(drawing(kLargeTriangles, Reads::nothing), offsetof(RasterCounters, large_groups));
     }
 }
 
 void ClusterRasterizer::draw_with_hardware(gpu::Commands& commands, const RasterParameters& parameters,
-                                           const gpu::Constants& constants, uint64_t counters_offset) {
+                                           gpu::Spirv vertices, const gpu::Kernel& fragments,
+                                           uint64_t counters_offset) {
     for (const size_t list : {0, 1}) {
         commands.draw(
-            {.vertex_code = spirv::hardware_vert,
-             .fragment_code = spirv::hardware_frag,
-             .constants = constants,
+            {.vertex_code = vertices,
+             .fragment_code = fragments.code,
+             .constants = fragments.constants,
              .cull_back_faces = list == 0,
              .viewport = parameters.viewport,
              .indices = queues_.hardware_indices(list),

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "render/geometry/gpu_scene.hpp"
+#include "render/geometry/draw_table.hpp"
 #include "render/raster/queues.hpp"
 
 namespace dewdrop::render {
@@ -56,8 +56,8 @@ private:
     };
 
     void draw_slice(gpu::Commands& commands, const RasterPass& pass, RasterParameters parameters);
-    void draw_with_hardware(gpu::Commands& commands, const RasterParameters& parameters,
-                            const gpu::Constants& constants, uint64_t counters_offset);
+    void draw_with_hardware(gpu::Commands& commands, const RasterParameters& parameters, gpu::Spirv vertices,
+                            const gpu::Kernel& fragments, uint64_t counters_offset);
 
     gpu::Device& device_;
     Queues queues_;

@@ -122,7 +122,8 @@ float allowed_error(Subject subject, vec3 point, float offset) {
     const float per_metre = 1 / abs(subject.instance.scale);
     precise float allowed = fma(max(fma(sqrt(squared), per_metre, offset), 0), subject.view.detail_per_metre,
                                 subject.view.detail_at_eye * per_metre);
-    return allowed;
+    // A coarse triangle is displaced only at its corners.
+    return max(allowed - subject.draw.margin, 0);
 }
 
 bool uses_detail_levels(View view) {
@@ -166,10 +167,10 @@ void consider_cluster(Subject subject, uint index, bool shown_before) {
         const GpuCluster cluster = subject.draw.mesh.clusters.at[index];
         if (uses_detail_levels(subject.view) && !is_right_detail(subject, cluster)) return;
         if (parameters.culling != 0u && !is_posed(subject.draw) && !is_two_sided(subject.draw) &&
-            faces_away(subject, cluster))
+            subject.draw.margin == 0 && faces_away(subject, cluster))
             return;
         center = cluster.center;
-        extent = cluster.extent;
+        extent = cluster.extent + subject.draw.margin;
     }
     if (parameters.culling != 0u && !is_posed(subject.draw) && !may_show(subject, center, extent, shown_before)) return;
     if (parameters.occlusion == kOcclusionRevealed && shown_before) return;

@@ -11,20 +11,29 @@ float dither_threshold(uvec2 pixel) {
     return ((cell.x + 2u * cell.y) % 3u * 3u + cell.y + 0.5) / 9;
 }
 
-bool is_hole(PlacedTriangle triangle, View view, uvec2 pixel) {
-    GpuMesh mesh = triangle.draw.mesh;
-    MaterialAddress material = triangle.draw.material;
+// The base colour, and the share of the pixel that the surface covers.
+vec4 color_and_coverage(PlacedTriangle triangle, View view, uvec2 pixel) {
     const Barycentrics at = barycentrics_at(triangle, view, pixel + 0.5);
-    const vec4 color =
-        material_color(material, paint_at(mesh, mesh.corners.at[triangle.index], at, parameters.footprint));
-    if ((triangle.draw.flags & kMaterialMasked) != 0u && color.a < material.at[0].alpha_cutoff) return true;
+#ifdef SHADER_MATERIALS
+    if (triangle.draw.shader != 0u) {
+        const Hit hit = evaluate_mesh_hit(triangle, at, -pixel_ray(view, pixel + 0.5).direction, parameters.footprint);
+        return vec4(hit.surface.color, hit.surface.alpha);
+    }
+#endif
+    GpuMesh mesh = triangle.draw.mesh;
+    const vec4 color = material_color(triangle.draw.material,
+                                      paint_at(mesh, mesh.corners.at[triangle.index], at, parameters.footprint));
+    return vec4(color.rgb, coverage_of(triangle.draw.material, color.a));
+}
 
-    const float alpha = (triangle.draw.flags & kMaterialBlended) != 0u ? color.a : 1;
-    if (kTarget != kTargetShadow) return kTarget == kTargetVisibility && alpha < 0.5;
+bool is_hole(PlacedTriangle triangle, View view, uvec2 pixel) {
+    MaterialAddress material = triangle.draw.material;
+    const vec4 color = color_and_coverage(triangle, view, pixel);
+    if (kTarget != kTargetShadow) return kTarget == kTargetVisibility ? color.a < 0.5 : color.a <= 0;
     // What lets light through casts a lighter shadow. Even clear glass turns some aside.
     const float passed =
         material.at[0].transmission * (1 - material.at[0].metallic) * (color.r + color.g + color.b) / 3;
-    return alpha * (1 - 0.75 * passed) < dither_threshold(pixel);
+    return color.a * (1 - 0.75 * passed) < dither_threshold(pixel);
 }
 
 void write_fragment(uint texel, float depth, uint64_t id) {

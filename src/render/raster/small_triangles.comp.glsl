@@ -104,13 +104,15 @@ struct VertexSource {
 vec3 position_from_palette(VertexSource source, uint vertex) {
     Draw draw = source.draw;
     Posture posture = source.posture;
-    if (!is_posed(draw)) return vertex_position(draw, source.view, source.visible.copy, source.visible.cluster, vertex);
+    const uint copy = source.visible.copy;
+    if (is_terrain(draw))
+        return patch_vertex(draw.terrain, source.view, patch_of(draw.terrain, copy, source.visible.cluster), vertex);
     precise mat3x4 bend = mat3x4(1);
 #define JOINT_IN_PALETTE(slot) palettes[gl_SubgroupID][slot]
-    if (posture.frames.joint_count > 0u) {
+    if (is_posed(draw) && posture.frames.joint_count > 0u) {
         BLEND_JOINTS(bend, draw.mesh, vertex, JOINT_IN_PALETTE);
     }
-    return posed_position(posture, draw.mesh, vertex, bend);
+    return mesh_vertex(draw, draw.instances.at[copy], posture, copy, vertex, bend, kMomentNow);
 }
 
 void draw_clipped(Batch batch, VertexSource source, uvec3 vertices, uint64_t id) {
@@ -134,11 +136,8 @@ void draw_cluster(uint group) {
     const ClusterSpan cluster = span_of(draw, visible.cluster);
     const mat4 to_screen = mesh_to_screen(view.to_screen, instance, relative_position(instance, view));
 
-    Posture posture;
-    if (is_posed(draw)) {
-        posture = posture_of(draw, visible.copy);
-        if (posture.frames.joint_count > 0u) load_palette(posture, draw.mesh, visible.cluster);
-    }
+    Posture posture = posture_of(draw, visible.copy);
+    if (is_posed(draw) && posture.frames.joint_count > 0u) load_palette(posture, draw.mesh, visible.cluster);
     if (kSceneHasPoses) subgroupBarrier();
     VertexSource source = VertexSource(
         draw, view, VisibleCluster(visible.draw, visible.copy, visible.cluster, visible.view), posture, to_screen);

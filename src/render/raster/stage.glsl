@@ -17,9 +17,9 @@ bool is_two_sided(Draw draw) {
 
 // Whether some of a draw's pixels may be left out of this target.
 bool has_holes(Draw draw) {
-    const uint holes = kTarget == kTargetShadow       ? kMaterialMasked | kDrawSeeThrough
-                       : kTarget == kTargetVisibility ? kMaterialMasked | kMaterialBlended
-                                                      : kMaterialMasked;
+    const uint holes = kTarget == kTargetShadow       ? kDrawMayHaveHoles
+                       : kTarget == kTargetVisibility ? kDrawCutOut | kMaterialBlended
+                                                      : kDrawCutOut;
     return kSceneHasHoles && (draw.flags & holes) != 0u;
 }
 

@@ -76,6 +76,11 @@ float local_light_arriving(GpuLight light, ShadedPoint point, vec3 to_light) {
     return filter_shadow(map, false, lifted, normal, point.subsurface * kPenetration);
 }
 
+// 1 in the middle, and 0 at the edge. `place` is in the map's axes.
+float depth_inside_cascade(ShadowMap map, vec3 place) {
+    return 1 - max(max(abs(place.x), abs(place.y)), place.z) * map.focal_length / (0.5 * map.size - kShadowBorder + 1);
+}
+
 // Tries the cascades from the finest. What none of them holds is lit.
 float directional_light_arriving(GpuLight light, ShadedPoint point) {
     const uint last = light.first_map + light.map_count - 1u;
@@ -85,8 +90,7 @@ float directional_light_arriving(GpuLight light, ShadedPoint point) {
     for (uint index = light.first_map; index <= last && undecided > 0; ++index) {
         const ShadowMap map = parameters.lights.shadow_maps.at[index];
         const vec3 place = (point.position - map.eye) * axes;
-        const float inside =
-            1 - max(max(abs(place.x), abs(place.y)), place.z) * map.focal_length / (0.5 * map.size - kShadowBorder + 1);
+        const float inside = depth_inside_cascade(map, place);
         if (!(inside > 0)) continue;
 
         const float share = index == last ? 1 : min(inside / kCascadeFade, 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/geometry/gpu_scene.hpp"
+#include "render/geometry/draw_table.hpp"
 #include "render/screen_pass.hpp"
 
 namespace dewdrop::render {

@@ -7,7 +7,8 @@
 
 vec3 previous_position(PlacedTriangle triangle, vec3 weights) {
     if (is_terrain(triangle.draw)) return position_at(triangle, weights);
-    GpuMesh mesh = triangle.draw.mesh;
+    Draw draw = triangle.draw;
+    if (IS_SET(draw.previous_poses.rows) || IS_SET(draw.previous_poses.positions)) draw.flags |= kDrawPosed;
     Instance instance = triangle.draw.previous_instances.at[triangle.copy];
     Posture posture = Posture(triangle.draw.previous_poses, PoseState(0u, 0));
     if (kSceneHasPoses && IS_SET(triangle.draw.crowd)) {
@@ -23,10 +24,9 @@ vec3 previous_position(PlacedTriangle triangle, vec3 weights) {
     vec3 point = vec3(0);
     for (int corner = 0; corner < 3; ++corner) {
         const uint vertex = triangle.vertices[corner];
-        point += weights[corner] *
-                 (kSceneHasPoses
-                      ? posed_position(posture, mesh, vertex, bend_of_vertex(posture, mesh, triangle.cluster, vertex))
-                      : mesh.positions.at[vertex]);
+        mat3x4 bend = mat3x4(1);
+        if (kSceneHasPoses) bend = bend_of_vertex(posture, triangle.draw.mesh, triangle.cluster, vertex);
+        point += weights[corner] * mesh_vertex(draw, instance, posture, triangle.copy, vertex, bend, kMomentBefore);
     }
     return instance.linear * point + relative_position(instance, parameters.view);
 }

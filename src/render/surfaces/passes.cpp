@@ -25,7 +25,9 @@ void Passes::draw(gpu::Commands& commands, FrameData frame, const SceneSummary& 
         frame.passes[size_t(pass)] = image.address();
     }
     commands.barrier();
-    for_each_pixel(commands, {spirv::passes_comp, {scene.features(), needs_light(wanted)}}, frame, frame.view.size);
+    const KernelSource source{"surfaces/passes.comp.glsl", spirv::passes_comp};
+    for_each_pixel(commands, scene.kernel(source, Reads::surfaces, {needs_light(wanted), 0, 0}), frame,
+                   frame.view.size);
     commands.end_section("passes");
 }
 

@@ -4,7 +4,7 @@
 
 #include <dewdrop/frame.hpp>
 
-#include "render/geometry/gpu_scene.hpp"
+#include "render/geometry/draw_table.hpp"
 #include "render/screen_pass.hpp"
 
 namespace dewdrop::render {

@@ -23,7 +23,8 @@ void SeeThrough::draw(gpu::Commands& commands, FrameData& frame, ClusterRasteriz
     frame.layers = {heads, rasterizer.layers(), reserve_pixels<vec2>(device_, veils_, size),
                     blurs ? behind_.build(commands, opaque) : PicturePyramid{{opaque}, 1}};
     frame.color = reserve_pixels<vec4>(device_, color_, size);
-    for_each_pixel(commands, {spirv::see_through_comp, {scene.features()}}, frame, size);
+    for_each_pixel(commands, scene.kernel({"surfaces/see_through.comp.glsl", spirv::see_through_comp}, Reads::surfaces),
+                   frame, size);
     commands.end_section("see_through");
 }
 

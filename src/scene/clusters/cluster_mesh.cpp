@@ -79,7 +79,8 @@ void make_errors_rise(std::vector<ClusterLevel>& levels) {
 /// Builds the levels: group neighbouring clusters, simplify each group inside its border, split it again, repeat.
 class HierarchyBuilder {
 public:
-    explicit HierarchyBuilder(const Mesh& mesh) : welded_(mesh), full_area_(area_of(welded_, welded_.triangles)) {
+    HierarchyBuilder(const Mesh& mesh, Seams seams)
+        : welded_(mesh, seams), full_area_(area_of(welded_, welded_.triangles)) {
         add_level(make_patches(welded_, std::move(welded_.triangles)));
     }
 
@@ -230,16 +231,16 @@ private:
 }  // namespace
 }  // namespace clusters
 
-ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels) {
-    clusters::HierarchyBuilder builder(mesh);
+ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels, Seams seams) {
+    clusters::HierarchyBuilder builder(mesh, seams);
     for (bool more = with_detail_levels; more;) more = builder.simplify_once();
     return builder.finish();
 }
 
-std::shared_ptr<const ClusterMesh> clusters_of(const std::shared_ptr<const Mesh>& mesh) {
-    if (auto ready = ready_made<ClusterMesh>(mesh)) return ready;
+std::shared_ptr<const ClusterMesh> clusters_of(const std::shared_ptr<const Mesh>& mesh, Seams seams) {
+    if (auto ready = ready_made<ClusterMesh>(mesh); ready && seams == Seams::welded) return ready;
     validate(*mesh);
-    return std::make_shared<const ClusterMesh>(build_clusters(*mesh, true));
+    return std::make_shared<const ClusterMesh>(build_clusters(*mesh, true, seams));
 }
 
 }  // namespace dewdrop

@@ -68,11 +68,14 @@ inline std::span<const Influence> influences_of(const Mesh& mesh, size_t vertex)
     return std::span(mesh.influences).subspan(vertex * mesh.influences_per_vertex, mesh.influences_per_vertex);
 }
 
+/// Whether vertices in one place that differ in other attributes share a position, or may be moved apart.
+enum class Seams : uint8_t { welded, open };
+
 /// The mesh must be valid. The result does not depend on the number of threads.
-ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels);
+ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels, Seams seams = Seams::welded);
 
 /// Those that the mesh came with from a pack, or else new ones at every level of detail. Throws if it is not valid.
-std::shared_ptr<const ClusterMesh> clusters_of(const std::shared_ptr<const Mesh>& mesh);
+std::shared_ptr<const ClusterMesh> clusters_of(const std::shared_ptr<const Mesh>& mesh, Seams seams = Seams::welded);
 
 /// Throws unless clusters from elsewhere are safe to draw with a valid mesh: every index is in range, and every number
 /// is finite. It does not tell whether they look like the mesh.

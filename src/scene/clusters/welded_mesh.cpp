@@ -36,19 +36,24 @@ Numbering::Numbering(std::span<const uint64_t> keys) : numbers(keys.size()) {
     for (size_t index = keys.size(); index-- > 0;) firsts[numbers[index]] = index;
 }
 
-WeldedMesh::WeldedMesh(const Mesh& source) : mesh(source) {
+WeldedMesh::WeldedMesh(const Mesh& source, Seams seams) : mesh(source) {
     if (mesh.indices.empty()) return;
     std::vector<uint64_t> prints(mesh.positions.size(), 1);
     fingerprint(prints, mesh.positions);
     fingerprint(prints, mesh.influences);
     for (const MorphTarget& target : mesh.morph_targets) fingerprint(prints, target.positions);
-    const std::vector<uint32_t> points = first_with_same(prints);
+    std::vector<uint32_t> points = first_with_same(prints);
 
     for (const auto& uvs : mesh.uvs) fingerprint(prints, uvs);
     fingerprint(prints, mesh.colors);
     fingerprint(prints, mesh.access);
     for (const Attribute& attribute : mesh.attributes) fingerprint(prints, attribute.values);
     charts = first_with_same(prints);
+    if (seams == Seams::open) {
+        fingerprint(prints, mesh.normals);
+        fingerprint(prints, mesh.tangents);
+        points = charts = first_with_same(prints);
+    }
 
     triangles.reserve(mesh.triangle_count());
     for (size_t start = 0; start < mesh.indices.size(); start += 3) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include <dewdrop/mesh.hpp>
+#include "scene/clusters/cluster_mesh.hpp"
 
 namespace dewdrop::clusters {
 
@@ -22,7 +22,7 @@ inline bool can_bend(const Mesh& mesh) {
 
 /// A mesh with its duplicate vertices identified.
 struct WeldedMesh {
-    explicit WeldedMesh(const Mesh& source);
+    WeldedMesh(const Mesh& source, Seams seams);
 
     /// Twice the area, along the normal.
     glm::vec3 area_vector(const glm::uvec3& points) const;

@@ -1,0 +1,1 @@
+dewdrop_tests(shader dewdrop_shader dewdrop_scene)
