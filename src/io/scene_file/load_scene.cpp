@@ -44,7 +44,8 @@ std::string plain_name(std::string name) {
     return name;
 }
 
-Scene read_model_as_scene(const std::filesystem::path& path, std::vector<std::string> overrides, Assets& assets) {
+Scene read_model_as_scene(const std::filesystem::path& path, const SceneLoadOptions& options, Assets& assets) {
+    std::vector<std::string> overrides = options.overrides;
     const std::shared_ptr<const Model> model = assets.model(path);
     // Lights in model files are often in real lux and candela, far too bright to show unscaled.
     if (std::ranges::any_of(model->nodes, [](const Node& node) { return node.light.has_value(); })) {
@@ -53,7 +54,10 @@ Scene read_model_as_scene(const std::filesystem::path& path, std::vector<std::st
     assets.stand_in(path.parent_path() / kOpenedModel, model);
     const std::string text =
         fmt::format("[[object]]\nname = '{}'\nmodel = '{}'", plain_name(path.stem()), kOpenedModel);
-    return read_scene(Value::parse(text, path, overrides), assets);
+    const auto on_file = [&](const std::filesystem::path& file) {
+        if (options.on_file && file.filename() != kOpenedModel) options.on_file(file);
+    };
+    return read_scene(Value::parse(text, path, overrides, on_file), assets);
 }
 
 }  // namespace
@@ -98,11 +102,12 @@ std::shared_ptr<const Bitmap> Assets::bitmap(const Value& path) {
 
 Scene load_scene(const std::filesystem::path& path, const SceneLoadOptions& options) {
     using namespace scene_file;
+    if (options.on_file) options.on_file(path);
     Assets assets(options.on_warning);
-    if (lowercase_extension(path) != ".toml") return read_model_as_scene(path, options.overrides, assets);
+    if (lowercase_extension(path) != ".toml") return read_model_as_scene(path, options, assets);
     const std::string text = read_file(path, kMaxSceneBytes);
     if (text.empty() && options.overrides.empty()) warn(options.on_warning, "{}: the file is empty", path.string());
-    return read_scene(Value::parse(text, path, options.overrides), assets);
+    return read_scene(Value::parse(text, path, options.overrides, options.on_file), assets);
 }
 
 }  // namespace dewdrop

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -17,6 +18,7 @@ struct Document {
     Document(std::string_view text, std::filesystem::path path, std::span<const std::string> overrides);
 
     std::filesystem::path file;
+    std::function<void(const std::filesystem::path&)> on_file;
     toml::table root;  ///< Nodes that an override made have no source path.
     std::map<const toml::node*, std::set<std::string, std::less<>>> valid_keys;
 };

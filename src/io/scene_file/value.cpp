@@ -38,9 +38,11 @@ std::string describe_range(const Range& range) {
 
 }  // namespace
 
-Value Value::parse(std::string_view text, const std::filesystem::path& file, std::span<const std::string> overrides) {
+Value Value::parse(std::string_view text, const std::filesystem::path& file, std::span<const std::string> overrides,
+                   std::function<void(const std::filesystem::path&)> on_file) {
     Value root;
     root.document_ = std::make_shared<Document>(text, file, overrides);
+    root.document_->on_file = std::move(on_file);
     root.node_ = static_cast<const toml::node*>(&root.document_->root);
     return root;
 }
@@ -167,9 +169,13 @@ std::filesystem::path Value::path() const {
     std::string written = text();
     std::error_code ignored;
     // A path typed in a shell is first tried where the shell is.
-    if (is_from_override(node_) && std::filesystem::exists(written, ignored)) return written;
-    std::ranges::replace(written, '\\', '/');
-    return document_->file.parent_path() / written;
+    std::filesystem::path file = written;
+    if (!is_from_override(node_) || !std::filesystem::exists(file, ignored)) {
+        std::ranges::replace(written, '\\', '/');
+        file = document_->file.parent_path() / written;
+    }
+    if (document_->on_file) document_->on_file(file);
+    return file;
 }
 
 std::vector<double> Value::numbers(size_t count, const Range& range) const {

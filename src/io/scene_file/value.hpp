@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -37,9 +38,10 @@ struct Document;
 /// of a table, with `read` for the optional ones, before complaining about how they combine.
 class Value {
 public:
-    /// Parses TOML and applies overrides such as "camera.fov=30" to it. Paths are relative to the folder of `file`.
-    static Value parse(std::string_view text, const std::filesystem::path& file,
-                       std::span<const std::string> overrides);
+    /// Parses TOML and applies overrides such as "camera.fov=30" to it. Paths are relative to the folder of `file`,
+    /// and `on_file` is told of each as it is read.
+    static Value parse(std::string_view text, const std::filesystem::path& file, std::span<const std::string> overrides,
+                       std::function<void(const std::filesystem::path&)> on_file = {});
     void check_unknown_keys() const;
 
     explicit operator bool() const { return node_ != nullptr; }
