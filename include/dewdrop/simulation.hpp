@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include <dewdrop/scene.hpp>
 #include <dewdrop/snapshot.hpp>
@@ -24,6 +26,20 @@ public:
     /// Seconds until every clip and the camera's path or orbit have played once, and at least 5 if there are dynamic
     /// bodies or cloths; 0 if there is none of these.
     double duration() const;
+
+    /// Where bodies touch in the last snapshot. The ids only tell one body from another.
+    std::vector<physics::Contact> contacts() const;
+
+    // Moving a body by hand is the one way in which earlier calls change a snapshot. A drag becomes part of the scene
+    // from the last snapshot's time on, until a snapshot is taken of a time before it.
+
+    /// Takes hold of the first body along a ray in the last snapshot, if that is dynamic, and returns the point held.
+    /// It lets go of any other.
+    std::optional<glm::dvec3> grab(const glm::dvec3& origin, const glm::dvec3& direction);
+    /// Leads the point that is held toward `target`, at up to 30 m/s. Contacts and joints still hold the body back.
+    void drag(const glm::dvec3& target);
+    /// Lets go. The body keeps its velocity.
+    void release();
 
 private:
     class Implementation;

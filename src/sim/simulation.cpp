@@ -28,6 +28,7 @@ public:
     Snapshot snapshot(double time, double aspect) {
         if (!std::isfinite(time)) fail("the time is {}", time);
         if (!(aspect > 0 && std::isfinite(aspect))) fail("the picture's aspect ratio is {}", aspect);
+        dynamics_.forget_drags_after(time);
         std::vector<Effect> effects = effects_.at(time, cast_, [&](double then) { dynamics_.seek(then); });
         Snapshot result{time,
                         rig_.camera_at(time, aspect, cast_),
@@ -45,6 +46,9 @@ public:
         return std::max(
             {cast_.duration(), duration_of(crowds_), dynamics_.duration(), effects_.duration(), rig_.duration()});
     }
+
+    const physics::World& world() const { return dynamics_.staging().world; }
+    Grips& grips() { return dynamics_.grips(); }
 
 private:
     /// Of what is neither an object nor a crowd.
@@ -78,6 +82,22 @@ Snapshot Simulation::snapshot(double time, double aspect) {
 
 double Simulation::duration() const {
     return implementation_->duration();
+}
+
+std::vector<physics::Contact> Simulation::contacts() const {
+    return implementation_->world().contacts();
+}
+
+std::optional<glm::dvec3> Simulation::grab(const glm::dvec3& origin, const glm::dvec3& direction) {
+    return implementation_->grips().grab(implementation_->world(), {origin, direction});
+}
+
+void Simulation::drag(const glm::dvec3& target) {
+    implementation_->grips().drag(implementation_->world(), target);
+}
+
+void Simulation::release() {
+    implementation_->grips().release(implementation_->world());
 }
 
 }  // namespace dewdrop

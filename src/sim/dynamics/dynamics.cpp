@@ -8,7 +8,7 @@
 namespace dewdrop {
 
 Dynamics::Dynamics(const Scene& scene, Cast& cast, uint32_t first_cloth_id)
-    : cast_(cast), rate_(scene.physics.rate), staging_(stage(scene, cast, first_cloth_id)) {}
+    : cast_(cast), rate_(scene.physics.rate), staging_(stage(scene, cast, first_cloth_id)), grips_(scene.physics) {}
 
 uint64_t Dynamics::steps_until(double time) const {
     constexpr double kMaxSteps = 1e7;
@@ -55,6 +55,7 @@ void Dynamics::step() {
         const Transform frame = cast_.actors()[follower.object].frame_of(follower.node, follower.copy);
         world.move_to(follower.body, {frame.position, glm::quat(frame.rotation)});
     }
+    grips_.pull(world);
     world.step();
 }
 
@@ -88,6 +89,10 @@ void Dynamics::seek(double time) {
     }
     place_gliders(elapsed);
     cast_.update(time);
+}
+
+void Dynamics::forget_drags_after(double time) {
+    if (!is_empty() && steps_until(time) < staging_.world.step_count()) grips_.forget_from(steps_until(time));
 }
 
 double Dynamics::duration() const {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "sim/dynamics/grips.hpp"
 #include "sim/dynamics/staging.hpp"
 
 namespace dewdrop {
@@ -23,10 +24,14 @@ public:
     /// The cast's and then the cloths', at the time of the last seek.
     std::shared_ptr<const DrawableList> drawables();
 
+    /// If `time` is before the last step.
+    void forget_drags_after(double time);
+
     /// Seconds worth showing; 0 if there is nothing to simulate.
     double duration() const;
 
     const Staging& staging() const { return staging_; }
+    Grips& grips() { return grips_; }
 
 private:
     bool is_empty() const { return staging_.dynamics.empty() && staging_.cloths.empty(); }
@@ -37,6 +42,7 @@ private:
     Cast& cast_;
     double rate_;
     Staging staging_;
+    Grips grips_;
     float blend_ = 1;
     double shown_time_ = 0;
     std::shared_ptr<const DrawableList> with_cloths_;  ///< At `shown_time_`, once asked for.
