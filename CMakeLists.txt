@@ -19,7 +19,7 @@ find_package(glm REQUIRED)
 find_package(TBB REQUIRED)
 
 # From the bottom up: a layer may use only those before it.
-set(DEWDROP_LAYERS core scene shader io physics sim gpu shading render trace cli)
+set(DEWDROP_LAYERS core scene shader io physics sim gpu shading render trace cli viewer)
 foreach(layer IN LISTS DEWDROP_LAYERS)
     if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
         add_subdirectory(src/${layer})

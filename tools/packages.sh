@@ -15,6 +15,9 @@ FUZZ_PACKAGES=(clang libclang-rt-dev)
 # NVIDIA's Vulkan driver needs these even where there is no display.
 DRIVER_PACKAGES=(libegl1 libx11-6 libxext6)
 BUNDLE_PACKAGES=(patchelf libvulkan1 "${DRIVER_PACKAGES[@]}")
+# For the viewer alone, and to drive it in tests.
+BUILD_PACKAGES+=(libglfw3-dev libimgui-dev)
+TEST_PACKAGES+=(libgl1-mesa-dri xdotool xvfb)
 
 say() {
     echo "dev: $*" >&2

@@ -87,6 +87,7 @@ std::string check_output(const std::string& path, const std::vector<std::string>
 
 // One to a file; main.cpp lists them.
 std::unique_ptr<Command> make_render_command();
+std::unique_ptr<Command> make_view_command();
 std::unique_ptr<Command> make_simulate_command();
 std::unique_ptr<Command> make_bake_ao_command();
 std::unique_ptr<Command> make_compare_command();

@@ -21,6 +21,7 @@ struct CommandEntry {
 
 constexpr CommandEntry kCommands[] = {
     {"render", "Draw a scene or a model as a picture, numbered pictures or a video", make_render_command},
+    {"view", "Open a scene or a model in a window", make_view_command},
     {"simulate", "Run the physics of a scene, and write the motion as CSV or glTF", make_simulate_command},
     {"bake-ao", "Bake ambient occlusion into a model's vertices", make_bake_ao_command},
     {"compare", "Measure how far an image is from a reference", make_compare_command},

@@ -1,0 +1,128 @@
+#include "viewer/pictures/realtime.hpp"
+
+#include "viewer/now.hpp"
+#include "viewer/pictures/sameness.hpp"
+#include "viewer/projection.hpp"
+
+namespace dewdrop::viewer {
+namespace {
+
+constexpr int kRefinements = 16;       ///< Frames, in which the temporal filter sees each sample position twice.
+constexpr double kStillSeconds = 0.2;  ///< Without a change, after which a picture counts as still.
+
+double aspect_of_eye(const RenderOptions& options) {
+    const glm::dvec2 size = glm::dvec2(options.width, options.height) / eye_grid(options.stereo);
+    return size.x / size.y;
+}
+
+Probed probe(const Frame& frame, const Camera& camera, const RenderOptions& options, const glm::dvec2& place) {
+    const glm::dvec2 size(options.width, options.height);
+    const glm::uvec2 pixel = glm::clamp(place * size, glm::dvec2(0), size - 1.0);
+    const double depth = *frame.passes.at(Pass::depth).at(pixel.x, pixel.y);
+    return {point_seen(camera, aspect_of_eye(options), glm::fract(place * eye_grid(options.stereo)), depth),
+            static_cast<uint32_t>(*frame.passes.at(Pass::id).at(pixel.x, pixel.y))};
+}
+
+}  // namespace
+
+RealtimePictures::RealtimePictures(Renderer renderer, std::function<void()> on_drawn)
+    : renderer_(std::move(renderer)),
+      on_drawn_(std::move(on_drawn)),
+      thread_([this](const std::stop_token& stop) { work(stop); }) {}
+
+void RealtimePictures::work(const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+        std::optional<Request> request =
+            refinements_left_ > 0 ? requests_.take(stop, refine_at_ - seconds_now()) : requests_.take(stop);
+        try {
+            if (request) serve(std::move(*request));
+            if (refinements_left_ > 0 && seconds_now() >= refine_at_) refine();
+        } catch (const std::exception& error) {
+            refinements_left_ = 0;
+            drawn_.error = error.what();
+            results_.put(drawn_);
+            on_drawn_();
+        }
+    }
+}
+
+void RealtimePictures::serve(Request request) {
+    const bool is_new = request.scene != request_.scene || request.revision != request_.revision;
+    // Trying again at once would only fail again, for ever.
+    if (!drawn_.error.empty() && !is_new && request.time == request_.time) return;
+    if (request.scene != request_.scene) {
+        editor_ = {};
+        hand_ = {};
+    }
+    request_ = std::move(request);
+    drawn_.scene = request_.scene;
+    drawn_.revision = request_.revision;
+
+    const double start = seconds_now();
+    LoadedScene& scene = *request_.scene;
+    hand_.update(request_.tug, scene.simulation);
+    Snapshot snapshot = scene.simulation.snapshot(request_.time, aspect_of_eye(request_.options));
+    snapshot.camera = request_.camera.value_or(snapshot.camera);
+    editor_.apply(request_.edits, scene.sky, snapshot);
+
+    const bool has_changed =
+        is_new || !drawn_.error.empty() || !look_the_same(snapshot, drawn_.snapshot, scene.has_shaders);
+    const bool has_news = hand_.is_holding() != drawn_.is_holding || snapshot.time != drawn_.snapshot.time;
+    drawn_.snapshot = std::move(snapshot);
+    drawn_.is_holding = hand_.is_holding();
+    if (!has_changed) {
+        if (has_news) results_.put(drawn_);
+        return;
+    }
+
+    const View& view = kViews.at(request_.view);
+    drawn_.contacts = view.contacts ? scene.simulation.contacts() : std::vector<physics::Contact>();
+    // Interlacing needs each row of the picture to be one of the screen's.
+    const bool may_shrink = request_.may_shrink && request_.options.stereo != Stereo::interlaced;
+    draw(may_shrink ? resolution_.scale() : 1);
+    drawn_.seconds = seconds_now() - start;
+    results_.put(drawn_);
+    on_drawn_();
+    refinements_left_ = is_temporal() ? kRefinements : drawn_.is_full_size ? 0 : 1;
+    refine_at_ = seconds_now() + kStillSeconds;
+}
+
+void RealtimePictures::refine() {
+    const double start = seconds_now();
+    draw(1);
+    refinements_left_ = is_temporal() ? refinements_left_ - 1 : 0;
+    drawn_.seconds = seconds_now() - start;
+    results_.put(drawn_);
+    on_drawn_();
+}
+
+/// On a slow device, the frames that the temporal filter needs would keep the next movement waiting.
+bool RealtimePictures::is_temporal() const {
+    return resolution_.scale() == 1 && !kViews.at(request_.view).pass;
+}
+
+void RealtimePictures::draw(double scale) {
+    const View& view = kViews.at(request_.view);
+    RenderOptions options = request_.options;
+    options.width = std::max<uint32_t>(std::lround(options.width * scale), 2);
+    options.height = std::max<uint32_t>(std::lround(options.height * scale), 2);
+    options.samples = 1;
+    options.temporal = is_temporal();
+    options.debug_view = view.debug;
+    options.read_picture = !view.pass;
+    if (request_.probe) options.passes = {Pass::depth, Pass::id};
+    if (view.pass) options.passes.push_back(*view.pass);
+
+    const double start = seconds_now();
+    Frame frame = renderer_.render(drawn_.snapshot, options);
+    resolution_.note(seconds_now() - start, scale);
+    drawn_.probed.reset();
+    if (request_.probe) drawn_.probed = probe(frame, drawn_.snapshot.camera, options, *request_.probe);
+    drawn_.picture = std::make_shared<const Bitmap>(
+        view.pass ? paint_pass(*view.pass, frame.passes.at(*view.pass), options.display) : std::move(frame.picture));
+    drawn_.is_full_size = scale == 1;
+    drawn_.stats = std::move(frame.stats);
+    drawn_.error.clear();
+}
+
+}  // namespace dewdrop::viewer

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <thread>
+
+#include <dewdrop/tracer.hpp>
+
+#include "viewer/mailbox.hpp"
+
+namespace dewdrop::viewer {
+
+struct Traced {
+    std::shared_ptr<const Bitmap> picture;
+    double samples = 0;  ///< Per pixel; 0 for the small picture that comes first.
+    std::string error;
+};
+
+/// Path traces on a thread of its own, in ever longer batches whose samples add up.
+class TracedPictures {
+public:
+    static constexpr double kEnoughSamples = 16384;
+
+    /// `on_traced` is called on that thread.
+    TracedPictures(TracerOptions options, std::function<void()> on_traced);
+
+    /// Starts afresh if the picture would differ by more than its exposure. Only the size and display are used.
+    void show(const Snapshot& snapshot, const TraceOptions& options);
+    /// Also frees the tracer's trees.
+    void stop();
+    /// The latest of the last `show`; without a picture until there is one.
+    const Traced& latest();
+
+private:
+    struct Job {
+        uint64_t number = 0;
+        std::optional<Snapshot> snapshot;  ///< Unset is to stop.
+        TraceOptions options;
+    };
+
+    void work(const std::stop_token& stop);
+    void preview(const Job& job, const std::stop_token& stop);
+    void add_batch(const Job& job, const std::stop_token& stop);
+    std::optional<Frame> trace(const Job& job, TraceOptions options, const std::stop_token& stop);
+    void deliver(const Job& job, Traced traced);
+
+    TracerOptions tracer_options_;
+    std::function<void()> on_traced_;
+    Mailbox<Job> jobs_;
+    Mailbox<std::pair<uint64_t, Traced>> results_;
+
+    // The caller's.
+    Job asked_;
+    Traced latest_;
+
+    // The thread's.
+    std::optional<Tracer> tracer_;
+    Image mean_;
+    double samples_ = 0;
+    uint64_t batches_ = 0;
+    double batch_seconds_ = 0;
+    std::jthread thread_;
+};
+
+}  // namespace dewdrop::viewer

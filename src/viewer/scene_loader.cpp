@@ -1,0 +1,43 @@
+#include "viewer/scene_loader.hpp"
+
+namespace dewdrop::viewer {
+
+SceneLoader::SceneLoader(std::function<void()> on_news)
+    : on_news_(std::move(on_news)), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+
+void SceneLoader::work(const std::stop_token& stop) {
+    constexpr double kPollSeconds = 0.1;
+    while (!stop.stop_requested()) {
+        std::optional<SceneSource> source = requests_.take(stop, kPollSeconds);
+        // News is never replaced unread, or a good scene could be lost behind a broken one.
+        if (!source && news_.is_full()) continue;
+        for (Watched* watched : {&broken_, &good_}) {
+            if (watched->watcher.poll() && !source) source = watched->source;
+        }
+        if (source) load(*source);
+    }
+}
+
+void SceneLoader::load(const SceneSource& source) {
+    news_.put({source});
+    on_news_();
+
+    Load result{source, true};
+    FileWatcher watcher;
+    const SceneLoadOptions options{
+        .overrides = source.overrides,
+        .on_warning = [&](const std::string& message) { result.warnings.push_back(message); },
+        .on_file = [&](const std::filesystem::path& file) { watcher.watch(file); }};
+    try {
+        result.scene = std::make_shared<LoadedScene>(source.path, load_scene(source.path, options));
+        good_ = {source, std::move(watcher)};
+        broken_ = {};
+    } catch (const std::exception& error) {
+        result.error = error.what();
+        broken_ = {source, std::move(watcher)};
+    }
+    news_.put(std::move(result));
+    on_news_();
+}
+
+}  // namespace dewdrop::viewer

@@ -1,0 +1,68 @@
+#include <algorithm>
+
+#include "viewer/projection.hpp"
+#include "viewer/ui/panels.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace dewdrop::viewer {
+namespace {
+
+ImVec2 point_in(const Area& canvas, const glm::vec2& place) {
+    return to_imgui(canvas.corner + canvas.size * place);
+}
+
+void draw_strip(const Picture& picture, const Area& canvas, float left, float right) {
+    if (!picture || left >= right) return;
+    ImGui::GetBackgroundDrawList()->AddImage(picture.texture(), point_in(canvas, {left, 0}),
+                                             point_in(canvas, {right, 1}), {left, 0}, {right, 1});
+}
+
+/// A dot with a line along the normal, from yellow to red as the load nears the greatest.
+void draw_contacts(const Drawn& drawn, const Area& eye) {
+    constexpr size_t kMostShown = 3000;  // ImGui's indices have 16 bits.
+    const Camera& camera = drawn.snapshot.camera;
+    const double aspect = eye.size.x / eye.size.y;
+    float greatest = 1e-6f;
+    for (const physics::Contact& contact : drawn.contacts) greatest = std::max(greatest, contact.force);
+
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    list.PushClipRect(point_in(eye, {0, 0}), point_in(eye, {1, 1}));
+    for (size_t index = 0; index < drawn.contacts.size(); index += drawn.contacts.size() / kMostShown + 1) {
+        const physics::Contact& contact = drawn.contacts[index];
+        const double length = height_seen(camera, glm::distance(contact.point, camera.position)) * ems(1) / eye.size.y;
+        const auto foot = place_of(camera, aspect, contact.point);
+        const auto tip = place_of(camera, aspect, contact.point + glm::dvec3(contact.normal) * length);
+        if (!foot || !tip) continue;
+        const ImU32 color = ImColor(1.0f, 0.9f - 0.8f * std::sqrt(std::max(contact.force, 0.0f) / greatest), 0.1f);
+        const ImVec2 dot = point_in(eye, *foot);
+        const float radius = ems(0.15f);
+        list.AddLine(dot, point_in(eye, *tip), color);
+        list.AddRectFilled({dot.x - radius, dot.y - radius}, {dot.x + radius, dot.y + radius}, color);
+    }
+    list.PopClipRect();
+}
+
+}  // namespace
+
+Area canvas_area(const State& state, const glm::vec2& window_size) {
+    if (!state.shows_panels) return {{0, 0}, window_size};
+    // Outside a frame, ImGui knows the font's size only through the font.
+    const float font = ImGui::GetIO().Fonts->ConfigData[0].SizePixels * ImGui::GetIO().FontGlobalScale;
+    const ImGuiStyle& style = ImGui::GetStyle();
+    const glm::vec2 panels(20 * font, font + 2 * (style.FramePadding.y + style.WindowPadding.y));
+    return {{0, 0}, glm::ceil(glm::max(window_size - panels, window_size / 2.0f))};
+}
+
+void draw_canvas(const State& state, const Area& canvas, const Picture& realtime, const Picture& traced) {
+    const float split = std::round(state.split_at * canvas.size.x) / canvas.size.x;
+    const float realtime_share = !traced ? 1 : state.is_split ? split : 0;
+    draw_strip(realtime, canvas, 0, realtime_share);
+    draw_strip(traced, canvas, realtime_share, 1);
+    if (state.is_tracing && state.is_split) {
+        ImGui::GetBackgroundDrawList()->AddLine(point_in(canvas, {split, 0}), point_in(canvas, {split, 1}),
+                                                IM_COL32_WHITE, std::max(ems(0.1f), 1.0f));
+    }
+    if (state.request.options.stereo == Stereo::off) draw_contacts(state.drawn, canvas);
+}
+
+}  // namespace dewdrop::viewer

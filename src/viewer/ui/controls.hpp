@@ -1,0 +1,41 @@
+#pragma once
+
+#include <set>
+#include <span>
+
+#include "viewer/state.hpp"
+#include "viewer/ui/event.hpp"
+
+namespace dewdrop::viewer {
+
+struct Binding {
+    const char* input;
+    const char* meaning;
+};
+
+/// For the list of keys.
+std::span<const Binding> bindings();
+
+/// Turns the keys, and the pointer over the picture, into changes of the state.
+class Controls {
+public:
+    void handle(const Event& event, const Area& canvas, State& state);
+
+    /// Right, up and back, from the keys that are held.
+    glm::dvec3 way() const;
+    bool is_travelling() const { return way() != glm::dvec3(0); }
+
+private:
+    enum class Drag : uint8_t { none, turn, pan, tug, split };
+
+    void press(const Event& event, const Area& canvas, State& state);
+    void drag(const Event& event, const Area& canvas, State& state);
+
+    std::set<int> held_keys_;
+    Drag drag_ = Drag::none;
+    glm::vec2 pointer_{0};
+    Event last_press_;
+    uint64_t tugs_ = 0;
+};
+
+}  // namespace dewdrop::viewer

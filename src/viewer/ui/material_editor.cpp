@@ -1,0 +1,50 @@
+#include <algorithm>
+
+#include "viewer/ui/panels.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace dewdrop::viewer {
+namespace {
+
+bool edit_emission(glm::vec3& emission) {
+    float strength = std::max({emission.r, emission.g, emission.b});
+    glm::vec3 color = strength > 0 ? emission / strength : glm::vec3(1);
+    bool changed = magnitude("Emission", strength);
+    if (strength > 0) changed |= color_picker("Its colour", color);
+    if (changed) emission = color * strength;
+    return changed;
+}
+
+bool edit_surface(Material& material) {
+    glm::vec3 color = material.color;
+    bool changed = color_picker("Colour", color);
+    material.color = {color, material.color.a};
+    if (material.alpha_mode != AlphaMode::opaque) changed |= slider("Alpha", material.color.a, 0, 1);
+    changed |= slider("Metallic", material.metallic, 0, 1);
+    changed |= slider("Roughness", material.roughness, 0, 1);
+    changed |= slider("Specular", material.specular, 0, 1);
+    changed |= slider("Transmission", material.transmission, 0, 1);
+    changed |= slider("IOR", material.ior, 1, 3);
+    changed |= slider("Subsurface", material.subsurface, 0, 1);
+    if (material.normal_texture.image) changed |= slider("Normal scale", material.normal_scale, 0, 4);
+    return edit_emission(material.emission) || changed;
+}
+
+}  // namespace
+
+void draw_material_editor(State& state) {
+    const std::vector<NamedMaterial>& materials = state.request.scene->materials;
+    if (materials.empty()) return ImGui::TextDisabled("There are none.");
+    size_t& index = state.chosen_material = std::min(state.chosen_material, materials.size() - 1);
+    chooser("Material", index, materials.size(), [&](size_t item) { return materials[item].label; });
+
+    Edits::Materials& edits = state.request.edits.materials;
+    const Material* own = materials[index].material.get();
+    const bool is_edited = edits.contains(own);
+    Material material = is_edited ? *edits[own] : *own;
+    bool changed = edit_surface(material);
+    if (changed) edits[own] = std::make_shared<const Material>(std::move(material));
+    if (is_edited && ImGui::Button("Undo changes", {share_of_row(1), 0})) edits.erase(own);
+}
+
+}  // namespace dewdrop::viewer

@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+
+#include "viewer/ui/panels.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace dewdrop::viewer {
+namespace {
+
+void draw_view_section(State& state) {
+    RenderOptions& options = state.request.options;
+    size_t view = state.request.view, stereo = static_cast<size_t>(options.stereo);
+    if (chooser("Show", view, kViews.size(), [](size_t index) { return kViews.at(index).name; })) state.set_view(view);
+    if (chooser("Stereo", stereo, kStereoNames.size(), [](size_t index) { return kStereoNames.at(index); }))
+        state.set_stereo(static_cast<Stereo>(stereo));
+    if (slider("Exposure", options.display.exposure, -8, 8, "%+.1f stops")) state.revise();
+
+    const float width = share_of_row(2);
+    const bool is_split = state.is_tracing && state.is_split;
+    if (lit_button("Path trace", state.is_tracing, width)) state.set_tracing(!state.is_tracing);
+    tooltip("P");
+    ImGui::SameLine();
+    if (lit_button("Split", is_split, width)) state.set_split(!is_split);
+    tooltip("Real time beside path tracing (X)");
+}
+
+std::string as_scene_file(const Navigator& navigator) {
+    const Camera& camera = navigator.camera();
+    const auto list = [](const glm::dvec3& point) {
+        return fmt::format("[{:.3f}, {:.3f}, {:.3f}]", point.x, point.y, point.z);
+    };
+    const bool is_parallel = camera.ortho_height > 0;
+    return fmt::format("[camera]\nposition = {}\ntarget = {}\n{} = {:.4g}\n", list(camera.position),
+                       list(navigator.pivot()), is_parallel ? "ortho_height" : "fov",
+                       is_parallel ? camera.ortho_height : camera.fov);
+}
+
+void draw_camera_section(State& state) {
+    Navigator& navigator = state.navigator;
+    constexpr std::array kModeNames{"Orbit", "Fly", "Walk"};
+    const float third = share_of_row(kModeNames.size());
+    for (size_t index = 0; index < kModeNames.size(); ++index) {
+        const auto mode = static_cast<CameraMode>(index);
+        if (index > 0) ImGui::SameLine();
+        if (lit_button(kModeNames.at(index), navigator.mode() == mode, third)) navigator.set_mode(mode);
+    }
+
+    Camera camera = navigator.camera();
+    const auto edit = [&](double& field, const auto& widget) {
+        auto value = static_cast<float>(field);
+        if (!widget(value)) return;
+        field = value;
+        navigator.set_camera(camera);
+    };
+    if (camera.ortho_height == 0)
+        edit(camera.fov, [](float& fov) { return slider("Field of view", fov, 5, 130, "%.0f°"); });
+    if (state.request.options.stereo != Stereo::off)
+        edit(camera.eye_distance, [](float& metres) { return magnitude("Eyes apart", metres); });
+
+    const float half = share_of_row(2);
+    if (lit_button("Scene's camera", navigator.follows_scene(), half)) navigator.return_to_scene();
+    tooltip("F");
+    ImGui::SameLine();
+    if (ImGui::Button("Copy", {half, 0})) {
+        ImGui::SetClipboardText(as_scene_file(navigator).c_str());
+        state.notify("Copied the camera, to paste into a scene file");
+    }
+}
+
+void draw_rendering_section(State& state) {
+    RenderOptions& options = state.request.options;
+    constexpr std::array kRasterizerNames{"Automatic", "Compute", "Hardware"};
+    auto rasterizer = static_cast<size_t>(options.rasterizer);
+    bool changed = chooser("Rasteriser", rasterizer, kRasterizerNames.size(),
+                           [&](size_t index) { return kRasterizerNames.at(index); });
+    options.rasterizer = static_cast<Rasterizer>(rasterizer);
+    changed |= slider("Detail error", options.detail_error, 0, 16, "%.1f pixels");
+    changed |= slider("Bloom", options.bloom, 0, 0.3f);
+    changed |= ImGui::Checkbox("Shadows", &options.shadows);
+    changed |= ImGui::Checkbox("Ambient occlusion", &options.ambient_occlusion);
+    changed |= ImGui::Checkbox("Culling", &options.culling);
+    changed |= ImGui::Checkbox("Automatic exposure", &options.display.auto_exposure);
+    ImGui::Checkbox("Fewer pixels while moving", &state.adapts_resolution);
+    if (changed) state.revise();
+}
+
+void draw_warnings(const State& state) {
+    if (state.warnings.empty()) return;
+    ImGui::PushStyleColor(ImGuiCol_Text, kWarningColor);
+    const bool is_open =
+        ImGui::CollapsingHeader(fmt::format("Warnings ({})###warnings", state.warnings.size()).c_str());
+    ImGui::PopStyleColor();
+    if (!is_open) return;
+    for (const std::string& warning : state.warnings) ImGui::TextWrapped("%s", warning.c_str());
+}
+
+template <typename Draw>
+void section(const char* title, bool starts_open, State& state, const Draw& draw) {
+    if (!ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0)) return;
+    ImGui::PushID(title);
+    draw(state);
+    ImGui::PopID();
+    ImGui::Spacing();
+}
+
+}  // namespace
+
+void draw_side_panel(State& state, const Area& canvas) {
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    begin_panel("Side", {{canvas.size.x, 0}, {window.x - canvas.size.x, window.y}});
+    const float third = share_of_row(3);
+    if (lit_button("Keys (H)", state.shows_keys, third)) state.shows_keys = !state.shows_keys;
+    ImGui::SameLine();
+    if (ImGui::Button("Screenshot", {third, 0})) state.shot = Shot::picture;
+    tooltip("Save the picture (F12)");
+    ImGui::SameLine();
+    if (ImGui::Button("Reload", {third, 0})) state.wants_reload = true;
+    tooltip("Saving a file also reloads (R)");
+
+    draw_warnings(state);
+    if (state.drawn.picture) {
+        section("View", true, state, draw_view_section);
+        section("Camera", true, state, draw_camera_section);
+        section("Lights", false, state, draw_light_editor);
+        section("Materials", false, state, draw_material_editor);
+        section("Rendering", false, state, draw_rendering_section);
+        section("Frame", true, state, draw_statistics);
+    }
+    ImGui::End();
+}
+
+}  // namespace dewdrop::viewer
