@@ -15,6 +15,12 @@ double aspect_of_eye(const RenderOptions& options) {
     return size.x / size.y;
 }
 
+/// A parallel projection has no depth for two eyes to see. What is at the screen keeps its size.
+void give_perspective(Camera& camera) {
+    if (camera.ortho_height == 0) return;
+    camera.fov = glm::degrees(2 * std::atan(std::exchange(camera.ortho_height, 0) / 2 / camera.convergence));
+}
+
 Probed probe(const Frame& frame, const Camera& camera, const RenderOptions& options, const glm::dvec2& place) {
     const glm::dvec2 size(options.width, options.height);
     const glm::uvec2 pixel = glm::clamp(place * size, glm::dvec2(0), size - 1.0);
@@ -63,6 +69,7 @@ void RealtimePictures::serve(Request request) {
     hand_.update(request_.tug, scene.simulation);
     Snapshot snapshot = scene.simulation.snapshot(request_.time, aspect_of_eye(request_.options));
     snapshot.camera = request_.camera.value_or(snapshot.camera);
+    if (request_.options.stereo != Stereo::off) give_perspective(snapshot.camera);
     editor_.apply(request_.edits, scene.sky, snapshot);
 
     const bool has_changed =
@@ -104,8 +111,11 @@ bool RealtimePictures::is_temporal() const {
 void RealtimePictures::draw(double scale) {
     const View& view = kViews.at(request_.view);
     RenderOptions options = request_.options;
-    options.width = std::max<uint32_t>(std::lround(options.width * scale), 2);
-    options.height = std::max<uint32_t>(std::lround(options.height * scale), 2);
+    // Two eyes share a picture evenly.
+    const glm::dvec2 grid = eye_grid(options.stereo);
+    const glm::uvec2 size = glm::max(glm::round(glm::dvec2(options.width, options.height) * scale / grid), 1.0) * grid;
+    options.width = size.x;
+    options.height = size.y;
     options.samples = 1;
     options.temporal = is_temporal();
     options.debug_view = view.debug;

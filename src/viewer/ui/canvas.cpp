@@ -17,13 +17,13 @@ void draw_strip(const Picture& picture, const Area& canvas, float left, float ri
                                              point_in(canvas, {right, 1}), {left, 0}, {right, 1});
 }
 
-/// A dot with a line along the normal, from yellow to red as the load nears the greatest.
+/// A dot with a line along the normal, from green through yellow, at the mean load, to red.
 void draw_contacts(const Drawn& drawn, const Area& eye) {
     constexpr size_t kMostShown = 3000;  // ImGui's indices have 16 bits.
     const Camera& camera = drawn.snapshot.camera;
     const double aspect = eye.size.x / eye.size.y;
-    float greatest = 1e-6f;
-    for (const physics::Contact& contact : drawn.contacts) greatest = std::max(greatest, contact.force);
+    float mean_force = 1e-9f;
+    for (const physics::Contact& contact : drawn.contacts) mean_force += contact.force / drawn.contacts.size();
 
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     list.PushClipRect(point_in(eye, {0, 0}), point_in(eye, {1, 1}));
@@ -33,7 +33,8 @@ void draw_contacts(const Drawn& drawn, const Area& eye) {
         const auto foot = place_of(camera, aspect, contact.point);
         const auto tip = place_of(camera, aspect, contact.point + glm::dvec3(contact.normal) * length);
         if (!foot || !tip) continue;
-        const ImU32 color = ImColor(1.0f, 0.9f - 0.8f * std::sqrt(std::max(contact.force, 0.0f) / greatest), 0.1f);
+        const float load = 2 * contact.force / (contact.force + mean_force);
+        const ImU32 color = ImColor(load, 2 - load, 0.2f);
         const ImVec2 dot = point_in(eye, *foot);
         const float radius = ems(0.15f);
         list.AddLine(dot, point_in(eye, *tip), color);

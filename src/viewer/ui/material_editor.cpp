@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <dewdrop/shader.hpp>
+
 #include "viewer/ui/panels.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -30,6 +32,53 @@ bool edit_surface(Material& material) {
     return edit_emission(material.emission) || changed;
 }
 
+/// GLSL has no type for colours, so the name has to tell.
+bool is_color(const ShaderParameter& parameter) {
+    std::string name = parameter.name;
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const auto mentions = [&](const char* word) { return name.find(word) != std::string::npos; };
+    return parameter.type == ParameterType::vec3 && (mentions("color") || mentions("colour") || mentions("tint"));
+}
+
+bool edit_parameter(const ShaderParameter& parameter, glm::vec4& value) {
+    const char* label = parameter.name.c_str();
+    bool changed = false;
+    if (is_color(parameter)) {
+        glm::vec3 color = value;
+        changed = color_picker(label, color);
+        value = {color, value.w};
+    } else if (parameter.type == ParameterType::boolean) {
+        bool flag = value.x != 0;
+        changed = ImGui::Checkbox(row(label).c_str(), &flag);
+        value.x = flag;
+    } else if (parameter.type == ParameterType::integer) {
+        int number = static_cast<int>(value.x);
+        changed = ImGui::DragInt(row(label).c_str(), &number, 0.1f);
+        value.x = static_cast<float>(number);
+    } else {
+        const int components = 1 + static_cast<int>(parameter.type) - static_cast<int>(ParameterType::number);
+        const float usual = glm::length(parameter.default_value);
+        changed = ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Float, &value.x, components,
+                                     (usual > 0 ? usual : 1) / 100, nullptr, nullptr, "%.3g",
+                                     ImGuiSliderFlags_NoRoundToFormat);
+    }
+    return changed;
+}
+
+bool edit_parameters(Material& material) {
+    if (!material.shader) return false;
+    bool changed = false;
+    ImGui::TextDisabled("%s", std::filesystem::path(material.shader->name).filename().c_str());
+    ImGui::PushID("shader");
+    for (const ShaderParameter& parameter : material.shader->parameters) {
+        glm::vec4& value = material.parameters.try_emplace(parameter.name, parameter.default_value).first->second;
+        changed |= edit_parameter(parameter, value);
+    }
+    ImGui::PopID();
+    ImGui::Separator();
+    return changed;
+}
+
 }  // namespace
 
 void draw_material_editor(State& state) {
@@ -42,7 +91,8 @@ void draw_material_editor(State& state) {
     const Material* own = materials[index].material.get();
     const bool is_edited = edits.contains(own);
     Material material = is_edited ? *edits[own] : *own;
-    bool changed = edit_surface(material);
+    bool changed = edit_parameters(material);
+    changed |= edit_surface(material);
     if (changed) edits[own] = std::make_shared<const Material>(std::move(material));
     if (is_edited && ImGui::Button("Undo changes", {share_of_row(1), 0})) edits.erase(own);
 }
