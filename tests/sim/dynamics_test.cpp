@@ -51,6 +51,48 @@ private:
     ScratchFolder folder_;
 };
 
+TEST_F(ScenePhysics, ADraggedBodyHangsFromTheHandAtAnySizeAndStaysOutOfTheFloor) {
+    for (const double size : {0.03, 1.0, 10.0}) {
+        SCOPED_TRACE(size);
+        Simulation simulation(load(fmt::format(
+            "{{ name = 'a', shape = 'box', size = {}, position = [0, {}, 0], body = true }},", size, size / 2)));
+        const auto box_at = [&](double time) { return bounds_named(simulation.snapshot(time), "a"); };
+        box_at(2);
+        EXPECT_FALSE(simulation.grab({30, 50, 0}, {0, -1, 0})) << "the floor is not dynamic";
+        EXPECT_NEAR(simulation.grab({0, 50, 0}, {0, -1, 0}).value_or(glm::dvec3(0)).y, size, 0.01 * size);
+
+        simulation.drag(glm::dvec3(1, 3, -1) * size);
+        EXPECT_LT(glm::distance(box_at(5).center(), glm::dvec3(1, 2.5, -1) * size), 0.01 * size);
+        simulation.drag(glm::dvec3(1, -20, -1) * size);
+        for (int step = 1; step <= 60; ++step) EXPECT_GT(box_at(5 + step / 60.0).min.y, -0.1 * size);
+        simulation.drag(glm::dvec3(1, 3, -1) * size);
+        EXPECT_GT(box_at(8).min.y, size);
+        simulation.release();
+        EXPECT_NEAR(box_at(12).min.y, 0, 0.01 * size);
+    }
+}
+
+TEST_F(ScenePhysics, ADragIsReplayedUntilTimeGoesBackBeforeIt) {
+    Simulation simulation(load("{ name = 'a', shape = 'box', position = [0, 0.5, 0], body = { mass = 10 } },"));
+    const auto place_at = [&](double time) { return bounds_named(simulation.snapshot(time), "a").center(); };
+    const glm::dvec3 undisturbed = place_at(9);
+    place_at(1);
+    double load_on_floor = 0;
+    for (const physics::Contact& contact : simulation.contacts()) load_on_floor += contact.force;
+    EXPECT_NEAR(load_on_floor, 98.1, 1);
+
+    ASSERT_TRUE(simulation.grab({0.3, 5, 0.1}, {0, -1, 0}));
+    simulation.drag({4, 3, 0});
+    place_at(1.2);
+    simulation.release();
+    const glm::dvec3 flying = place_at(1.5), landed = place_at(9);
+    EXPECT_GT(landed.x, 4);
+    EXPECT_EQ(place_at(1.5), flying);
+    EXPECT_EQ(place_at(9), landed);
+    place_at(0.5);
+    EXPECT_EQ(place_at(9), undisturbed);
+}
+
 TEST_F(ScenePhysics, FallsBetweenStepsWhateverWasAskedBefore) {
     Simulation simulation(load("{ name = 'a', shape = 'sphere', position = [0, 200, 0], body = true },"));
     const auto height_at = [&](double time) { return bounds_named(simulation.snapshot(time), "a").center().y; };
