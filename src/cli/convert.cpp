@@ -9,11 +9,11 @@ class ConvertCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.required("MODEL", "FILE", input_, "Any model file");
-        arguments.required("-o,--output", "FILE", output_, "A .glb file");
+        arguments.required("-o,--output", "FILE", output_, "A .dew pack or a .glb file");
     }
 
     void run() override {
-        check_output(output_, {".glb"});
+        check_output(output_, {".dew", ".glb"});
         save_model(output_, load_model(input_, print_warning));
     }
 

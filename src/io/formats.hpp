@@ -19,10 +19,17 @@ Model read_ply(std::string_view bytes, const std::filesystem::path& path, const 
 Model read_stl(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
 Model read_md5_mesh(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning);
 
+/// A pack is read piece by piece, so this opens the file itself.
+Model read_pack(const std::filesystem::path& path);
+
+/// Throws if a file that starts with these bytes is empty, or only stands in for a model.
+void expect_model_bytes(std::string_view start);
+
 constexpr std::string_view kNoFacesMessage = "it has no faces, and points and lines are not drawn";
 
 /// `model` is valid.
 void write_glb(std::ostream& out, const Model& model);
+void write_pack(std::ostream& out, const Model& model);
 void write_ply(std::ostream& out, const Model& model);
 
 /// What glTF gives a primitive that has no material: white, rough metal. Always the same pointer.

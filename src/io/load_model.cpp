@@ -17,7 +17,7 @@ constexpr ModelFormat kModelFormats[] = {
 };
 
 const ModelFormat& model_format_of(const std::filesystem::path& path) {
-    std::string known;
+    std::string known = " .dew";
     for (const ModelFormat& format : kModelFormats) {
         if (format.extension == lowercase_extension(path)) return format;
         known += fmt::format(" {}", format.extension);
@@ -26,19 +26,28 @@ const ModelFormat& model_format_of(const std::filesystem::path& path) {
          known);
 }
 
-}  // namespace
-
-Model load_model(const std::filesystem::path& path, const WarningHandler& on_warning) {
+Model import_model(const std::filesystem::path& path, const WarningHandler& on_warning) {
     const ModelFormat& format = model_format_of(path);
     const std::string bytes = read_file(path);
     return with_context(path, [&] {
-        if (bytes.empty()) fail("the file is empty");
-        if (bytes.starts_with("version https://git-lfs"))
-            fail("it is a Git LFS pointer; fetch the model with `git lfs pull`");
-        Model model = format.read(bytes, path, with_prefix(path, on_warning));
-        validate(model);
-        return model;
+        expect_model_bytes(bytes);
+        return format.read(bytes, path, with_prefix(path, on_warning));
     });
+}
+
+}  // namespace
+
+void expect_model_bytes(std::string_view start) {
+    if (start.empty()) fail("the file is empty");
+    if (start.starts_with("version https://git-lfs"))
+        fail("it is a Git LFS pointer; fetch the model with `git lfs pull`");
+}
+
+Model load_model(const std::filesystem::path& path, const WarningHandler& on_warning) {
+    Model model = lowercase_extension(path) == ".dew" ? with_context(path, [&] { return read_pack(path); })
+                                                      : import_model(path, on_warning);
+    with_context(path, [&] { validate(model); });
+    return model;
 }
 
 }  // namespace dewdrop

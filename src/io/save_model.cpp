@@ -7,11 +7,15 @@ namespace dewdrop {
 
 void save_model(const std::filesystem::path& path, const Model& model) {
     const std::string extension = lowercase_extension(path);
-    if (extension != ".glb" && extension != ".ply") fail("{}: models are written as .glb or .ply", path.string());
+    const auto write = extension == ".dew"   ? write_pack
+                       : extension == ".glb" ? write_glb
+                       : extension == ".ply" ? write_ply
+                                             : nullptr;
+    if (!write) fail("{}: models are written as .dew, .glb or .ply", path.string());
     write_file(path, [&](std::ostream& out) {
         with_context(path, [&] {
             validate(model);
-            (extension == ".ply" ? write_ply : write_glb)(out, model);
+            write(out, model);
         });
     });
 }

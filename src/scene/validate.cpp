@@ -6,20 +6,12 @@
 
 #include "core/fail.hpp"
 #include "scene/attribute_names.hpp"
+#include "scene/finite.hpp"
 
 namespace dewdrop {
 namespace {
 
-bool all_finite(double value) {
-    return std::isfinite(value);
-}
-
-template <typename Vector, typename = typename Vector::length_type>
-bool all_finite(const Vector& vector) {
-    bool finite = true;
-    for (int i = 0; i < Vector::length(); ++i) finite &= all_finite(vector[i]);
-    return finite;
-}
+using dewdrop::all_finite;
 
 bool all_finite(const Influence& influence) {
     return std::isfinite(influence.weight);

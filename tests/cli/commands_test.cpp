@@ -112,10 +112,13 @@ TEST_F(Commands, ConvertWarnsOfAMissingTextureAndGoesOn) {
 }
 
 TEST_F(Commands, AConvertThatIsCutOffLeavesTheOldOutput) {
-    folder.write("old.glb", "old");
     const std::string rig = source_path("tests/io/data/rig.glb");
-    EXPECT_NE(shell("ulimit -c 0; ulimit -f 2; \"$D\" convert '" + rig + "' -o old.glb").status, 0);
-    EXPECT_EQ(read("old.glb"), "old");
+    const std::string command = "ulimit -c 0; ulimit -f 2; \"$D\" convert '" + rig + "' -o ";
+    for (const char* output : {"old.glb", "old.dew"}) {
+        folder.write(output, "old");
+        EXPECT_NE(shell(command + output).status, 0);
+        EXPECT_EQ(read(output), "old");
+    }
 }
 
 TEST_F(Commands, WithNoVulkanDriverSayWhatToInstall) {

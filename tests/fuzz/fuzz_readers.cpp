@@ -9,6 +9,7 @@
 #include "io/image/codecs.hpp"
 #include "io/import/md5.hpp"
 #include "io/import/mtl.hpp"
+#include "io/pack/container.hpp"
 #include "scene/clips.hpp"
 #include "scene/validate.hpp"
 
@@ -45,9 +46,44 @@ void read_scene(std::string_view bytes) {
     load_scene(path);
 }
 
+/// The pack with the sizes and checksums that its sections now need, since mutation would never find those.
+std::string resealed(std::string_view bytes) {
+    constexpr size_t kCountOffset = 12, kHeaderBytes = 24;
+    using Entry = pack::PackFile::Entry;
+    const size_t count = bytes.size() < kHeaderBytes ? 0 : static_cast<uint8_t>(bytes[kCountOffset]);
+    if (kHeaderBytes + count * sizeof(Entry) > bytes.size()) return std::string(bytes);
+    std::string_view rest = bytes.substr(kHeaderBytes + count * sizeof(Entry));
+    std::vector<pack::Section> sections;
+    for (size_t index = 0; index < count; ++index) {
+        Entry entry;
+        bytes.copy(reinterpret_cast<char*>(&entry), sizeof entry, kHeaderBytes + index * sizeof entry);
+        sections.push_back({entry.type, std::string(rest.substr(0, entry.size))});
+        rest.remove_prefix(sections.back().bytes.size());
+    }
+    std::ostringstream out;
+    write_sections(out, sections);
+    return out.str();
+}
+
+void read_dew(std::string_view bytes) {
+    const std::string path = std::string(kInputName) + ".dew";
+    Model model;
+    try {
+        write_file(path, bytes);
+        model = load_model(path);
+    } catch (const Error&) {
+        write_file(path, resealed(bytes));
+        model = load_model(path);
+    }
+    use(model);
+    std::ostringstream out;
+    write_pack(out, model);  // This builds the clusters and mipmaps that the input lacks.
+}
+
 using Reader = void (*)(std::string_view);
 
 constexpr std::pair<std::string_view, Reader> kReaders[] = {
+    {"dew", read_dew},
     {"gltf", read_model<read_gltf>},
     {"obj", read_model<read_obj>},
     {"mtl", [](std::string_view bytes) { convert_materials(read_mtl(bytes, ""), maps_in("."), {}); }},

@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 #include <meshoptimizer.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_group.h>
 
 #include <dewdrop/bounds.hpp>
 
@@ -232,9 +233,16 @@ private:
 }  // namespace clusters
 
 ClusterMesh build_clusters(const Mesh& mesh, bool with_detail_levels, Seams seams) {
-    clusters::HierarchyBuilder builder(mesh, seams);
-    for (bool more = with_detail_levels; more;) more = builder.simplify_once();
-    return builder.finish();
+    // Otherwise a failure elsewhere in the caller's parallel loop would cancel the loops here, and leave holes in their
+    // results.
+    tbb::task_group_context context(tbb::task_group_context::isolated);
+    ClusterMesh result;
+    tbb::task_group(context).run_and_wait([&] {
+        clusters::HierarchyBuilder builder(mesh, seams);
+        for (bool more = with_detail_levels; more;) more = builder.simplify_once();
+        result = builder.finish();
+    });
+    return result;
 }
 
 std::shared_ptr<const ClusterMesh> clusters_of(const std::shared_ptr<const Mesh>& mesh, Seams seams) {

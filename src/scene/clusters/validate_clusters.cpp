@@ -7,18 +7,13 @@
 
 #include "core/fail.hpp"
 #include "scene/clusters/cluster_mesh.hpp"
+#include "scene/finite.hpp"
 
 namespace dewdrop {
 namespace {
 
-template <typename Vector>
-bool is_finite_vector(const Vector& vector) {
-    const Vector zeros = vector - vector;  // NaN for an infinity.
-    return zeros == Vector(0);
-}
-
 bool is_sound(const DetailBound& bound) {
-    return is_finite_vector(bound.sphere) && bound.sphere.w >= 0 && std::isfinite(bound.error) && bound.error >= 0;
+    return all_finite(bound.sphere) && bound.sphere.w >= 0 && std::isfinite(bound.error) && bound.error >= 0;
 }
 
 void validate_levels(const ClusterMesh& clustered) {
@@ -72,9 +67,9 @@ void validate_palette(std::span<const uint32_t> palette, std::span<const uint32_
 }
 
 void validate_cluster(const Cluster& cluster, const ClusterMesh& clustered, const Mesh& mesh) {
-    bool finite = is_finite_vector(cluster.center) && is_finite_vector(cluster.extent);
+    bool finite = all_finite(cluster.center) && all_finite(cluster.extent);
     for (const glm::vec3& position : std::span(clustered.positions).subspan(cluster.first_vertex, cluster.vertex_count))
-        finite &= is_finite_vector(position);
+        finite &= all_finite(position);
     if (!finite || glm::abs(cluster.extent) != cluster.extent || !is_sound(cluster.detail) ||
         !is_sound(cluster.coarser))
         fail("a cluster has a position that is not finite, or a size that is negative or not finite");

@@ -1,5 +1,3 @@
-// Reading each format beside assimp, and how converting grows with the size of a model.
-
 #include <cstdio>
 #include <ctime>
 #include <fstream>
@@ -9,10 +7,10 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <dewdrop/model.hpp>
 
+#include "benchmarks.hpp"
 #include "core/fail.hpp"
 #include "io/assimp/child_process.hpp"
 #include "io/import/row_numbers.hpp"
@@ -104,19 +102,25 @@ size_t read_with_peer(const fs::path& path) {
 void measure_format(const fs::path& folder, const std::string& extension) {
     constexpr size_t kTriangles = size_t{2} * kGridColumns * kSmallGridRows;
     const fs::path small = folder / ("small" + extension), large = folder / ("large" + extension);
-    const auto convert = [&](const fs::path& path) {
-        const Model model = load_model(path);
-        save_model(folder / "converted.glb", model);
-        return triangles_in(model);
-    };
     const Cost ours = cost_of(kTriangles, [&] { return triangles_in(load_model(small)); });
     const Cost peer = cost_of(kTriangles, [&] { return read_with_peer(small); });
-    const Cost once = cost_of(kTriangles, [&] { return convert(small); });
-    const Cost tenfold = cost_of(kGrowth * kTriangles, [&] { return convert(large); });
-    fmt::print("{:<8}{:>12.1f}x{:>16.1f}x{:>16.1f}x\n", extension, peer.cpu_seconds / ours.cpu_seconds,
-               tenfold.cpu_seconds / once.cpu_seconds, tenfold.peak_megabytes / once.peak_megabytes);
+    fmt::print("{:<8}{:>12.1f}x", extension, peer.cpu_seconds / ours.cpu_seconds);
+    for (const char* output : {"converted.glb", "converted.dew"}) {
+        const auto convert = [&](const fs::path& path) {
+            const Model model = load_model(path);
+            save_model(folder / output, model);
+            return triangles_in(model);
+        };
+        const Cost once = cost_of(kTriangles, [&] { return convert(small); });
+        const Cost tenfold = cost_of(kGrowth * kTriangles, [&] { return convert(large); });
+        fmt::print("{:>14.1f}x{:>8.1f}x", tenfold.cpu_seconds / once.cpu_seconds,
+                   tenfold.peak_megabytes / once.peak_megabytes);
+    }
+    fmt::print("\n");
     std::fflush(stdout);
 }
+
+}  // namespace
 
 void measure_formats(const fs::path& folder) {
     const auto write_files = [&] {
@@ -125,19 +129,9 @@ void measure_formats(const fs::path& folder) {
         return std::string();
     };
     run_in_child_process(write_files, kGenerousLimits);  // This process stays small, as the others start as its copy.
-    fmt::print("{:<8}{:>13}{:>17}{:>17}\n", "format", "vs assimp", "time for 10x", "memory for 10x");
+    fmt::print("{:<21}{:>24}{:>24}\n", "", "10x triangles to .glb", "to .dew");
+    fmt::print("{:<8}{:>13}{:>15}{:>9}{:>15}{:>9}\n", "format", "vs assimp", "time", "memory", "time", "memory");
     for (const char* extension : {".glb", ".obj", ".ply", ".stl"}) measure_format(folder, extension);
 }
 
-}  // namespace
 }  // namespace dewdrop
-
-int main() try {
-    const auto folder = std::filesystem::temp_directory_path() / fmt::format("dewdrop-bench-{}", getpid());
-    dewdrop::measure_formats(folder);
-    std::filesystem::remove_all(folder);
-    return 0;
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
-}

@@ -1,0 +1,73 @@
+#include "io/pack/checks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.hpp"
+#include "io/image/codecs.hpp"
+#include "io/pack/layout.hpp"
+#include "scene/finite.hpp"
+#include "scene/validate.hpp"
+
+namespace dewdrop::pack {
+namespace {
+
+/// As in glTF. Renderers keep an entry for every joint up to the last that a mesh names, even if it has no skin.
+constexpr uint32_t kLastJoint = UINT16_MAX;
+
+template <typename T>
+bool has_only_finite_numbers(const T& value) {
+    if constexpr (Record<const T>) {
+        return std::apply([](const auto&... fields) { return (has_only_finite_numbers(fields) && ...); },
+                          fields_of(value));
+    } else if constexpr (Plain<T>) {
+        return all_finite(value);
+    } else {
+        return true;
+    }
+}
+
+bool is_sound(const Light& light) {
+    return has_only_finite_numbers(light) && std::isnormal(glm::length(light.direction)) &&
+           std::min({light.color.r, light.color.g, light.color.b, light.intensity, light.range}) >= 0;
+}
+
+bool is_sound(const Camera& camera) {
+    return has_only_finite_numbers(camera) && camera.near >= 0 &&
+           (camera.ortho_height > 0 || (camera.fov > 0 && camera.fov < 180));
+}
+
+}  // namespace
+
+void check(const Bitmap& bitmap) {
+    check_image_size(bitmap.width, bitmap.height);
+    if (bitmap.rgba.size() != rgba_bytes({bitmap.width, bitmap.height}))
+        fail("an image of {}x{} has {} bytes; it needs 4 for each pixel", bitmap.width, bitmap.height,
+             bitmap.rgba.size());
+}
+
+void check(const Material& material) {
+    Material bounded = material;
+    bounded.attenuation_distance = std::min(material.attenuation_distance, std::numeric_limits<float>::max());
+    if (!has_only_finite_numbers(bounded)) fail("material \"{}\" has a number that is NaN or infinite", material.name);
+    for (const auto& [texture, kind] : maps_of(material)) {
+        if (texture->uv_set > 1) fail("material \"{}\" needs UV set {}, of 0 and 1", material.name, texture->uv_set);
+    }
+}
+
+void check(const Mesh& mesh) {
+    validate(mesh);
+    for (const Influence& influence : mesh.influences) {
+        if (influence.joint > kLastJoint) fail("joint index {} is over the limit of {}", influence.joint, kLastJoint);
+    }
+}
+
+void check(const Model& model) {
+    for (const Node& node : model.nodes) {
+        if (node.light && !is_sound(*node.light)) fail("node \"{}\": a number of its light is out of range", node.name);
+        if (node.camera && !is_sound(*node.camera))
+            fail("node \"{}\": a number of its camera is out of range", node.name);
+    }
+}
+
+}  // namespace dewdrop::pack

@@ -1,0 +1,200 @@
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
+
+#include "core/fail.hpp"
+#include "io/formats.hpp"
+#include "io/pack/checks.hpp"
+#include "io/pack/layout.hpp"
+#include "scene/ready_made.hpp"
+
+namespace dewdrop {
+namespace pack {
+namespace {
+
+template <typename T>
+using Pointers = std::vector<std::shared_ptr<const T>>;
+
+/// What sections can refer to by number.
+using Referents = std::tuple<Pointers<Bitmap>, Pointers<Material>, Pointers<Mesh>>;
+
+/// Nothing that it allocates is more than a few times the size of the bytes that it has for it.
+struct Decoder {
+    const Referents& referents;
+    SectionReader& reader;
+
+    template <typename T>
+    T next() {
+        T value{};
+        get(value);
+        return value;
+    }
+
+    template <typename T>
+    void get(T& value) {
+        if constexpr (Plain<T>) {
+            reader.read({reinterpret_cast<char*>(&value), sizeof value});
+        } else if constexpr (Choice<T>) {
+            const auto place = next<uint8_t>();
+            if (place >= kChoices<T>.size()) fail("{} is not one of the {} choices", place, kChoices<T>.size());
+            value = kChoices<T>[place];
+        } else if constexpr (List<T>) {
+            get_list(value);
+        } else {
+            std::apply([&](auto&... fields) { (get(fields), ...); }, fields_of(value));
+        }
+    }
+
+    template <typename T>
+    void get_list(T& list) {
+        using Entry = typename T::value_type;
+        const auto count = next<uint64_t>();
+        if constexpr (Plain<Entry>) {
+            if (count > reader.remaining() / sizeof(Entry)) fail("it cannot hold a list of {}", count);
+            list.resize(count);
+            reader.read({reinterpret_cast<char*>(list.data()), count * sizeof(Entry)});
+        } else {
+            list.reserve(std::min(count, reader.remaining() / sizeof(Entry)));
+            while (list.size() < count) get(list.emplace_back());
+        }
+    }
+
+    template <typename T>
+    void get(std::optional<T>& value) {
+        if (next<bool>()) get(value.emplace());
+    }
+
+    template <typename T>
+    void get(std::shared_ptr<const T>& value) {
+        const auto& known = std::get<Pointers<T>>(referents);
+        const auto number = next<uint32_t>();
+        if (number == kNoSection) return;
+        if (number >= known.size()) fail("it refers to number {} of only {}", number, known.size());
+        value = known[number];
+    }
+};
+
+/// A section, and those after it that are derived from it.
+struct Family {
+    size_t source = 0;
+    std::vector<size_t> derived;
+};
+
+class PackReader {
+public:
+    explicit PackReader(const std::filesystem::path& path) : file_(path) { sort_sections(); }
+
+    Model read() {
+        tbb::parallel_invoke([&] { read_all<Mesh>(meshes_, &PackReader::read_mesh); },
+                             [&] {
+                                 read_all<Bitmap>(images_, &PackReader::read_image);
+                                 read_all<Material>(materials_, &PackReader::read_material);
+                             });
+        return read_checked<Model>(models_[0].source);
+    }
+
+private:
+    void sort_sections() {
+        const std::pair<SectionType, std::vector<Family>*> sources[] = {{kImageSection, &images_},
+                                                                        {kMaterialSection, &materials_},
+                                                                        {kMeshSection, &meshes_},
+                                                                        {kModelSection, &models_}};
+        std::vector<Family>* latest = nullptr;
+        for (size_t section = 0; section < file_.section_count(); ++section) {
+            const SectionType& type = file_.type_of(section);
+            if (type.is_required()) {
+                const auto* known =
+                    std::ranges::find_if(sources, [&](const auto& entry) { return entry.first == type; });
+                if (known == std::end(sources)) {
+                    fail(
+                        "the pack is newer than this Dewdrop, which cannot read its section {} of version {}; upgrade "
+                        "Dewdrop, or convert the model again",
+                        type.name(), type.version);
+                }
+                latest = known->second;
+                latest->push_back({section});
+            } else if ((type == kMipmapSection && latest == &images_) ||
+                       (type == kClusterSection && latest == &meshes_)) {
+                latest->back().derived.push_back(section);
+            } else {
+                file_.check_section(section);
+            }
+        }
+        if (models_.size() != 1) fail_as_damaged(fmt::format("it has {} MODL sections, not 1", models_.size()));
+    }
+
+    template <typename... Values>
+    void decode(size_t section, Values&... values) const {
+        file_.read_section(section, [&](SectionReader& reader) {
+            Decoder decoder{referents_, reader};
+            (decoder.get(values), ...);
+        });
+    }
+
+    template <typename Check>
+    void check_values_of(size_t section, const Check& check_values) const {
+        try {
+            check_values();
+        } catch (const Error& error) {
+            file_.reject(section, error.what());
+        }
+    }
+
+    template <typename T>
+    T read_checked(size_t section) const {
+        T value;
+        decode(section, value);
+        check_values_of(section, [&] { check(value); });
+        return value;
+    }
+
+    template <typename T>
+    void read_all(const std::vector<Family>& families,
+                  std::shared_ptr<const T> (PackReader::*read_one)(const Family&) const) {
+        Pointers<T>& values = std::get<Pointers<T>>(referents_);
+        values.resize(families.size());
+        tbb::parallel_for(size_t{0}, values.size(),
+                          [&](size_t index) { values[index] = (this->*read_one)(families[index]); });
+    }
+
+    std::shared_ptr<const Bitmap> read_image(const Family& family) const {
+        auto bitmap = read_checked<Bitmap>(family.source);
+        MipLevelsByKind mipmaps;
+        for (const size_t section : family.derived) {
+            TexelKind kind{};
+            MipLevels levels;
+            decode(section, kind, levels);
+            if (levels.size() != mip_level_bytes({bitmap.width, bitmap.height}))
+                file_.reject(section, "its size does not suit its image");
+            if (!mipmaps.emplace(kind, std::move(levels)).second) file_.reject(section, "it is there twice");
+        }
+        return share_with_ready_made(std::move(bitmap), std::move(mipmaps));
+    }
+
+    std::shared_ptr<const Material> read_material(const Family& family) const {
+        return std::make_shared<const Material>(read_checked<Material>(family.source));
+    }
+
+    std::shared_ptr<const Mesh> read_mesh(const Family& family) const {
+        if (family.derived.empty()) return std::make_shared<const Mesh>(read_checked<Mesh>(family.source));
+        if (family.derived.size() > 1) file_.reject(family.derived[1], "it is there twice");
+        Mesh mesh;
+        ClusterMesh clusters;
+        tbb::parallel_invoke([&] { mesh = read_checked<Mesh>(family.source); },
+                             [&] { decode(family.derived[0], clusters); });
+        check_values_of(family.derived[0], [&] { validate(clusters, mesh); });
+        return share_with_ready_made(std::move(mesh), std::move(clusters));
+    }
+
+    PackFile file_;
+    std::vector<Family> images_, materials_, meshes_, models_;
+    Referents referents_;
+};
+
+}  // namespace
+}  // namespace pack
+
+Model read_pack(const std::filesystem::path& path) {
+    return pack::PackReader(path).read();
+}
+
+}  // namespace dewdrop

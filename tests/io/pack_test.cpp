@@ -1,0 +1,243 @@
+#include <sstream>
+
+#include <dewdrop/shader.hpp>
+
+#include "io/loading.hpp"
+#include "io/pack/container.hpp"
+#include "io/pack_sample.hpp"
+#include "scene/clusters/cluster_mesh.hpp"
+#include "scene/mip_levels.hpp"
+#include "scene/ready_made.hpp"
+
+namespace dewdrop::test {
+namespace {
+
+using pack::Section;
+
+/// The same named members of two values.
+#define EXPECT_SAME(one, other, ...)                                               \
+    do {                                                                           \
+        const auto members = [](const auto& it) { return std::tie(__VA_ARGS__); }; \
+        EXPECT_TRUE(members(one) == members(other)) << #__VA_ARGS__;               \
+    } while (false)
+
+void expect_same(const Mesh& one, const Mesh& other) {
+    EXPECT_SAME(one, other, it.indices, it.positions, it.normals, it.tangents, it.uvs, it.colors, it.access,
+                it.influences_per_vertex);
+    EXPECT_EQ(bytes_of(one.influences), bytes_of(other.influences));
+    for (size_t i = 0; i < other.attributes.size(); ++i)
+        EXPECT_SAME(one.attributes.at(i), other.attributes[i], it.name, it.components, it.values);
+    for (size_t i = 0; i < other.morph_targets.size(); ++i)
+        EXPECT_SAME(one.morph_targets.at(i), other.morph_targets[i], it.positions, it.normals, it.tangents);
+}
+
+void expect_same(const Material& one, const Material& other) {
+    EXPECT_SAME(one, other, it.name, it.color, it.alpha_mode, it.alpha_cutoff, it.double_sided, it.unlit, it.metallic,
+                it.roughness, it.normal_scale, it.occlusion_strength, it.emission, it.ior, it.specular,
+                it.specular_color, it.transmission, it.thickness, it.attenuation_color, it.attenuation_distance,
+                it.subsurface);
+    for (size_t map = 0; map < maps_of(one).size(); ++map) {
+        const Texture &a = *maps_of(one)[map].first, &b = *maps_of(other)[map].first;
+        EXPECT_SAME(a, b, it.wrap_u, it.wrap_v, it.smooth, it.uv_set, it.transform);
+        ASSERT_EQ(!a.image, !b.image);
+        if (a.image) EXPECT_SAME(*a.image, *b.image, it.width, it.height, it.rgba);
+    }
+}
+
+void expect_same(const Node& one, const Node& other) {
+    EXPECT_SAME(one, other, it.name, it.parent, it.transform.position, it.transform.rotation, it.transform.scale,
+                it.skin, it.morph_weights, it.light);
+    EXPECT_EQ(bytes_of(one.instances), bytes_of(other.instances));
+    EXPECT_SAME(one.camera.value_or(Camera()), other.camera.value_or(Camera()), it.position, it.rotation, it.fov,
+                it.ortho_height, it.near, it.eye_distance, it.convergence);
+    for (size_t i = 0; i < other.parts.size(); ++i) {
+        expect_same(*one.parts.at(i).mesh, *other.parts[i].mesh);
+        expect_same(*one.parts[i].material, *other.parts[i].material);
+    }
+}
+
+void expect_banner(const Model& read) {
+    const Model model = banner_model();
+    ASSERT_EQ(read.nodes.size(), model.nodes.size());
+    for (size_t i = 0; i < model.nodes.size(); ++i) expect_same(read.nodes[i], model.nodes[i]);
+    EXPECT_SAME(read.skins.at(0), model.skins[0], it.joints, it.inverse_binds);
+    EXPECT_SAME(read.clips.at(0), model.clips[0], it.name, it.duration);
+    for (size_t i = 0; i < model.clips[0].tracks.size(); ++i) {
+        EXPECT_SAME(read.clips[0].tracks.at(i), model.clips[0].tracks[i], it.node, it.property, it.interpolation,
+                    it.times, it.values);
+    }
+    EXPECT_EQ(read.nodes[3].parts[0].mesh, read.nodes[6].parts[0].mesh);
+    EXPECT_EQ(first_part(read).material->color_texture.image, first_part(read).material->normal_texture.image);
+}
+
+class Pack : public Loading {
+protected:
+    std::string packed(const Model& model) {
+        save_model(folder / "saved.dew", model);
+        return read_file(folder / "saved.dew");
+    }
+
+    std::vector<Section> sections_of(const Model& model) {
+        packed(model);
+        const pack::PackFile file(folder / "saved.dew");
+        std::vector<Section> sections;
+        for (size_t index = 0; index < file.section_count(); ++index) {
+            file.read_section(index, [&](pack::SectionReader& reader) {
+                reader.read(sections.emplace_back(file.type_of(index), std::string(reader.remaining(), 0)).bytes);
+            });
+        }
+        return sections;
+    }
+
+    /// With right checksums.
+    static std::string sealed(const std::vector<Section>& sections) {
+        std::ostringstream out;
+        write_sections(out, sections);
+        return out.str();
+    }
+
+    /// One skinned triangle with a texture.
+    static Model tiny_model() {
+        Mesh mesh{{0, 1, 2}, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+        mesh.influences_per_vertex = 1;
+        mesh.influences = {{0, 1}, {0, 1}, {0, 1}};
+        const Material material{.color_texture = {std::make_shared<Bitmap>(small_bitmap())}};
+        return {{{.parts = {{std::make_shared<Mesh>(mesh), std::make_shared<Material>(material)}}, .skin = 0}},
+                {{{0}, {glm::mat4(1)}}}};
+    }
+};
+
+TEST_F(Pack, KeepsEverythingAndIsTheSameEachTime) {
+    const std::string bytes = packed(banner_model());
+    const Model read = load("Bånner.DEW", bytes);
+    expect_banner(read);
+    EXPECT_EQ(packed(banner_model()), bytes);
+    EXPECT_EQ(packed(read), bytes);
+    EXPECT_TRUE(load("empty.dew", packed({})).nodes.empty());
+}
+
+TEST_F(Pack, OfVersion1IsReadForGood) {
+    expect_banner(load_model(source_path("tests/io/data/v1/banner.dew")));
+}
+
+TEST_F(Pack, KeepsListsThatAreReadInPieces) {
+    Model model = tiny_model();
+    Bitmap bitmap{500, 301, std::vector<uint8_t>(4 * 500 * 301)};
+    for (size_t i = 0; i < bitmap.rgba.size(); ++i) bitmap.rgba[i] = i % 251;
+    model.nodes[0].parts[0].material =
+        std::make_shared<Material>(Material{.color_texture = {std::make_shared<Bitmap>(bitmap)}});
+    model.nodes.resize(1000, {"a name"});
+    const Model read = load("a.dew", packed(model));
+    EXPECT_EQ(first_part(read).material->color_texture.image->rgba, bitmap.rgba);
+    EXPECT_EQ(read.nodes.at(999).name, "a name");
+}
+
+TEST_F(Pack, BringsWhatWouldOtherwiseBeBuilt) {
+    const auto [mesh, material] = first_part(load("a.dew", packed(banner_model())));
+    const auto ready = ready_made<ClusterMesh>(mesh);
+    ASSERT_TRUE(ready);
+    EXPECT_EQ(clusters_of(mesh), ready);
+    const ClusterMesh built = build_clusters(*mesh, true);
+    EXPECT_GT(built.levels.size(), 1);
+    EXPECT_SAME(*ready, built, it.vertices, it.positions, it.triangles, it.corners, it.palettes);
+    EXPECT_EQ(bytes_of(ready->levels) + bytes_of(ready->clusters), bytes_of(built.levels) + bytes_of(built.clusters));
+
+    const auto& image = material->color_texture.image;
+    const auto mipmaps = ready_made<MipLevelsByKind>(image);
+    ASSERT_TRUE(mipmaps);
+    EXPECT_EQ(mipmaps->size(), 3);
+    for (const auto& [kind, levels] : *mipmaps) {
+        EXPECT_EQ(mip_levels_of(image, kind).get(), &levels);
+        EXPECT_EQ(levels, *mip_levels_of(banner_image(), kind));
+    }
+
+    const Mesh copy = *mesh;
+    EXPECT_FALSE(ready_made<ClusterMesh>(std::make_shared<const Mesh>(copy)));
+    EXPECT_FALSE(ready_made<ClusterMesh>(std::shared_ptr<const Mesh>(mesh, &copy)));
+}
+
+TEST_F(Pack, IsRefusedIfAnyByteIsChangedOrMissing) {
+    const std::string whole = packed(tiny_model());
+    const auto is_clear = AllOf(HasSubstr("a.dew"), testing::AnyOf(HasSubstr("damaged"), HasSubstr("newer")));
+    for (size_t place = 0; place < whole.size(); ++place) {
+        std::string changed = whole;
+        changed[place] ^= 1 << place % 8;
+        ASSERT_THAT(error_loading("a.dew", changed), is_clear) << place;
+        if (place % 7 == 1) {
+            ASSERT_THAT(error_loading("a.dew", whole.substr(0, place)), HasSubstr("cut short")) << place;
+        }
+    }
+    EXPECT_THAT(error_loading("a.dew", whole + "x"), is_clear);
+    EXPECT_THAT(error_loading("a.dew", ""), HasSubstr("empty"));
+    EXPECT_THAT(error_loading("a.dew", fixture("rig.glb")), HasSubstr("not a .dew pack"));
+    EXPECT_THAT(error_from([&] { load_model(folder / "none.dew"); }), HasSubstr("No such file"));
+}
+
+TEST_F(Pack, FromALaterReleaseIsReadOnlyIfNothingNeededIsNew) {
+    std::string bytes = packed(tiny_model());
+    bytes[8] = 2;
+    EXPECT_THAT(error_loading("a.dew", bytes), AllOf(HasSubstr("version 2, newer"), HasSubstr("upgrade")));
+
+    std::vector<Section> sections = sections_of(banner_model());
+    for (Section& section : sections) {
+        if (!section.type.is_required()) section = {{section.type.tag, 1000}, "another layout"};
+    }
+    sections.insert(sections.begin() + 1, {{{'n', 'o', 't', 'e'}, 1}, "hello"});
+    const Model read = load("a.dew", sealed(sections));
+    expect_banner(read);
+    EXPECT_FALSE(ready_made<ClusterMesh>(first_part(read).mesh));
+    bytes = sealed(sections);
+    bytes[bytes.find("hello")] = 'j';
+    EXPECT_THAT(error_loading("a.dew", bytes), HasSubstr("checksum"));
+
+    sections[1].type.tag[0] = 'N';
+    EXPECT_THAT(error_loading("a.dew", sealed(sections)), AllOf(HasSubstr("newer"), HasSubstr("Note")));
+    sections[0].type.version = 2;
+    EXPECT_THAT(error_loading("a.dew", sealed(sections)), AllOf(HasSubstr("newer"), HasSubstr("IMAG of version 2")));
+}
+
+TEST_F(Pack, WithRightChecksumsStillHasEveryIndexChecked) {
+    const std::vector<Section> whole = sections_of(tiny_model());
+    size_t refused = 0;
+    for (size_t section = 0; section < whole.size(); ++section) {
+        for (size_t place = 0; place < whole[section].bytes.size(); ++place) {
+            std::vector<Section> sections = whole;
+            sections[section].bytes[place] = 0x7f;
+            Model model;
+            if (!error_from([&] { model = load("a.dew", sealed(sections)); }).empty()) {
+                ++refused;
+                continue;
+            }
+            SCOPED_TRACE(whole[section].type.name() + " " + std::to_string(place));
+            const auto [mesh, material] = first_part(model);
+            const ClusterMesh& read = *clusters_of(mesh);
+            const ClusterMesh expected = build_clusters(*first_part(tiny_model()).mesh, true);
+            EXPECT_SAME(read, expected, it.vertices, it.triangles, it.corners, it.palettes);
+            EXPECT_SAME(read.levels.at(0), expected.levels[0], it.first_cluster, it.cluster_count, it.least_error);
+            EXPECT_SAME(read.clusters.at(0), expected.clusters[0], it.first_vertex, it.vertex_count, it.first_triangle,
+                        it.triangle_count, it.first_joint, it.joint_count);
+            EXPECT_THAT(mesh->indices, ElementsAre(0, 1, 2));
+            EXPECT_EQ(material->color_texture.image->width * material->color_texture.image->height, 2);
+            for (const auto& [texture, kind] : maps_of(*material)) EXPECT_EQ(texture->uv_set, 0);
+        }
+    }
+    EXPECT_GT(refused, 300);
+}
+
+TEST_F(Pack, LeavesTheOldFileWhenSavingFails) {
+    const std::filesystem::path path = folder.write("a.dew", "old");
+    const auto error_with = [&](const Material& material) {
+        Model model = banner_model();
+        model.nodes[2].parts[0].material = std::make_shared<Material>(material);
+        return error_from([&] { save_model(path, model); });
+    };
+
+    EXPECT_THAT(error_with({.name = "wood", .shader = std::make_shared<Shader>()}), HasSubstr("\"wood\" has a shader"));
+    EXPECT_THAT(error_with({.roughness = NAN}), HasSubstr("NaN"));
+    EXPECT_THAT(error_with({.color_texture = {std::make_shared<Bitmap>(Bitmap{2, 2})}}), HasSubstr("4 for each pixel"));
+    EXPECT_EQ(read_file(path), "old");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+}  // namespace
+}  // namespace dewdrop::test
