@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <ostream>
 #include <string_view>
 
@@ -29,8 +30,9 @@ constexpr std::string_view kNoFacesMessage = "it has no faces, and points and li
 
 /// `model` is valid.
 void write_glb(std::ostream& out, const Model& model);
-void write_pack(std::ostream& out, const Model& model);
 void write_ply(std::ostream& out, const Model& model);
+/// Does the slow part, and returns what writes the bytes. An interruption meanwhile leaves no temporary file.
+std::function<void(std::ostream&)> prepare_pack(const Model& model);
 
 /// What glTF gives a primitive that has no material: white, rough metal. Always the same pointer.
 const std::shared_ptr<const Material>& gltf_default_material();

@@ -7,17 +7,12 @@ namespace dewdrop {
 
 void save_model(const std::filesystem::path& path, const Model& model) {
     const std::string extension = lowercase_extension(path);
-    const auto write = extension == ".dew"   ? write_pack
-                       : extension == ".glb" ? write_glb
-                       : extension == ".ply" ? write_ply
-                                             : nullptr;
-    if (!write) fail("{}: models are written as .dew, .glb or .ply", path.string());
-    write_file(path, [&](std::ostream& out) {
-        with_context(path, [&] {
-            validate(model);
-            write(out, model);
-        });
-    });
+    if (extension != ".dew" && extension != ".glb" && extension != ".ply")
+        fail("{}: models are written as .dew, .glb or .ply", path.string());
+    with_context(path, [&] { validate(model); });
+    if (extension == ".dew") return write_file(path, with_context(path, [&] { return prepare_pack(model); }));
+    const auto write = extension == ".ply" ? write_ply : write_glb;
+    write_file(path, [&](std::ostream& out) { with_context(path, [&] { write(out, model); }); });
 }
 
 }  // namespace dewdrop

@@ -1,19 +1,24 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
+#include <utility>
 
 namespace dewdrop {
 
-inline bool all_finite(double value) {
+template <std::floating_point Number>
+bool all_finite(Number value) {
     return std::isfinite(value);
 }
 
 /// For glm's vectors, quaternions and matrices.
 template <typename Vector, typename = typename Vector::length_type>
 bool all_finite(const Vector& vector) {
-    bool finite = true;
-    for (int i = 0; i < Vector::length(); ++i) finite &= all_finite(vector[i]);
-    return finite;
+    // Unrolled, as this runs over every vertex of every model.
+    return [&]<int... kIndex>(std::integer_sequence<int, kIndex...>) {
+        return (all_finite(vector[kIndex]) && ...);
+    }
+    (std::make_integer_sequence<int, Vector::length()>());
 }
 
 }  // namespace dewdrop

@@ -76,8 +76,7 @@ void read_dew(std::string_view bytes) {
         model = load_model(path);
     }
     use(model);
-    std::ostringstream out;
-    write_pack(out, model);  // This builds the clusters and mipmaps that the input lacks.
+    prepare_pack(model);  // This builds the clusters and mipmaps that the input lacks.
 }
 
 using Reader = void (*)(std::string_view);

@@ -20,7 +20,7 @@ bool has_only_finite_numbers(const T& value) {
     if constexpr (Record<const T>) {
         return std::apply([](const auto&... fields) { return (has_only_finite_numbers(fields) && ...); },
                           fields_of(value));
-    } else if constexpr (Plain<T>) {
+    } else if constexpr (requires { all_finite(value); }) {
         return all_finite(value);
     } else {
         return true;

@@ -1,3 +1,4 @@
+#include <sys/mman.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
@@ -16,6 +17,12 @@ using Pointers = std::vector<std::shared_ptr<const T>>;
 
 /// What sections can refer to by number.
 using Referents = std::tuple<Pointers<Bitmap>, Pointers<Material>, Pointers<Mesh>>;
+
+/// Faulting in fresh memory a small page at a time would take a third of the time to load.
+void prefer_huge_pages(void* start, size_t bytes) {
+    constexpr size_t kHugePageBytes = size_t{2} << 20;
+    if (std::align(kHugePageBytes, kHugePageBytes, start, bytes)) madvise(start, bytes, MADV_HUGEPAGE);
+}
 
 /// Nothing that it allocates is more than a few times the size of the bytes that it has for it.
 struct Decoder {
@@ -50,6 +57,8 @@ struct Decoder {
         const auto count = next<uint64_t>();
         if constexpr (Plain<Entry>) {
             if (count > reader.remaining() / sizeof(Entry)) fail("it cannot hold a list of {}", count);
+            list.reserve(count);
+            prefer_huge_pages(list.data(), count * sizeof(Entry));
             list.resize(count);
             reader.read({reinterpret_cast<char*>(list.data()), count * sizeof(Entry)});
         } else {

@@ -148,7 +148,7 @@ void append_sections(Sections& sections, const Inventory& inventory, const Numbe
 }  // namespace
 }  // namespace pack
 
-void write_pack(std::ostream& out, const Model& model) {
+std::function<void(std::ostream&)> prepare_pack(const Model& model) {
     pack::check(model);
     const pack::Inventory inventory(model);
     pack::Sections sections;
@@ -156,7 +156,7 @@ void write_pack(std::ostream& out, const Model& model) {
     append_sections(sections, inventory, inventory.materials);
     append_sections(sections, inventory, inventory.meshes);
     sections.push_back(encode(inventory, pack::kModelSection, model));
-    write_sections(out, sections);
+    return [sections = std::move(sections)](std::ostream& out) { write_sections(out, sections); };
 }
 
 }  // namespace dewdrop

@@ -54,6 +54,7 @@ void validate_ranges(const ClusterMesh& clustered) {
 /// A joint too many would be read from the pose, which need not have it.
 void validate_palette(std::span<const uint32_t> palette, std::span<const uint32_t> vertices, const Mesh& mesh) {
     if (std::ranges::adjacent_find(palette, std::greater_equal()) != palette.end()) fail("a palette is out of order");
+    if (palette.empty() && mesh.influences.empty()) return;
     std::bitset<kMaxClusterJoints> used;
     for (const uint32_t vertex : vertices) {
         for (const auto& [joint, weight] : influences_of(mesh, vertex)) {
