@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,13 +10,6 @@
 #include <dewdrop/material.hpp>
 
 namespace dewdrop {
-
-/// The file that a model in `folder` means by `written`, which may have backslashes, another letter case, or the
-/// folders of another machine.
-std::optional<std::filesystem::path> look_for_referenced_file(const std::filesystem::path& folder, std::string written);
-
-/// The same, but throws if there is none.
-std::filesystem::path find_referenced_file(const std::filesystem::path& folder, const std::string& written);
 
 /// Gathers the images that a model's materials use, then decodes each of them once, in parallel.
 class TextureLoader {

@@ -1,5 +1,5 @@
 #include "io/loading.hpp"
-#include "io/model_building.hpp"
+#include "io/mesh_repair.hpp"
 #include "scene/validate.hpp"
 
 namespace dewdrop::test {

@@ -5,9 +5,9 @@
 #include <assimp/postprocess.h>
 
 #include "core/fail.hpp"
+#include "io/add_node.hpp"
 #include "io/assimp/conversions.hpp"
 #include "io/assimp/fbx_pivots.hpp"
-#include "io/model_building.hpp"
 #include "scene/clips.hpp"
 
 namespace dewdrop {

@@ -5,7 +5,7 @@
 #include "io/assimp/draft.hpp"
 #include "io/formats.hpp"
 #include "io/image/codecs.hpp"
-#include "io/model_building.hpp"
+#include "io/mesh_repair.hpp"
 #include "scene/validate.hpp"
 
 namespace dewdrop {

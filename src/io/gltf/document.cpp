@@ -7,7 +7,7 @@
 #include "core/files.hpp"
 #include "io/gltf/compression.hpp"
 #include "io/gltf/constants.hpp"
-#include "io/texture_loader.hpp"
+#include "io/referenced_file.hpp"
 
 namespace dewdrop::gltf {
 namespace {

@@ -1,10 +1,11 @@
 #include <numbers>
 
 #include "core/error_context.hpp"
+#include "io/add_node.hpp"
 #include "io/formats.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/readers.hpp"
-#include "io/model_building.hpp"
+#include "io/mesh_repair.hpp"
 
 namespace dewdrop {
 namespace gltf {

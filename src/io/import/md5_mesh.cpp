@@ -7,7 +7,7 @@
 #include "io/import/classic_material.hpp"
 #include "io/import/md5.hpp"
 #include "io/import/row_numbers.hpp"
-#include "io/texture_loader.hpp"
+#include "io/referenced_file.hpp"
 #include "scene/mesh_editing.hpp"
 #include "scene/unit_vector.hpp"
 

@@ -8,7 +8,7 @@
 #include "io/import/mtl.hpp"
 #include "io/import/polygons.hpp"
 #include "io/import/text_reader.hpp"
-#include "io/texture_loader.hpp"
+#include "io/referenced_file.hpp"
 
 namespace dewdrop {
 namespace {

@@ -4,7 +4,7 @@
 #include "io/formats.hpp"
 #include "io/import/classic_material.hpp"
 #include "io/import/text_reader.hpp"
-#include "io/model_building.hpp"
+#include "io/mesh_repair.hpp"
 
 namespace dewdrop {
 namespace {

@@ -3,15 +3,10 @@
 #include <cstdint>
 #include <optional>
 
-#include <dewdrop/model.hpp>
-
-// Steps that every importer shares.
+#include <dewdrop/error.hpp>
+#include <dewdrop/mesh.hpp>
 
 namespace dewdrop {
-
-/// Appends `node`, placed by `matrix`, and returns its index. A matrix with shear, which no one Transform can hold,
-/// is split exactly between the node and a new parent.
-uint32_t add_node(Model& model, Node node, const glm::dmat4& matrix);
 
 /// Merges the vertices that are alike in everything. The layout must be valid.
 void weld_vertices(Mesh& mesh);
