@@ -157,6 +157,14 @@ TEST_F(FbxAndCollada, ABlenderRigPosesAsItsGltfDoes) {
     EXPECT_EQ(warnings.text, "");
 }
 
+TEST_F(FbxAndCollada, KeepBlendersMetalnessAndVertexColours) {
+    for (const char* name : {"rig.glb", "rig.fbx", "rig.dae"}) {
+        const auto [mesh, material] = first_part(load(name, fixture(name)));
+        EXPECT_EQ(material->metallic, 0.75f) << name;
+        EXPECT_TRUE(is_near(mesh->colors.at(0), {0.1, 0.3, 0.6}, 0.005)) << name;
+    }
+}
+
 TEST_F(FbxAndCollada, DamagedFilesLoadOrAreRefusedByName) {
     std::mt19937 random(1);
     for (const std::string name : {"rig.fbx", "rig.dae"}) {

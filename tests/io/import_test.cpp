@@ -97,6 +97,17 @@ TEST_F(Import, MtlMirrorsGlassAndPhysicalValues) {
     EXPECT_TRUE(physical.roughness == 0.75f && physical.metallic == 0.25f && physical.alpha_mode == AlphaMode::opaque);
 }
 
+TEST_F(Import, MtlFromBlenderKeepsItsMetalnessAndRoughness) {
+    const auto material_after = [&](const std::string& heading, const std::string& model) {
+        folder.write("a.mtl", heading + "\nnewmtl m\nNs 562.5\nKa 0.75 0.75 0.75\nKd 0.9 0.6 0.2\nillum " + model);
+        return *first_part(load("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")).material;
+    };
+    const Material gold = material_after("# Blender 3.4.1 MTL File: 'None'", "3");
+    EXPECT_EQ(glm::vec2(gold.metallic, gold.roughness), glm::vec2(0.75, 0.25));
+    EXPECT_EQ(material_after("# Blender 3.4.1 MTL File: 'None'", "2").metallic, 0);
+    EXPECT_EQ(material_after("# Blender MTL File: 'None'", "3").metallic, 0);
+}
+
 TEST_F(Import, MtlMapsAreRepackedForGltf) {
     write_texture("red and blue.png");
     folder.write("ramp.png",

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include <assimp/commonMetaData.h>
+
+#include "io/import/polygons.hpp"
+
 namespace dewdrop {
 namespace {
 
@@ -42,7 +46,13 @@ ClassicMap map_in(const aiMaterial& source, aiTextureType slot) {
              {transform.mTranslation.x, transform.mTranslation.y}}};
 }
 
-ClassicShading shading_of(const aiMaterial& source) {
+bool is_from_blender(const aiScene& scene) {
+    aiString tool;
+    return scene.mMetaData && scene.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, tool) &&
+           text_of(tool).starts_with("Blender");
+}
+
+ClassicShading shading_of(const aiMaterial& source, const aiScene& scene) {
     const auto read_color = [&](glm::vec3& out, const char* key, unsigned type, unsigned index) {
         aiColor3D color;
         if (source.Get(key, type, index, color) == aiReturn_SUCCESS) out = {color.r, color.g, color.b};
@@ -54,6 +64,9 @@ ClassicShading shading_of(const aiMaterial& source) {
     read_color(shading.emission, AI_MATKEY_COLOR_EMISSIVE);
     source.Get(AI_MATKEY_SHININESS, shading.shininess);
     source.Get(AI_MATKEY_OPACITY, shading.opacity);
+    // Blender writes metalness as Phong's reflectivity.
+    if (float share = 0; is_from_blender(scene) && source.Get(AI_MATKEY_REFLECTIVITY, share) == aiReturn_SUCCESS)
+        shading.metallic = share;
     if (float metallic = 0; source.Get(AI_MATKEY_METALLIC_FACTOR, metallic) == aiReturn_SUCCESS)
         shading.metallic = metallic;
     if (float roughness = 0; source.Get(AI_MATKEY_ROUGHNESS_FACTOR, roughness) == aiReturn_SUCCESS)
@@ -88,7 +101,7 @@ Mesh mesh_of(const aiMesh& source) {
             mesh.uvs[set].emplace_back(uv.x, 1 - uv.y);
     }
     for (const aiColor4D& color : listed(source.mColors[0], count))
-        mesh.colors.emplace_back(color.r, color.g, color.b, 1);
+        mesh.colors.push_back(linear_vertex_color({color.r, color.g, color.b, 1}));
     for (const aiAnimMesh* goal : listed(source.mAnimMeshes, source.mNumAnimMeshes)) {
         mesh.morph_targets.push_back({offsets_between(mesh.positions, listed(goal->mVertices, goal->mNumVertices)),
                                       offsets_between(mesh.normals, listed(goal->mNormals, goal->mNumVertices))});
@@ -97,7 +110,7 @@ Mesh mesh_of(const aiMesh& source) {
 }
 
 ClassicMaterial material_of(const aiMaterial& source, const aiScene& scene, std::vector<EmbeddedImage>& images) {
-    ClassicMaterial material{text_of(source.GetName()), shading_of(source)};
+    ClassicMaterial material{text_of(source.GetName()), shading_of(source, scene)};
     for (size_t kind = 0; kind < material.maps.size(); ++kind) {
         ClassicMap& map = material.maps[kind];
         for (const aiTextureType slot : kMapSlots[kind]) {

@@ -29,6 +29,7 @@ struct ClassicMap {
 };
 
 struct ClassicShading {
+    glm::vec3 ambient{0};  ///< Unused, except as some exporters' place for metalness.
     glm::vec3 diffuse{0.8f};
     glm::vec3 specular{0.5f};
     glm::vec3 emission{0};

@@ -1,5 +1,7 @@
 #include "io/import/mtl.hpp"
 
+#include <cmath>
+
 #include "io/import/text_reader.hpp"
 
 namespace dewdrop {
@@ -48,6 +50,7 @@ ClassicMap read_mtl_map(TextReader& reader, ClassicShading& shading, const std::
 void read_mtl_property(TextReader& reader, std::string_view key, ClassicShading& shading) {
     const auto is = [&](std::string_view name) { return is_same_word(key, name); };
     if (is("Kd")) read_mtl_color(reader, shading.diffuse);
+    if (is("Ka")) read_mtl_color(reader, shading.ambient);
     if (is("Ks")) read_mtl_color(reader, shading.specular);
     if (is("Ke")) read_mtl_color(reader, shading.emission);
     if (is("Ns")) shading.shininess = reader.finite();
@@ -63,6 +66,19 @@ void read_mtl_property(TextReader& reader, std::string_view key, ClassicShading&
     }
 }
 
+/// Since 3.1, Blender's files start like "# Blender 3.4.1 MTL File", and hide its physical values in Phong's.
+bool is_from_recent_blender(std::string_view text) {
+    TextReader reader(text);
+    return reader.has_more() && reader.unread().starts_with("# Blender ") &&
+           !reader.unread().starts_with("# Blender MTL");
+}
+
+void recover_blender_values(ClassicShading& shading) {
+    constexpr float kSmoothest = 1000;
+    if (!shading.roughness && shading.shininess >= 0) shading.roughness = 1 - std::sqrt(shading.shininess / kSmoothest);
+    if (!shading.metallic && (shading.reflects || shading.refracts)) shading.metallic = shading.ambient.r;
+}
+
 }  // namespace
 
 std::vector<ClassicMaterial> read_mtl(std::string_view text, const std::filesystem::path& folder) {
@@ -76,6 +92,9 @@ std::vector<ClassicMaterial> read_mtl(std::string_view text, const std::filesyst
         for (const auto& [name, kind] : kMtlMaps) {
             if (is_same_word(key, name)) material.maps[kind] = read_mtl_map(reader, material.shading, folder);
         }
+    }
+    if (is_from_recent_blender(text)) {
+        for (ClassicMaterial& material : materials) recover_blender_values(material.shading);
     }
     return materials;
 }

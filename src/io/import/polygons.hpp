@@ -47,7 +47,7 @@ private:
     std::vector<uint32_t> groups_;     ///< One per triangle.
 };
 
-/// From a colour as PLY and OBJ files give it for a vertex: sRGB, from 0 to 1.
+/// From a colour as the formats before glTF give it for a vertex: sRGB, from 0 to 1.
 glm::vec4 linear_vertex_color(const glm::vec4& encoded);
 
 }  // namespace dewdrop

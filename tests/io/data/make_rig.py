@@ -32,6 +32,13 @@ for vertex in body.data.vertices:
 body.parent, body.matrix_parent_inverse = armature, armature.matrix_world.inverted()
 body.modifiers.new("skin", "ARMATURE").object = armature
 
+gold = bpy.data.materials.new("gold")
+gold.use_nodes = True
+gold.node_tree.nodes["Principled BSDF"].inputs["Metallic"].default_value = 0.75
+body.data.materials.append(gold)
+for corner in body.data.color_attributes.new("paint", "BYTE_COLOR", "CORNER").data:
+    corner.color = (0.1, 0.3, 0.6, 1)
+
 for frame, amount in ((0, 0), (4, 1), (8, 0.2)):
     for bone, turn in zip(armature.pose.bones, ((0, 0.5, -0.4), (1, 0, 0.3))):
         bone.rotation_mode = "XYZ"
