@@ -6,9 +6,9 @@ uniform float time;
 
 uniform vec2 wind = vec2(0.12, 0);  // Metres along X and Z that a gust moves a tip.
 uniform vec3 trodden = vec3(0);     // The X, Z and radius of a patch that lies flat.
-uniform vec3 root_color = vec3(0.025, 0.05, 0.012);
-uniform vec3 tip_color = vec3(0.2, 0.3, 0.05);
-uniform vec3 dry_color = vec3(0.45, 0.36, 0.11);
+uniform vec3 root_color = vec3(0.07, 0.1, 0.035);
+uniform vec3 tip_color = vec3(0.26, 0.36, 0.09);
+uniform vec3 dry_color = vec3(0.55, 0.45, 0.18);
 
 const float tallest_blade = 0.4;
 const float max_displacement = 0.6;
@@ -30,7 +30,7 @@ void vertex(inout Vertex v) {
 void surface(inout Surface s) {
     s.color = mix(root_color, mix(tip_color, dry_color, smoothstep(0.45, 1, s.extra.y)), s.extra.x);
     s.normal = normalize(s.normal + vec3(0, 0.8, 0));
-    s.occlusion = mix(0.4, 1, s.extra.x);
+    s.occlusion = mix(0.6, 1, s.extra.x);
     s.metallic = 0;
     s.subsurface = 0.7;
 }

@@ -9,7 +9,7 @@ Point = tuple[float, float, float]
 
 
 class Model:
-    """Faces with a colour at each vertex, and flat shading."""
+    """The lines of an OBJ file. Colours are sRGB."""
 
     def __init__(self) -> None:
         self.vertices: list[str] = []
@@ -36,6 +36,10 @@ def around(turns: float, radius: float, height: float) -> Point:
     return radius * math.cos(math.tau * turns), height, radius * math.sin(math.tau * turns)
 
 
+def direction(turns: float, polar: float) -> Point:
+    return around(turns, math.sin(polar), math.cos(polar))
+
+
 def grass() -> Model:
     model = Model()
     for _ in range(32):
@@ -54,8 +58,9 @@ def grass() -> Model:
 
 def pine() -> Model:
     model = Model()
-    bark, shade, needles = (0.25, 0.18, 0.13), (0.08, 0.13, 0.08), (0.2, 0.32, 0.15)
-    model.band(*([model.vertex(around(side / 5, radius, y), bark) for side in range(5)] for radius, y in [(0.2, -1), (0.1, 4)]))
+    bark, shade, needles = (0.25, 0.18, 0.13), (0.16, 0.23, 0.15), (0.3, 0.42, 0.22)
+    foot, neck = ([model.vertex(around(side / 5, 0.16, y), bark) for side in range(5)] for y in (-1, 3))
+    model.band(foot, neck)
     tiers, points = 11, 18
     for tier in range(tiers):
         share, twist = tier / tiers, random.random()
@@ -73,17 +78,24 @@ def pine() -> Model:
 
 
 def rock() -> Model:
+    """A ball with slices cut off it."""
     model = Model()
-    sides = 9
-    rings = [
-        [model.vertex(around((side + ring / 2) / sides, radius * random.uniform(0.8, 1.15), y + random.uniform(-0.06, 0.06))) for side in range(sides)]
-        for ring, (radius, y) in enumerate([(0.4, -0.25), (0.55, 0), (0.48, 0.25), (0.26, 0.42)])
-    ]
+    normals = [direction(random.random(), math.acos(random.uniform(-1, 1))) for _ in range(26)]
+    cuts = [(normal, random.uniform(0.36, 0.48)) for normal in normals]
+
+    def surface(turns: float, polar: float) -> int:
+        x, y, z = way = direction(turns, polar)
+        radius = 1 / max(1 / 0.52, *(sum(a * b for a, b in zip(way, normal)) / depth for normal, depth in cuts))
+        return model.vertex((x * radius * 1.15, y * radius * 0.85, z * radius))
+
+    sides, count = 24, 14
+    rings = [[surface(side / sides, math.pi * (1 - ring / count)) for side in range(sides)] for ring in range(1, count)]
     for lower, upper in zip(rings, rings[1:]):
         model.band(lower, upper)
-    top = model.vertex((0, 0.47, 0))
+    top, bottom = surface(0, 0), surface(0, math.pi)
     for side in range(sides):
         model.face(rings[-1][side - 1], top, rings[-1][side])
+        model.face(rings[0][side - 1], rings[0][side], bottom)
     return model
 
 
@@ -93,7 +105,7 @@ def tent() -> Model:
     panels = 16
     profile = [(1.9, 0), (1.8, 1.25), (1.95, 1.2), (1.15, 1.75), (0.5, 2.45), (0.02, 3.3)]
     for panel in range(panels):
-        color = (0.9, 0.86, 0.76) if panel % 2 else (0.66, 0.2, 0.15)
+        color = (0.9, 0.86, 0.76) if panel % 2 else (0.72, 0.38, 0.26)
         rows = [[model.vertex(around((panel + side) / panels, *place), color) for side in (0, 1)] for place in profile]
         for lower, upper in list(zip(rows, rows[1:]))[panel in (3, 4) :]:
             model.face(lower[0], upper[0], upper[1], lower[1])

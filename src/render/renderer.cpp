@@ -90,7 +90,7 @@ private:
         tally_.count("scene_triangles", scene_.summary().triangles);
         tally_.count("lights", lights_.set().count);
         tally_.count("samples", options_.samples);
-        if (snapshot.lights.empty() && environment_.is_dark() && scene_.summary().flags & kDrawEmissive &&
+        if (snapshot.lights.empty() && environment_.is_dark() && scene_.summary().all().flags & kDrawEmissive &&
             !std::exchange(has_warned_, true)) {
             warn(on_warning_,
                  "only emissive surfaces light this scene, and in real time they light nothing else; add a light or an "
@@ -121,7 +121,7 @@ private:
 
     /// Starts `frame_` for an eye whose pixels are sampled at `offset` from their centres.
     void draw_visibility(gpu::Commands& commands, size_t eye, const glm::dvec2& offset, float footprint,
-                         InstanceRange instances) {
+                         const DrawSet& instances) {
         const Lens lens = eyes_[eye].shifted(offset);
         visibility_.draw(commands, rasterizer_, scene_.summary(), {.instances = instances, .footprint = footprint},
                          lens, middle_.position);
@@ -141,7 +141,7 @@ private:
         const SceneSummary& scene = scene_.summary();
         const float footprint = std::max(1 / std::sqrt(is_temporal() ? 2.0f : options_.samples), kNarrowestFootprint);
         if (number == 0) lights_.cluster(commands, eyes_[eye].view(middle_.position));
-        draw_visibility(commands, eye, offset, footprint, scene.opaque);
+        draw_visibility(commands, eye, offset, footprint, scene.opaque());
         frame_.sample_number = is_temporal() ? frame_number_ : number;
         if (options_.ambient_occlusion && !environment_.is_dark())
             occlusion_.draw(commands, frame_, scene, options_.occlusion_radius);

@@ -64,7 +64,6 @@ void assign(toml::node& container, std::span<const std::string> parts, const tom
     const auto rest = parts.subspan(1);
     if (toml::array* list = container.as_array()) {
         const bool means_only_entry = list->size() == 1 && list->front().is_table() && !as_index(part) &&
-                                      (rest.empty() || list->front().as_table()->contains(part)) &&
                                       toml::node_view(list->front())["name"] != part;
         if (means_only_entry) return assign(list->front(), parts, value);
         const size_t index = find_entry(*list, part);

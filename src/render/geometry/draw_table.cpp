@@ -13,7 +13,6 @@ namespace {
 constexpr uint64_t kMaxInstances = 1 << 26;
 /// Leaves a depth 13 bits of mantissa.
 constexpr uint32_t kMostIdBits = 46;
-constexpr size_t kMostShaders = 64;
 
 /// Matches each batch with the one that came at the same turn among its object's parts in the frame before.
 class Predecessors {
@@ -38,6 +37,13 @@ private:
     std::unordered_map<uint32_t, std::vector<const Batch*>> waiting_;
 };
 
+constexpr DrawSet SceneSummary::*kSets[] = {&SceneSummary::plain, &SceneSummary::altered, &SceneSummary::see_through};
+
+/// An index into kSets.
+size_t set_of(const std::shared_ptr<const Batch>& batch) {
+    return batch->draw.flags & kDrawSeeThrough ? 2 : batch->draw.flags & (kDrawCutOut | kDrawDisplaced) ? 1 : 0;
+}
+
 /// The value of Draw::shader for a batch, whose shader is added to the list if it is new.
 uint32_t number_shader(const Batch& batch, std::vector<SceneShader>& shaders) {
     if (!batch.part.binding) return 0;
@@ -56,8 +62,7 @@ uint32_t number_shader(const Batch& batch, std::vector<SceneShader>& shaders) {
 
 void DrawTable::replace(Batches batches) {
     std::erase_if(batches, [](const auto& batch) { return batch->copies == 0; });
-    std::stable_partition(batches.begin(), batches.end(),
-                          [](const auto& batch) { return (batch->draw.flags & kDrawSeeThrough) == 0; });
+    std::ranges::stable_sort(batches, {}, set_of);
     Predecessors predecessors(batches_);
     SceneSummary summary{.kernels = &kernels_};
     std::vector<Draw> draws;
@@ -76,8 +81,10 @@ void DrawTable::replace(Batches batches) {
         draw.previous_poses = earlier.draw.poses;
         draw.shader = number_shader(*batch, shaders);
         ids += batch->copies << (draw.mesh.cluster_bits + kTriangleBits);
-        (draw.flags & kDrawSeeThrough ? summary.see_through : summary.opaque).count += batch->copies;
-        summary.flags |= draw.flags;
+        DrawSet& set = summary.*kSets[set_of(batch)];
+        set.count += batch->copies;
+        set.flags |= draw.flags;
+        if (draw.shader > 0) set.shaders.set(draw.shader - 1);
         summary.triangles += batch->triangles;
     }
     const uint32_t id_bits = std::max<uint32_t>(kLeastIdBits, std::bit_width(ids));
@@ -85,7 +92,8 @@ void DrawTable::replace(Batches batches) {
         fail("the scene's {:.3g} triangles are too many to number; use fewer copies", summary.triangles);
 
     draws_ = device_.upload(draws);
-    summary.see_through.first = summary.opaque.count;
+    summary.altered.first = summary.plain.count;
+    summary.see_through.first = summary.opaque().count;
     summary.geometry = {draws_.address(), uint32_t(draws.size()), UINT32_MAX << (id_bits - 32)};
     summary_ = summary;
     shows_motion_ = shows_motion;

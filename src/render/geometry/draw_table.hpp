@@ -5,33 +5,22 @@
 
 namespace dewdrop::render {
 
-/// A run of instances, counting through all the draws.
-struct InstanceRange {
-    uint32_t first = 0;
-    uint32_t count = 0;
-};
-
 /// What the passes need to know about the geometry as a whole.
 struct SceneSummary {
     Geometry geometry{};
-    InstanceRange opaque;
-    InstanceRange see_through;
-    uint32_t flags = 0;  ///< Every draw's flags, or-ed together.
+    // In the order of their draws. Each can be drawn by kernels that are built for no more than it has.
+    DrawSet plain;
+    DrawSet altered;  ///< Opaque, but displaced or cut out.
+    DrawSet see_through;
     double triangles = 0;
     SceneKernels* kernels = nullptr;
 
-    InstanceRange all() const { return {0, opaque.count + see_through.count}; }
+    DrawSet opaque() const { return plain + altered; }
+    DrawSet all() const { return opaque() + see_through; }
 
-    /// The first constant of every kernel that evaluates this much.
-    uint32_t features(Reads reads) const {
-        const bool has_textures = reads >= Reads::coverage && (flags & ((1u << kMapCount) - 1)) != 0;
-        return (has_textures ? kFeatureTextures : 0) | ((flags & kDrawPosed) != 0 ? kFeaturePoses : 0) |
-               ((flags & kDrawTerrain) != 0 ? kFeatureTerrain : 0);
-    }
-
-    /// `constants` are the kernel's own, which follow the features.
+    /// For every draw. See SceneKernels::get().
     gpu::Kernel kernel(const KernelSource& source, Reads reads, const glm::uvec3& constants = {}) const {
-        return kernels->get(source, reads, {features(reads), constants.x, constants.y, constants.z});
+        return kernels->get(source, all(), reads, constants);
     }
 };
 

@@ -5,7 +5,11 @@
 #include "render/geometry/geometry.h"
 #include "render/view.glsl"
 
+#ifdef FEATURES
+const uint kFeatures = FEATURES;
+#else
 layout(constant_id = 1) const uint kFeatures = 0u;
+#endif
 #define USED_MAPS ((kFeatures & kFeatureTextures) != 0u ? 0xffffu : 0u)
 #ifdef RIGID_ONLY
 const bool kSceneHasPoses = false;

@@ -17,7 +17,7 @@
 namespace dewdrop::render {
 namespace {
 
-constexpr size_t kMostPasses = 4;
+constexpr size_t kMostPasses = 8;
 constexpr uint32_t kMostSlices = 256;
 constexpr uint32_t kGroupsToFillGpu = 4224;
 
@@ -32,9 +32,8 @@ constexpr KernelSource kHardwareIndices{"raster/hardware_indices.comp.glsl", spi
 constexpr KernelSource kHardwareVertices{"raster/hardware.vert.glsl", spirv::hardware_vert};
 constexpr KernelSource kHardwareFragments{"raster/hardware.frag.glsl", spirv::hardware_frag};
 
-bool may_have_holes(const SceneSummary& scene, const RasterPass& pass) {
-    const bool includes_see_through = pass.instances.first + pass.instances.count > scene.opaque.count;
-    return (scene.flags & kDrawCutOut) != 0 || (includes_see_through && pass.target != kTargetLayers);
+bool may_have_holes(const RasterPass& pass) {
+    return (pass.instances.flags & (pass.target == kTargetLayers ? kDrawCutOut : kDrawMayHaveHoles)) != 0;
 }
 
 }  // namespace
@@ -89,13 +88,15 @@ void ClusterRasterizer::draw_slice(gpu::Commands& commands, const RasterPass& pa
     parameters.counters = counters_.address() + counters;
 
     const uint32_t group_size = kClustersPerGroup * device_.subgroup_size();
-    const bool holes = may_have_holes(scene_, pass);
+    const bool holes = may_have_holes(pass);
     const auto culling = [&](const KernelSource& source) {
-        return scene_.kernel(source, Reads::nothing,
-                             {pass.target == kTargetShadow ? kTargetShadow : kTargetVisibility, false, group_size});
+        return scene_.kernels->get(
+            source, pass.instances, Reads::nothing,
+            {pass.target == kTargetShadow ? kTargetShadow : kTargetVisibility, false, group_size});
     };
     const auto drawing = [&](const KernelSource& source, Reads without_holes) {
-        return scene_.kernel(source, holes ? Reads::coverage : without_holes, {pass.target, holes, group_size});
+        return scene_.kernels->get(source, pass.instances, holes ? Reads::coverage : without_holes,
+                                   {pass.target, holes, group_size});
     };
     // An indirect dispatch stalls a GPU for longer than idle groups do. A software driver pays for each idle group, and
     // limits how long one may loop.

@@ -15,7 +15,7 @@ struct RasterSettings {
 /// One trip of some instances through the rasteriser, into any number of views at once.
 struct RasterPass {
     uint32_t target = kTargetVisibility;
-    InstanceRange instances;
+    DrawSet instances;
     std::span<const View> views;
     gpu::Address visibility = 0;
     gpu::Address texels = 0;

@@ -5,6 +5,15 @@
 #include "render/geometry/hit.glsl"
 #include "render/raster/stage.glsl"
 
+#ifdef POSITIONS_ONLY
+
+// The rest would take most of the time to compile, and never run.
+bool is_hole(PlacedTriangle triangle, View view, uvec2 pixel) {
+    return false;
+}
+
+#else
+
 // Nine thresholds in a 3x3 pattern, which the shadow filter's 3x3 box averages away exactly.
 float dither_threshold(uvec2 pixel) {
     const uvec2 cell = pixel % 3u;
@@ -35,6 +44,8 @@ bool is_hole(PlacedTriangle triangle, View view, uvec2 pixel) {
         material.at[0].transmission * (1 - material.at[0].metallic) * (color.r + color.g + color.b) / 3;
     return color.a * (1 - 0.75 * passed) < dither_threshold(pixel);
 }
+
+#endif
 
 void write_fragment(uint texel, float depth, uint64_t id) {
     if (kTarget == kTargetShadow) {

@@ -6,7 +6,11 @@
 #include "render/raster/raster.h"
 
 layout(constant_id = 2) const uint kTarget = kTargetVisibility;
+#ifdef POSITIONS_ONLY
+const bool kSceneHasHoles = false;
+#else
 layout(constant_id = 3) const bool kSceneHasHoles = false;
+#endif
 
 PARAMETERS(RasterParameters);
 

@@ -1,11 +1,26 @@
 #pragma once
 
+#include <bitset>
 #include <map>
 
 #include "gpu/device.hpp"
 #include "shader/code.hpp"
 
 namespace dewdrop::render {
+
+constexpr size_t kMostShaders = 64;
+
+/// Draws that follow one another, and what any of them has.
+struct DrawSet {
+    uint32_t first = 0;  ///< These two count instances, through all the draws.
+    uint32_t count = 0;
+    uint32_t flags = 0;
+    std::bitset<kMostShaders> shaders;
+
+    DrawSet operator+(const DrawSet& next) const {
+        return {first, count + next.count, flags | next.flags, shaders | next.shaders};
+    }
+};
 
 /// How much of the materials a kernel evaluates.
 enum class Reads : uint8_t {
@@ -37,8 +52,8 @@ public:
     /// Draw::shader counts from 1 in this list.
     void set_shaders(std::vector<SceneShader> shaders);
 
-    /// The first of the constants is the scene's features.
-    gpu::Kernel get(const KernelSource& source, Reads reads, const gpu::Constants& constants);
+    /// `constants` are the kernel's own, which follow the features.
+    gpu::Kernel get(const KernelSource& source, const DrawSet& draws, Reads reads, const glm::uvec3& constants = {});
 
 private:
     struct Build {
@@ -49,7 +64,7 @@ private:
 
     gpu::Device& device_;
     std::vector<SceneShader> shaders_;
-    std::map<std::tuple<std::string_view, Reads, bool>, Build> builds_;
+    std::map<std::tuple<std::string_view, Reads, uint32_t, uint64_t>, Build> builds_;
 };
 
 }  // namespace dewdrop::render

@@ -123,8 +123,12 @@ void ShadowAtlas::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, c
     }
     for (const auto& [start, end] : runs)
         commands.fill(texels_, 0, start * sizeof(float), (end - start) * sizeof(float));
-    rasterizer.draw(commands,
-                    {.target = kTargetShadow, .instances = scene.all(), .views = views, .texels = texels_.address()});
+    commands.barrier();
+    for (const DrawSet& set : {scene.plain, scene.altered, scene.see_through}) {
+        if (set.count > 0)
+            rasterizer.draw(commands,
+                            {.target = kTargetShadow, .instances = set, .views = views, .texels = texels_.address()});
+    }
     commands.end_section("shadows");
 }
 

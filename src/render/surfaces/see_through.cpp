@@ -19,11 +19,13 @@ void SeeThrough::draw(gpu::Commands& commands, FrameData& frame, ClusterRasteriz
                                .footprint = frame.footprint});
 
     const Picture opaque{frame.color, size};
-    const bool blurs = (scene.flags & kDrawTransmissive) != 0;
+    const bool blurs = (scene.see_through.flags & kDrawTransmissive) != 0;
     frame.layers = {heads, rasterizer.layers(), reserve_pixels<vec2>(device_, veils_, size),
                     blurs ? behind_.build(commands, opaque) : PicturePyramid{{opaque}, 1}};
     frame.color = reserve_pixels<vec4>(device_, color_, size);
-    for_each_pixel(commands, scene.kernel({"surfaces/see_through.comp.glsl", spirv::see_through_comp}, Reads::surfaces),
+    for_each_pixel(commands,
+                   scene.kernels->get({"surfaces/see_through.comp.glsl", spirv::see_through_comp}, scene.see_through,
+                                      Reads::surfaces),
                    frame, size);
     commands.end_section("see_through");
 }
