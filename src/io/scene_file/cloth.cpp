@@ -30,7 +30,7 @@ std::vector<uint32_t> read_side(const Value& name, const SceneCloth& cloth) {
 /// A side's name, a vertex's number, or a list of those.
 std::vector<uint32_t> read_vertices(const Value& value, const SceneCloth& cloth) {
     std::vector<uint32_t> vertices;
-    for (const Value& item : value.is_list() ? value.items() : std::vector{value}) {
+    for (const Value& item : value.one_or_more()) {
         if (item.is_number()) {
             vertices.push_back(item.integer(kNotNegative));
         } else {
@@ -84,13 +84,8 @@ SceneCloth read_one_cloth(const Value& table, Assets& assets, const Scene& scene
         cloth.material = std::make_shared<const Material>(read_material(material, assets));
     }
     if (size) cloth.size = size.vector_or_number<2>(kPositive);
-    if (resolution) {
-        const glm::dvec2 counts = resolution.vector_or_number<2>(kClothResolutions);
-        if (counts != glm::floor(counts)) resolution.fail("expected whole numbers");
-        cloth.resolution = counts;
-    }
-    for (const Value& pin : pins && !pins.is_list() ? std::vector{pins} : pins.items())
-        cloth.pins.push_back(read_pin(pin, cloth));
+    if (resolution) cloth.resolution = resolution.whole(resolution.vector_or_number<2>(kClothResolutions));
+    for (const Value& pin : pins.one_or_more()) cloth.pins.push_back(read_pin(pin, cloth));
     return cloth;
 }
 

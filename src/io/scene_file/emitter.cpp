@@ -13,7 +13,7 @@ constexpr std::string_view kCollisionNames[] = {"none", "terrain", "depth"};
 void read_curve(const Value& value, std::vector<float>& keys, const Range& range) {
     if (!value) return;
     keys.clear();
-    for (const Value& key : value.is_list() ? value.items() : std::vector{value}) keys.push_back(key.number(range));
+    for (const Value& key : value.one_or_more()) keys.push_back(key.number(range));
 }
 
 void read_color_curve(const Value& value, std::vector<glm::vec3>& keys) {

@@ -76,24 +76,6 @@ Object read_object(const Value& table, Assets& assets, const Scene& scene) {
 
 }  // namespace
 
-std::optional<Attachment> read_attachment(const Value& table) {
-    if (!table) return std::nullopt;
-    Attachment attachment{table["object"].text()};
-    table["joint"].read(attachment.joint);
-    return attachment;
-}
-
-Transform read_transform(const Value& table) {
-    Transform transform;
-    table["position"].read(transform.position);
-    table["rotation"].read(transform.rotation);
-    if (const Value scale = table["scale"]) {
-        transform.scale = scale.vector_or_number<3>();
-        if (glm::any(glm::equal(transform.scale, glm::dvec3(0)))) scale.fail("a scale of 0 leaves nothing to see");
-    }
-    return transform;
-}
-
 std::shared_ptr<const Model> read_model(const Value& table, Assets& assets) {
     if (has_primitive_shape(table)) table["shape"].fail("only \"walker\" or a model will do here");
     const std::shared_ptr<const Model> model = table["model"] ? assets.model(table["model"]) : assets.walker();

@@ -15,9 +15,8 @@ constexpr double kMaxGridCopies = 10'000'000;
 
 std::vector<Transform> read_grid(const Value& grid) {
     const glm::dvec3 spacing = grid["spacing"].vector_or_number<3>();
-    const glm::dvec3 count = grid["count"].vector<3>({1});
+    const glm::dvec3 count = grid["count"].whole(grid["count"].vector<3>({1}));
     const double total = count.x * count.y * count.z;
-    if (count != glm::floor(count)) grid["count"].fail("expected whole numbers");
     if (total > kMaxGridCopies) grid["count"].fail("{} copies are over the limit of {}", total, kMaxGridCopies);
 
     std::vector<Transform> copies;
@@ -62,6 +61,24 @@ std::vector<Transform> read_scatter(const Value& table, const Scene& scene, cons
 }
 
 }  // namespace
+
+std::optional<Attachment> read_attachment(const Value& table) {
+    if (!table) return std::nullopt;
+    Attachment attachment{table["object"].text()};
+    table["joint"].read(attachment.joint);
+    return attachment;
+}
+
+Transform read_transform(const Value& table) {
+    Transform transform;
+    table["position"].read(transform.position);
+    table["rotation"].read(transform.rotation);
+    if (const Value scale = table["scale"]) {
+        transform.scale = scale.vector_or_number<3>();
+        if (glm::any(glm::equal(transform.scale, glm::dvec3(0)))) scale.fail("a scale of 0 leaves nothing to see");
+    }
+    return transform;
+}
 
 bool read_on_terrain(const Value& table, const Scene& scene, bool by_default) {
     bool on_terrain = by_default && scene.terrain;

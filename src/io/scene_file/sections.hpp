@@ -1,38 +1,14 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <memory>
 
 #include <dewdrop/scene.hpp>
 
-#include "io/scene_file/value.hpp"
+#include "io/scene_file/assets.hpp"
 
 // The readers of a scene file's tables, one to a file. load_scene.cpp lists them in order.
 
 namespace dewdrop::scene_file {
-
-/// Loads the files that a scene names, each once.
-class Assets {
-public:
-    explicit Assets(WarningHandler on_warning) : on_warning_(std::move(on_warning)) {}
-
-    std::shared_ptr<const Model> model(const std::filesystem::path& path);
-    std::shared_ptr<const Model> model(const Value& path);
-    void stand_in(const std::filesystem::path& path, std::shared_ptr<const Model> model);  ///< For a file never read.
-    std::shared_ptr<const Model> walker();
-    std::shared_ptr<const Shader> shader(const Value& path);
-    std::shared_ptr<const Bitmap> bitmap(const Value& path);  ///< A warning and null if it cannot be read.
-
-    const WarningHandler& on_warning() const { return on_warning_; }
-
-private:
-    WarningHandler on_warning_;
-    std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
-    std::shared_ptr<const Model> walker_;
-    std::map<std::filesystem::path, std::shared_ptr<const Shader>> shaders_;
-    std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> bitmaps_;
-};
 
 void read_camera(const Value& table, Assets& assets, Scene& scene);
 void read_crowds(const Value& list, Assets& assets, Scene& scene);

@@ -15,9 +15,7 @@ constexpr size_t kBlendChannels = 4;
 
 std::optional<glm::uvec2> read_samples(const Value& value) {
     if (!value) return std::nullopt;
-    const glm::dvec2 samples = value.vector_or_number<2>({2, Terrain::kMaxSamples});
-    if (samples != glm::floor(samples)) value.fail("expected whole numbers");
-    return samples;
+    return value.whole(value.vector_or_number<2>({2, Terrain::kMaxSamples}));
 }
 
 Terrain read_heights(const Value& table) {
@@ -70,7 +68,7 @@ std::vector<TerrainLayer> usual_layers() {
 /// A blend map gives each of four layers a weight. As masks, each has its share of itself and those before it. The
 /// alpha of an image that has none stands for what the colours leave over.
 void apply_blend_maps(const Value& value, Assets& assets, std::vector<TerrainLayer>& layers) {
-    const std::vector<Value> paths = value.is_list() ? value.items() : std::vector{value};
+    const std::vector<Value> paths = value.one_or_more();
     std::vector<float> weight_so_far;
     for (size_t index = 0; index < paths.size(); ++index) {
         if (index * kBlendChannels >= layers.size()) paths[index].fail("there is no [[terrain.layer]] for it to blend");

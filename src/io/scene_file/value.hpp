@@ -55,6 +55,8 @@ public:
     Value operator[](std::string_view key) const;
     /// The entries of this list; none where there is no value.
     std::vector<Value> items() const;
+    /// The same, but a value that is not a list is the only entry.
+    std::vector<Value> one_or_more() const { return *this && !is_list() ? std::vector{*this} : items(); }
 
     // These throw where there is no value.
     double number(const Range& range = {}) const;
@@ -80,6 +82,13 @@ public:
     template <int N>
     glm::vec<N, double> vector_or_number(const Range& range = {}) const {
         return is_number() ? glm::vec<N, double>(number(range)) : vector<N>(range);
+    }
+
+    /// Returns `numbers`, which were read from here, if they are whole.
+    template <int N>
+    glm::vec<N, double> whole(const glm::vec<N, double>& numbers) const {
+        if (numbers != glm::floor(numbers)) fail("expected whole numbers");
+        return numbers;
     }
 
     /// Sets a number, flag, string, glm vector or rotation, or an optional one, if there is a value.
