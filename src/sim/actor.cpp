@@ -11,11 +11,11 @@ namespace {
 constexpr size_t kMaxMeshCopies = 100'000'000;
 constexpr size_t kMaxModelLights = 1'000'000;
 
+}  // namespace
+
 bool is_skinned(const Node& node, const Part& part) {
     return node.skin && part.mesh->influences_per_vertex > 0;
 }
-
-}  // namespace
 
 std::vector<glm::dmat4x3> placements_of(const Object& object) {
     const glm::dmat4 own = object.transform.matrix();
@@ -98,7 +98,6 @@ std::shared_ptr<const Drawable> Actor::make_drawable(const Batch& batch) const {
     for (const size_t index : batch.nodes) {
         const Node& node = model_->nodes[index];
         if (batch.is_posed) drawable->pose = posed_nodes_.at(index).pose;
-        // Only its joints place a skinned mesh.
         const glm::dmat4& matrix = is_skinned(node, batch.part) ? posed_nodes_.at(index).matrix : matrices_[index];
         if (node.instances.empty()) in_model.push_back(matrix);
         for (const Transform& instance : node.instances) in_model.push_back(matrix * instance.matrix());

@@ -76,4 +76,7 @@ private:
 /// Where an object's own transform and copies put it.
 std::vector<glm::dmat4x3> placements_of(const Object& object);
 
+/// Then only its joints place it, and not its node.
+bool is_skinned(const Node& node, const Part& part);
+
 }  // namespace dewdrop

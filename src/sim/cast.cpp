@@ -42,6 +42,10 @@ private:
 
 }  // namespace
 
+std::string described(std::string_view kind, const std::string& name, size_t index) {
+    return name.empty() ? fmt::format("{} {}", kind, index) : fmt::format("{} \"{}\"", kind, name);
+}
+
 size_t find_joint(const Model& model, const Attachment& attachment) {
     std::string known;
     for (size_t node = 0; node < model.nodes.size(); ++node) {
@@ -57,26 +61,30 @@ Cast::Cast(const std::vector<Object>& objects) {
     actors_.reserve(objects.size());
     for (const Object& object : objects) {
         const size_t index = actors_.size();
-        with_context(object.name.empty() ? fmt::format("object {}", index) : fmt::format("object \"{}\"", object.name),
-                     [&] {
-                         if (object.attachment)
-                             links_.emplace(index, make_link(*object.attachment, placements_of(object)));
-                         Actor& actor = actors_.emplace_back(object, maker.model_of(object), index + 1);
-                         if (object.attachment || !actor.animator().is_still()) restless_.insert(index);
-                         actor.update(0);
-                     });
+        with_context(described("object", object.name, index), [&] {
+            if (object.attachment) links_.emplace(index, make_link(*object.attachment, placements_of(object)));
+            Actor& actor = actors_.emplace_back(object, maker.model_of(object), index + 1);
+            if (object.attachment || !actor.animator().is_still()) restless_.insert(index);
+            actor.update(0);
+        });
     }
     update(0);
 }
 
+std::optional<Carrier> Cast::find_carrier(const Attachment& attachment) const {
+    const auto actor = std::ranges::find(actors_, attachment.object, &Actor::name);
+    if (actor == actors_.end()) return std::nullopt;
+    Carrier carrier{static_cast<size_t>(actor - actors_.begin())};
+    if (!attachment.joint.empty()) carrier.node = find_joint(actor->model(), attachment);
+    return carrier;
+}
+
 Cast::Link Cast::make_link(const Attachment& attachment, std::vector<glm::dmat4x3> offsets) const {
-    const auto carrier = std::ranges::find(actors_, attachment.object, &Actor::name);
-    if (carrier == actors_.end()) fail("no object before it is named \"{}\", to attach it to", attachment.object);
-    Link link{static_cast<size_t>(carrier - actors_.begin()), std::nullopt, std::move(offsets)};
-    if (!attachment.joint.empty()) link.node = find_joint(carrier->model(), attachment);
-    if (link.offsets.size() > 1 && carrier->placements().size() > 1)
+    const std::optional<Carrier> carrier = find_carrier(attachment);
+    if (!carrier) fail("no object before it is named \"{}\", to attach it to", attachment.object);
+    if (offsets.size() > 1 && actors_[carrier->actor].placements().size() > 1)
         fail("it and what it is attached to both have copies");
-    return link;
+    return {*carrier, std::move(offsets)};
 }
 
 void Cast::place(size_t object, std::vector<glm::dmat4x3> placements) {
@@ -85,10 +93,10 @@ void Cast::place(size_t object, std::vector<glm::dmat4x3> placements) {
 }
 
 void Cast::carry(Actor& actor, const Link& link) {
-    const Actor& carrier = actors_[link.carrier];
+    const Actor& carrier = actors_[link.carrier.actor];
     std::vector<glm::dmat4x3> placements;
     for (size_t copy = 0; copy < carrier.placements().size(); ++copy) {
-        const glm::dmat4x3 frame(carrier.frame_of(link.node, copy).matrix());
+        const glm::dmat4x3 frame(carrier.frame_of(link.carrier.node, copy).matrix());
         for (const glm::dmat4x3& offset : link.offsets) placements.push_back(frame * glm::dmat4(offset));
     }
     actor.place(std::move(placements));

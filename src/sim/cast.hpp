@@ -12,12 +12,21 @@
 
 namespace dewdrop {
 
+/// What something is attached to: an actor, or a node of its model.
+struct Carrier {
+    size_t actor;
+    std::optional<size_t> node;
+};
+
 /// All the actors of a scene. An update visits only those that can have changed.
 class Cast {
 public:
     explicit Cast(const std::vector<Object>& objects);
 
     const std::vector<Actor>& actors() const { return actors_; }  ///< One for each object.
+
+    /// Nothing if no actor has the name. Throws if it lacks the joint.
+    std::optional<Carrier> find_carrier(const Attachment& attachment) const;
 
     /// Moves an object, as Actor::place does.
     void place(size_t object, std::vector<glm::dmat4x3> placements);
@@ -32,8 +41,7 @@ public:
 
 private:
     struct Link {
-        size_t carrier;
-        std::optional<size_t> node;
+        Carrier carrier;
         std::vector<glm::dmat4x3> offsets;
     };
 
@@ -46,6 +54,9 @@ private:
     std::shared_ptr<const DrawableList> drawables_;
     std::vector<Light> lights_;
 };
+
+/// For messages: `object "crate"`, or `object 3` if it has no name.
+std::string described(std::string_view kind, const std::string& name, size_t index);
 
 /// The node that an attachment names. Throws if there is none, listing those that exist.
 size_t find_joint(const Model& model, const Attachment& attachment);

@@ -15,23 +15,20 @@ constexpr double kPathStepsPerSecond = 60;
 
 Effects::Effects(const std::vector<SceneEmitter>& emitters, const Cast& cast) {
     for (const SceneEmitter& placed : emitters) {
-        with_context(fmt::format("emitter {}", sources_.size()), [&] {
+        with_context(described("emitter", "", sources_.size()), [&] {
             validate(placed.emitter);
             Source& source = sources_.emplace_back(
                 Source{std::make_shared<const Emitter>(placed.emitter), {placed.position, placed.rotation}});
             if (!placed.attachment) return;
-            const auto carrier = std::ranges::find(cast.actors(), placed.attachment->object, &Actor::name);
-            if (carrier == cast.actors().end())
-                fail("no object is named \"{}\", to attach it to", placed.attachment->object);
-            source.carrier = carrier - cast.actors().begin();
-            if (!placed.attachment->joint.empty()) source.node = find_joint(carrier->model(), *placed.attachment);
+            source.carrier = cast.find_carrier(*placed.attachment);
+            if (!source.carrier) fail("no object is named \"{}\", to attach it to", placed.attachment->object);
             longest_carried_life_ = std::max<double>(longest_carried_life_, placed.emitter.life);
         });
     }
 }
 
 Waypoint Effects::Source::waypoint(double time, const Cast& cast) const {
-    const Transform frame = carrier ? cast.actors()[*carrier].frame_of(node) : Transform();
+    const Transform frame = carrier ? cast.actors()[carrier->actor].frame_of(carrier->node) : Transform();
     return {time, frame.position + frame.rotation * offset.position, frame.rotation * offset.rotation};
 }
 

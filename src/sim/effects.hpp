@@ -27,8 +27,7 @@ private:
     struct Source {
         std::shared_ptr<const Emitter> emitter;
         Transform offset;
-        std::optional<size_t> carrier;
-        std::optional<size_t> node;
+        std::optional<Carrier> carrier;
 
         Waypoint waypoint(double time, const Cast& cast) const;
     };

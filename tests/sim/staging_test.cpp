@@ -94,6 +94,55 @@ TEST(Cameras, AndLightsInAModelMoveWithItsClip) {
     EXPECT_THAT(error_from([&] { Simulation(scene).snapshot(); }), testing::HasSubstr(R"("wide", "close")"));
 }
 
+TEST(Cameras, WalkOnTheTerrain) {
+    // A plane that rises by 1 m for each 2 m along X, from a height of 0 at X = -10.
+    Scene scene{.terrain = std::make_shared<const Terrain>(Terrain{{2, 2}, {0, 10, 0, 10}, {20, 20}})};
+    scene.camera = {.position = {{-4, 2, 0}}, .target = {{0, 2, 0}}, .on_terrain = true, .orbit = 90};
+    Simulation orbiting(scene);
+    EXPECT_TRUE(is_near(orbiting.snapshot(0).camera.position, {-4, 5, 0}));
+    EXPECT_TRUE(is_near(view_axis(orbiting.snapshot(0).camera), glm::normalize(glm::dvec3(2, 1, 0))));
+    EXPECT_TRUE(is_near(orbiting.snapshot(2).camera.position, {4, 9, 0}));
+    EXPECT_TRUE(is_near(view_axis(orbiting.snapshot(2).camera), glm::normalize(glm::dvec3(-2, -1, 0))));
+
+    scene.camera = {.rotation = {{1, 0, 0, 0}}, .on_terrain = true, .path = {{0, {-10, 2, 0}}, {4, {30, 2, 0}}}};
+    Simulation walking(scene);
+    EXPECT_TRUE(is_near(walking.snapshot(1).camera.position, {0, 7, 0}));
+    EXPECT_TRUE(is_near(view_axis(walking.snapshot(1).camera), {0, 0, -1}));
+    EXPECT_TRUE(is_near(walking.snapshot(4).camera.position, {30, 12, 0})) << "past the edge, at its height";
+}
+
+TEST(Emitters, FollowAJointAndRememberItsPathWhateverWasAskedBefore) {
+    // The arm makes half a turn about Y in 2 s. The hand is 2 m out along it once the model is scaled.
+    Model model{{{.name = "arm"}, {.name = "hand", .parent = 0, .transform = {{1, 0, 0}}}}};
+    model.clips = {{"",
+                    2,
+                    {{0,
+                      Property::rotation,
+                      Interpolation::linear,
+                      {0, 1, 2},
+                      {0, 0, 0, 1, 0, std::sqrt(0.5f), 0, std::sqrt(0.5f), 0, 1, 0, 0}}}}};
+    Scene scene = scene_of(model);
+    scene.objects[0].name = "robot";
+    scene.objects[0].transform = {.position = {0, 5, 0}, .scale = glm::dvec3(2)};
+    scene.emitters = {{.emitter = {.life = 0.5f}, .position = {1, 0, 0}, .attachment = Attachment{"robot", "hand"}}};
+
+    Simulation simulation(scene);
+    for (const double time : {1.51, 0.7, 0.71, 1.9}) {
+        const std::vector<Waypoint> path = simulation.snapshot(time).effects.at(0).path;
+        EXPECT_LE(path.front().time, time - 0.5);
+        EXPECT_EQ(path.back().time, time);
+        EXPECT_NEAR(path.size(), 32, 1);
+        for (const Waypoint& point : path) {
+            const double angle = glm::radians(90 * point.time);
+            const glm::dvec3 outward(std::cos(angle), 0, -std::sin(angle));
+            EXPECT_TRUE(is_near(point.position, glm::dvec3(0, 5, 0) + 3.0 * outward, 1e-4));
+            EXPECT_TRUE(is_near(point.rotation * glm::vec3(1, 0, 0), outward, 1e-4));
+        }
+    }
+    scene.emitters[0].attachment = Attachment{"robot", "foot"};
+    EXPECT_THAT(error_from([&] { Simulation{scene}; }), testing::HasSubstr(R"(no joint "foot"; it has "arm", "hand")"));
+}
+
 TEST(Lighting, IsAddedOnlyToASceneWithNone) {
     const Scene unlit{.objects = {{.shape = Primitive()}}};
     const auto has_studio = [](const Scene& scene) {

@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "scene/deform.hpp"
+#include "sim/actor.hpp"
 
 namespace dewdrop {
 
@@ -27,9 +28,7 @@ std::vector<Piece> pieces_of(const Model& model, const ModelPose& pose, const gl
         }
         for (const Part& part : node.parts) {
             if (part.mesh->indices.empty()) continue;
-            // Only its joints place a skinned mesh.
-            const glm::dmat4 place =
-                node.skin && part.mesh->influences_per_vertex > 0 ? space : space * matrices[index];
+            const glm::dmat4 place = is_skinned(node, part) ? space : space * matrices[index];
             const std::vector<glm::vec3> bent = deform_positions(*part.mesh, bend);
             for (const Transform& instance : node.instances.empty() ? std::vector<Transform>(1) : node.instances) {
                 const glm::dmat4 matrix = place * instance.matrix();

@@ -15,10 +15,6 @@ using physics::Motion;
 
 constexpr size_t kMaxSceneBodies = 1'000'000;
 
-std::string described(std::string_view kind, const std::string& name, size_t index) {
-    return name.empty() ? fmt::format("{} {}", kind, index) : fmt::format("{} \"{}\"", kind, name);
-}
-
 class Stager {
 public:
     Stager(const Scene& scene, const Cast& cast)
