@@ -36,29 +36,45 @@ bool is_lit(const Scene& scene, const Snapshot& opening) {
     return std::ranges::any_of(materials, [](const Material* material) { return is_lamp(*material); });
 }
 
-void add_sky(Lighting& lighting, float brightness, std::vector<Light> candidates) {
-    candidates.insert(candidates.begin(), lighting.lights.begin(), lighting.lights.end());
-    const auto found = std::ranges::find(candidates, LightType::directional, &Light::type);
-    const Light sun = found != candidates.end() ? *found : lighting.lights.emplace_back(default_sun());
-    lighting.environment.image = make_sky(-sun.direction, sun.intensity);
-    lighting.environment.color = glm::vec3(brightness);
-    lighting.environment.rotation = 0;
+const Light* first_sun(const std::vector<Light>& lights) {
+    const auto found = std::ranges::find(lights, LightType::directional, &Light::type);
+    return found == lights.end() ? nullptr : &*found;
 }
 
 }  // namespace
 
-Lighting resolve_lighting(const Scene& scene, const Snapshot& opening) {
-    Lighting lighting{scene.environment, scene.lights};
+Lighting::Lighting(const Scene& scene, const Snapshot& opening)
+    : environment_(scene.environment), lights_(scene.lights) {
     if (scene.sky > 0) {
-        add_sky(lighting, scene.sky, opening.lights);
+        environment_.color = glm::vec3(scene.sky);
+        environment_.rotation = 0;
+        const Light* sun = first_sun(lights_);
+        sky_follows_model_ = !sun && first_sun(opening.lights);
+        if (!sky_follows_model_) update_sky(sun ? *sun : lights_.emplace_back(default_sun()));
     } else if (scene.studio_lighting && !is_lit(scene, opening)) {
         Snapshot studio = opening;
         add_studio_lighting(studio);
-        lighting = {studio.environment, studio.lights};
-        lighting.environment.transparent = scene.environment.transparent;
-        if (scene.environment.backdrop) lighting.environment.backdrop = scene.environment.backdrop;
+        environment_ = studio.environment;
+        lights_ = studio.lights;
+        environment_.transparent = scene.environment.transparent;
+        if (scene.environment.backdrop) environment_.backdrop = scene.environment.backdrop;
     }
-    return lighting;
+}
+
+void Lighting::update_sky(const Light& sun) {
+    if (sun != sun_) environment_.image = make_sky(-sun.direction, sun.intensity);
+    sun_ = sun;
+}
+
+void Lighting::add_to(Snapshot& snapshot) {
+    if (sky_follows_model_) {
+        // A new sky is costly to make and to filter, so it moves in steps of less than half a degree.
+        constexpr float kStepsPerUnit = 256;
+        const Light& sun = *first_sun(snapshot.lights);
+        update_sky({.intensity = sun.intensity, .direction = glm::round(sun.direction * kStepsPerUnit)});
+    }
+    snapshot.environment = environment_;
+    snapshot.lights.insert(snapshot.lights.begin(), lights_.begin(), lights_.end());
 }
 
 }  // namespace dewdrop

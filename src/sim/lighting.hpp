@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <dewdrop/scene.hpp>
@@ -7,14 +8,22 @@
 
 namespace dewdrop {
 
-/// The light that does not come with a model.
-struct Lighting {
-    Environment environment;
-    std::vector<Light> lights;
-};
+/// The light that does not come with a model: the scene's own with its sky, or studio lighting if it has none.
+class Lighting {
+public:
+    /// `opening` holds the camera, the drawables and the models' lights at time 0.
+    Lighting(const Scene& scene, const Snapshot& opening);
 
-/// The scene's own, with its sky made, or studio lighting if it has none. `opening` holds the camera, the drawables and
-/// the models' lights at time 0.
-Lighting resolve_lighting(const Scene& scene, const Snapshot& opening);
+    /// Sets the environment, and puts its lights before the models', which the snapshot has.
+    void add_to(Snapshot& snapshot);
+
+private:
+    void update_sky(const Light& sun);
+
+    Environment environment_;
+    std::vector<Light> lights_;
+    bool sky_follows_model_ = false;
+    std::optional<Light> sun_;  ///< Of the present sky.
+};
 
 }  // namespace dewdrop

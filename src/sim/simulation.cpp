@@ -20,25 +20,12 @@ public:
           dynamics_(scene, cast_, scene.objects.size() + crowds_.size() + 1),
           effects_(scene.emitters, cast_),
           terrain_(scene.terrain),
-          rig_(scene.camera, cast_, crowds_, bounds_of_the_rest(), terrain_) {
-        const double aspect = static_cast<double>(scene.render.width) / scene.render.height;
-        lighting_ = resolve_lighting(scene, snapshot(0, aspect));
-    }
+          rig_(scene.camera, cast_, crowds_, bounds_of_the_rest(), terrain_),
+          lighting_(scene, unlit(0, static_cast<double>(scene.render.width) / scene.render.height)) {}
 
     Snapshot snapshot(double time, double aspect) {
-        if (!std::isfinite(time)) fail("the time is {}", time);
-        if (!(aspect > 0 && std::isfinite(aspect))) fail("the picture's aspect ratio is {}", aspect);
-        dynamics_.forget_drags_after(time);
-        std::vector<Effect> effects = effects_.at(time, cast_, [&](double then) { dynamics_.seek(then); });
-        Snapshot result{time,
-                        rig_.camera_at(time, aspect, cast_),
-                        lighting_.environment,
-                        lighting_.lights,
-                        dynamics_.drawables(),
-                        crowds_,
-                        terrain_,
-                        std::move(effects)};
-        result.lights.insert(result.lights.end(), cast_.lights().begin(), cast_.lights().end());
+        Snapshot result = unlit(time, aspect);
+        lighting_.add_to(result);
         return result;
     }
 
@@ -51,6 +38,21 @@ public:
     Grips& grips() { return dynamics_.grips(); }
 
 private:
+    /// With only the lights that models bring.
+    Snapshot unlit(double time, double aspect) {
+        if (!std::isfinite(time)) fail("the time is {}", time);
+        if (!(aspect > 0 && std::isfinite(aspect))) fail("the picture's aspect ratio is {}", aspect);
+        dynamics_.forget_drags_after(time);
+        std::vector<Effect> effects = effects_.at(time, cast_, [&](double then) { dynamics_.seek(then); });
+        return {.time = time,
+                .camera = rig_.camera_at(time, aspect, cast_),
+                .lights = cast_.lights(),
+                .drawables = dynamics_.drawables(),
+                .crowds = crowds_,
+                .terrain = terrain_,
+                .effects = std::move(effects)};
+    }
+
     /// Of what is neither an object nor a crowd.
     Bounds bounds_of_the_rest() const {
         Bounds bounds = dynamics_.staging().cloth_reach;

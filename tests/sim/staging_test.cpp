@@ -143,6 +143,30 @@ TEST(Emitters, FollowAJointAndRememberItsPathWhateverWasAskedBefore) {
     EXPECT_THAT(error_from([&] { Simulation{scene}; }), testing::HasSubstr(R"(no joint "foot"; it has "arm", "hand")"));
 }
 
+TEST(Lighting, TheSkyFollowsASunThatAModelTurns) {
+    Model model{{{.light = Light{}}}};
+    model.clips = {{"", 2, {{0, Property::rotation, Interpolation::step, {0, 1}, {0, 0, 0, 1, 0.6f, 0, 0, 0.8f}}}}};
+    Scene scene = scene_of(model);
+    scene.sky = 1;
+    Simulation simulation(scene);
+    const auto noon = simulation.snapshot(0).environment.image;
+    EXPECT_EQ(simulation.snapshot(0.5).environment.image, noon);
+
+    const Snapshot evening = simulation.snapshot(1.5);
+    ASSERT_EQ(evening.lights.size(), 1);
+    const auto truth = Simulation({.sky = 1, .lights = evening.lights}).snapshot().environment.image;
+    const auto error_of = [&](const Image& sky) {
+        double difference = 0, sum = 0;
+        for (size_t i = 0; i < sky.values.size(); ++i) {
+            difference += std::abs(sky.values[i] - truth->values[i]);
+            sum += truth->values[i];
+        }
+        return difference / sum;
+    };
+    EXPECT_LT(error_of(*evening.environment.image), 0.01);
+    EXPECT_GT(error_of(*noon), 0.1);
+}
+
 TEST(Lighting, IsAddedOnlyToASceneWithNone) {
     const Scene unlit{.objects = {{.shape = Primitive()}}};
     const auto has_studio = [](const Scene& scene) {
