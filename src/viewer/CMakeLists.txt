@@ -13,6 +13,9 @@ get_target_property(sources dewdrop_viewer SOURCES)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 set_target_properties(dewdrop_viewer PROPERTIES SOURCES "${sources}")
 
+# Little here is hot, and it compiles much faster so.
+target_compile_options(dewdrop_viewer PRIVATE -O1)
+
 add_executable(dewdrop-view main.cpp)
 target_link_libraries(dewdrop-view PRIVATE dewdrop_viewer TBB::tbb)
 dewdrop_compile_options(dewdrop-view)

@@ -16,6 +16,10 @@ Options checked(Options options) {
     return options;
 }
 
+std::string title_for(const std::filesystem::path& scene) {
+    return scene.filename().string() + " - Dewdrop";
+}
+
 /// For a terminal's history. The window shows only the latest.
 void print_message(const char* kind, const std::string& message) {
     fmt::print(stderr, "dewdrop: {}: {}\n", kind, message);
@@ -35,6 +39,7 @@ Viewer::Viewer(Options options)
       loader_(Window::wake),
       realtime_(Renderer({options_.device, options_.validate, warning_handler()}), Window::wake),
       traced_({options_.device, options_.validate, warning_handler()}, Window::wake) {
+    window_.set_title(title_for(options_.scene));
     state_.set_stereo(options_.stereo);
     loader_.open(source_);
 }
@@ -48,7 +53,7 @@ WarningHandler Viewer::warning_handler() {
 
 void Viewer::run() {
     // Panels take a few frames to find their sizes and to answer a click.
-    constexpr int kFramesAfterAChange = 3;
+    constexpr int kFramesAfterAChange = 4;
     constexpr double kLongestFrame = 0.25;
     int frames_owed = kFramesAfterAChange;
     double before = seconds_now();
@@ -119,7 +124,7 @@ void Viewer::adopt(std::shared_ptr<LoadedScene> scene) {
         state_.chosen_light = state_.chosen_material = 0;
         timeline.seek(is_first ? options_.time : 0);
         state_.set_playing(has_motion && !(is_first && options_.paused));
-        window_.set_title(scene->path.filename().string() + " - Dewdrop");
+        window_.set_title(title_for(scene->path));
     } else {
         // Physics would have to catch up with however long it has been playing.
         if (timeline.is_playing && scene->has_physics) timeline.seek(0);
@@ -177,7 +182,7 @@ void Viewer::handle_input(double seconds) {
     }
     if (std::exchange(state_.wants_reload, false)) loader_.open(source_);
     state_.navigator.travel(controls_.way(), seconds, ground());
-    if (state_.timeline.is_playing || state_.drawn.is_holding)
+    if (state_.timeline.is_playing || (state_.request.tug && state_.drawn.is_holding))
         state_.timeline.advance(seconds, state_.drawn.snapshot.time);
 }
 
@@ -209,10 +214,12 @@ void Viewer::ask_for_pictures() {
     request.camera = state_.navigator.follows_scene() ? std::nullopt : std::optional(state_.navigator.camera());
     realtime_.request(request);
 
-    if (state_.is_tracing && state_.drawn.picture && state_.drawn.error.empty()) {
-        traced_.show(state_.drawn.snapshot, {.width = size.x, .height = size.y, .display = request.options.display});
-    } else {
+    if (!state_.is_tracing || !state_.drawn.picture || !state_.drawn.error.empty()) {
         traced_.stop();
+    } else if (controls_.is_moving_view()) {
+        traced_.interrupt();  // Or the two kinds of picture would flicker in turn.
+    } else {
+        traced_.show(state_.drawn.snapshot, {.width = size.x, .height = size.y, .display = request.options.display});
     }
     state_.traced = traced_.latest();
 }

@@ -45,17 +45,16 @@ void RealtimePictures::work(const std::stop_token& stop) {
             if (refinements_left_ > 0 && seconds_now() >= refine_at_) refine();
         } catch (const std::exception& error) {
             refinements_left_ = 0;
-            drawn_.error = error.what();
+            const bool is_new = std::exchange(drawn_.error, error.what()) != error.what();
             results_.put(drawn_);
-            on_drawn_();
+            // The same error again would bring the same request again, for ever.
+            if (is_new) on_drawn_();
         }
     }
 }
 
 void RealtimePictures::serve(Request request) {
     const bool is_new = request.scene != request_.scene || request.revision != request_.revision;
-    // Trying again at once would only fail again, for ever.
-    if (!drawn_.error.empty() && !is_new && request.time == request_.time) return;
     if (request.scene != request_.scene) {
         editor_ = {};
         hand_ = {};

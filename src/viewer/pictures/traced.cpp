@@ -36,9 +36,9 @@ void TracedPictures::show(const Snapshot& snapshot, const TraceOptions& options)
     jobs_.put(asked_);
 }
 
-void TracedPictures::stop() {
-    if (!asked_.snapshot) return;
-    asked_ = {asked_.number + 1};
+void TracedPictures::cancel(bool frees_tracer) {
+    if (!asked_.snapshot && (asked_.frees_tracer || !frees_tracer)) return;
+    asked_ = {.number = asked_.number + 1, .frees_tracer = frees_tracer};
     latest_ = {};
     jobs_.put(asked_);
 }
@@ -57,7 +57,7 @@ void TracedPictures::work(const std::stop_token& stop) {
                 if (next->number != job.number) samples_ = 0;
                 job = std::move(*next);
                 if (!job.snapshot) {
-                    tracer_.reset();
+                    if (job.frees_tracer) tracer_.reset();
                     mean_ = {};
                 } else if (samples_ == 0) {
                     preview(job, stop);

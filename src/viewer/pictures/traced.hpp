@@ -25,8 +25,10 @@ public:
 
     /// Starts afresh if the picture would differ by more than its exposure. Only the size and display are used.
     void show(const Snapshot& snapshot, const TraceOptions& options);
+    /// Drops the picture so far.
+    void interrupt() { cancel(false); }
     /// Also frees the tracer's trees.
-    void stop();
+    void stop() { cancel(true); }
     /// The latest of the last `show`; without a picture until there is one.
     const Traced& latest();
 
@@ -35,8 +37,10 @@ private:
         uint64_t number = 0;
         std::optional<Snapshot> snapshot;  ///< Unset is to stop.
         TraceOptions options;
+        bool frees_tracer = false;
     };
 
+    void cancel(bool frees_tracer);
     void work(const std::stop_token& stop);
     void preview(const Job& job, const std::stop_token& stop);
     void add_batch(const Job& job, const std::stop_token& stop);
@@ -49,7 +53,7 @@ private:
     Mailbox<std::pair<uint64_t, Traced>> results_;
 
     // The caller's.
-    Job asked_;
+    Job asked_{.frees_tracer = true};
     Traced latest_;
 
     // The thread's.

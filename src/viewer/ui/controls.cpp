@@ -31,6 +31,7 @@ constexpr Binding kBindings[] = {
     {"R", "Reload"},
     {"Tab", "Hide or show the panels"},
     {"H, F1", "This list"},
+    {"Escape", "Close this list, or an error"},
     {"Ctrl + Q", "Quit"},
 };
 
@@ -86,6 +87,7 @@ void press_key(const Event& event, State& state) {
             break;
         case GLFW_KEY_ESCAPE:
             state.shows_keys = false;
+            state.error.clear();
             break;
         default:
             break;
@@ -131,6 +133,7 @@ void Controls::handle(const Event& event, const Area& canvas, State& state) {
             break;
         case Event::Type::button_up:
             drag_ = Drag::none;
+            has_dragged_view_ = false;
             state.request.tug.reset();
             break;
         case Event::Type::move:
@@ -170,6 +173,7 @@ void Controls::press(const Event& event, const Area& canvas, State& state) {
 void Controls::drag(const Event& event, const Area& canvas, State& state) {
     const glm::dvec2 moved = (event.pointer - pointer_) / canvas.size.y;
     if (moved == glm::dvec2(0)) return;
+    has_dragged_view_ = drag_ != Drag::none && drag_ != Drag::split;
     if (drag_ == Drag::turn) state.navigator.turn(moved);
     if (drag_ == Drag::pan) state.navigator.pan(moved);
     if (drag_ == Drag::split) state.split_at = std::clamp(place_in(canvas, event.pointer).x, 0.02, 0.98);

@@ -24,6 +24,7 @@ public:
     /// Right, up and back, from the keys that are held.
     glm::dvec3 way() const;
     bool is_travelling() const { return way() != glm::dvec3(0); }
+    bool is_moving_view() const { return has_dragged_view_ || is_travelling(); }
 
 private:
     enum class Drag : uint8_t { none, turn, pan, tug, split };
@@ -33,6 +34,7 @@ private:
 
     std::set<int> held_keys_;
     Drag drag_ = Drag::none;
+    bool has_dragged_view_ = false;
     glm::vec2 pointer_{0};
     Event last_press_;
     uint64_t tugs_ = 0;
