@@ -118,7 +118,7 @@ void Viewer::adopt(std::shared_ptr<LoadedScene> scene) {
     Request& request = state_.request;
     Timeline& timeline = state_.timeline;
     const bool is_first = !request.scene;
-    const bool has_motion = scene->duration > 0 || scene->has_shaders;
+    const bool has_motion = scene->duration > 0;
     if (is_first || request.scene->path != scene->path) {
         state_.navigator = {};
         state_.chosen_light = state_.chosen_material = 0;
@@ -128,7 +128,7 @@ void Viewer::adopt(std::shared_ptr<LoadedScene> scene) {
     } else {
         // Physics would have to catch up with however long it has been playing.
         if (timeline.is_playing && scene->has_physics) timeline.seek(0);
-        if (has_motion && request.scene->duration == 0 && !request.scene->has_shaders && !state_.is_tracing)
+        if (has_motion && request.scene->duration == 0 && !state_.is_tracing)
             timeline.is_playing = true;
         state_.notify("Reloaded " + scene->path.filename().string());
     }

@@ -11,7 +11,7 @@ namespace dewdrop::viewer {
 namespace {
 
 constexpr double kFirstBatchSeconds = 0.1;
-constexpr double kLongestBatchSeconds = 2;
+constexpr double kLongestBatchSeconds = 8;  ///< Samples are evenly spread only within a batch.
 constexpr uint32_t kPreviewShrink = 4;
 
 }  // namespace
@@ -117,7 +117,7 @@ void TracedPictures::add_batch(const Job& job, const std::stop_token& stop) {
 
     // A crowd's tree is built for each batch, which should stay the lesser part of it.
     const double overhead = seconds_now() - start - frame->stats.frame_ms / 1000;
-    batch_seconds_ = std::max(std::min(batch_seconds_ * 1.5, kLongestBatchSeconds), 3 * overhead);
+    batch_seconds_ = std::max(std::min((seconds_now() - start) * 1.5, kLongestBatchSeconds), 3 * overhead);
 }
 
 void TracedPictures::deliver(const Job& job, Traced traced) {
