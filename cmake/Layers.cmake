@@ -31,3 +31,13 @@ function(dewdrop_layer name)
     set_target_properties(dewdrop_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
     target_compile_options(dewdrop_${name} PRIVATE -fno-semantic-interposition)
 endfunction()
+
+# dewdrop_add_folders(PARENT name...) adds those of the folders PARENT/name that there are.
+function(dewdrop_add_folders parent)
+    foreach(name IN LISTS ARGN)
+        set(folder ${PROJECT_SOURCE_DIR}/${parent}/${name})
+        if(EXISTS ${folder}/CMakeLists.txt)
+            add_subdirectory(${folder})
+        endif()
+    endforeach()
+endfunction()

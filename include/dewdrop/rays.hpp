@@ -13,31 +13,38 @@
 namespace dewdrop {
 
 /// The tree that rays walk on the CPU. Both give the same hits; the BVH is faster and smaller.
-enum class AcceleratorKind : uint8_t { bvh, kdtree };
+enum class AcceleratorType : uint8_t { bvh, kdtree };
 
 struct Ray {
-    glm::dvec3 origin{0};
+    glm::dvec3 origin{0};                                  ///< Metres.
     glm::dvec3 direction{0, 0, -1};                        ///< Of any length; a ray with none hits nothing.
     double near = 0;                                       ///< Hits are farther than this many metres,
     double far = std::numeric_limits<double>::infinity();  ///< and no farther than this.
 };
 
+/// The ray through a point of a camera's picture, from (0, 0) at its top left corner to (1, 1) at its bottom right.
+/// `aspect` is the picture's width over its height. The direction has unit length, and `near` is the camera's.
+Ray camera_ray(const Camera& camera, const glm::dvec2& point, double aspect);
+
 struct RayHit {
     double distance = 0;  ///< Metres.
     glm::dvec3 position{0};
-    glm::vec3 normal{0};    ///< Of the triangle's front face, whichever side was hit.
-    uint32_t drawable = 0;  ///< Index into the list,
-    uint32_t copy = 0;      ///< into that drawable's transforms,
-    uint32_t triangle = 0;  ///< and into its mesh's triangles.
-    glm::vec2 weights{0};   ///< Of the triangle's second and third vertices.
+    glm::vec3 normal{0};     ///< Of the triangle's front face, whichever side was hit.
+    uint32_t object_id = 0;  ///< As in the id pass.
+    uint32_t drawable = 0;   ///< Index into the list,
+    uint32_t copy = 0;       ///< into that drawable's transforms,
+    uint32_t triangle = 0;   ///< and into its mesh's triangles.
+    glm::vec2 weights{0};    ///< Of the triangle's second and third vertices.
 };
 
 /// Finds where rays meet posed triangles, from either side and whatever their material. No ray slips between triangles
 /// that share an edge. Any number of threads may ask at once.
 class RayCaster {
 public:
-    /// Builds on all cores, and keeps no reference to `drawables`.
-    explicit RayCaster(const DrawableList& drawables, AcceleratorKind kind = AcceleratorKind::bvh);
+    /// Builds on all cores, and keeps no reference to `drawables`. Throws for a mesh or a transform that is not valid.
+    explicit RayCaster(const DrawableList& drawables, AcceleratorType type = AcceleratorType::bvh);
+    /// Takes in crowds and terrain as the tracers do. For a hit on those, `drawable` is past the end of the list.
+    explicit RayCaster(const Snapshot& snapshot, AcceleratorType type = AcceleratorType::bvh);
     ~RayCaster();
     RayCaster(RayCaster&&) noexcept;
     RayCaster& operator=(RayCaster&&) noexcept;

@@ -35,7 +35,7 @@ struct TraceOptions {
     uint32_t samples = 256;  ///< Per pixel.
     uint32_t bounces = 64;   ///< 1 is direct light only.
     uint64_t seed = 0;       ///< The same seed gives the same image on any number of threads.
-    AcceleratorKind accelerator = AcceleratorKind::bvh;  ///< On the CPU.
+    AcceleratorType accelerator = AcceleratorType::bvh;  ///< On the CPU.
 
     uint32_t photons = 0;      ///< Stored in each map; 0 suits the number to the image and the scene.
     bool progressive = false;  ///< Keeps shrinking the photons' radius, so that more samples remove all blur.

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 #include <tbb/global_control.h>
 
+#include <dewdrop/version.hpp>
+
 #include "command.hpp"
 
 namespace dewdrop::cli {

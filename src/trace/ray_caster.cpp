@@ -1,16 +1,45 @@
 #include <dewdrop/rays.hpp>
 
+#include "scene/crowd/playback.hpp"
 #include "trace/accel/accelerator.hpp"
 #include "trace/scene/layout.hpp"
+#include "trace/scene/terrain_mesh.hpp"
 #include "trace/transport/contact.h"
 
 namespace dewdrop {
+namespace {
+
+DrawableList all_drawables_of(const Snapshot& snapshot) {
+    const Snapshot expanded = with_crowds_expanded(snapshot);
+    DrawableList drawables = expanded.drawables ? *expanded.drawables : DrawableList();
+    if (snapshot.terrain) {
+        const DrawableList ground = trace::drawables_of(*snapshot.terrain, {});
+        drawables.insert(drawables.end(), ground.begin(), ground.end());
+    }
+    return drawables;
+}
+
+}  // namespace
+
+Ray camera_ray(const Camera& camera, const glm::dvec2& point, double aspect) {
+    const glm::dquat rotation = glm::normalize(camera.rotation);
+    const glm::dvec2 across = (2.0 * point - 1.0) * glm::dvec2(aspect, -1);
+    if (camera.ortho_height > 0) {
+        return {.origin = camera.position + rotation * glm::dvec3(across * camera.ortho_height / 2.0, 0),
+                .direction = rotation * glm::dvec3(0, 0, -1),
+                .near = camera.near};
+    }
+    const glm::dvec3 to_plane(across * std::tan(glm::radians(camera.fov) / 2), -1);
+    return {.origin = camera.position,
+            .direction = rotation * glm::normalize(to_plane),
+            .near = camera.near * glm::length(to_plane)};
+}
 
 struct RayCaster::Implementation {
-    Implementation(const DrawableList& drawables, AcceleratorKind kind)
+    Implementation(const DrawableList& drawables, AcceleratorType type)
         : bounds(bounds_of(drawables)),
           layout(trace::lay_out(drawables, trace::choose_origin(bounds, bounds.center()))),
-          accelerator(layout.geometry, {trace::traversal_for(kind)}),
+          accelerator(layout.geometry, {trace::traversal_for(type)}),
           view{.positions = {layout.geometry.positions.data()},
                .triangles = {layout.geometry.triangles.data()},
                .instances = {layout.geometry.instances.data()}} {}
@@ -43,8 +72,9 @@ struct RayCaster::Implementation {
     trace::SceneView view;
 };
 
-RayCaster::RayCaster(const DrawableList& drawables, AcceleratorKind kind)
-    : implementation_(std::make_unique<Implementation>(drawables, kind)) {}
+RayCaster::RayCaster(const DrawableList& drawables, AcceleratorType type)
+    : implementation_(std::make_unique<Implementation>(drawables, type)) {}
+RayCaster::RayCaster(const Snapshot& snapshot, AcceleratorType type) : RayCaster(all_drawables_of(snapshot), type) {}
 RayCaster::~RayCaster() = default;
 RayCaster::RayCaster(RayCaster&&) noexcept = default;
 RayCaster& RayCaster::operator=(RayCaster&&) noexcept = default;
@@ -62,6 +92,7 @@ std::optional<RayHit> RayCaster::closest_hit(const Ray& ray) const {
     return RayHit{.distance = local->skipped + hit.distance,
                   .position = layout.origin + glm::dvec3(point.position),
                   .normal = point.front,
+                  .object_id = layout.placements[index].object_id,
                   .drawable = layout.sources[index].drawable,
                   .copy = layout.sources[index].copy,
                   .triangle = hit.triangle - layout.placements[index].first_triangle,

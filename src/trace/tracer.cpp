@@ -110,7 +110,7 @@ private:
 
     std::unique_ptr<trace::Integrator> make_integrator(const trace::LightTables& lights, const TraceOptions& options) {
         const bool wants_photons = options.method == TraceMethod::photon;
-        const bool wants_kd_tree = options.accelerator == AcceleratorKind::kdtree;
+        const bool wants_kd_tree = options.accelerator == AcceleratorType::kdtree;
         const bool names_device = options_.device != "auto" && options_.device != "cpu";
         if (!wants_photons && (names_device || !wants_kd_tree) && open_device()) {
             if (wants_kd_tree)
@@ -123,10 +123,10 @@ private:
         if (names_device)
             warn(options_.on_warning, "photon mapping runs on the CPU, not on device \"{}\"", options_.device);
 
-        if (!accelerator_ || accelerator_kind_ != options.accelerator) {
+        if (!accelerator_ || accelerator_type_ != options.accelerator) {
             accelerator_.emplace(scene_->layout.geometry,
                                  trace::AcceleratorOptions{trace::traversal_for(options.accelerator)});
-            accelerator_kind_ = options.accelerator;
+            accelerator_type_ = options.accelerator;
         }
         const trace::CpuRays rays(*scene_, lights, *accelerator_);
         if (!wants_photons) return std::make_unique<trace::CpuPathTracer>(rays);
@@ -143,7 +143,7 @@ private:
     Bounds bounds_;
     std::optional<trace::TraceScene> scene_;
     std::optional<trace::Accelerator> accelerator_;
-    AcceleratorKind accelerator_kind_ = AcceleratorKind::bvh;
+    AcceleratorType accelerator_type_ = AcceleratorType::bvh;
 
     bool has_chosen_device_ = false;
     std::optional<gpu::Device> device_;

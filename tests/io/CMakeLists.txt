@@ -1,3 +1,3 @@
 find_package(meshoptimizer REQUIRED)
 
-dewdrop_tests(io dewdrop_io meshoptimizer::meshoptimizer PkgConfig::image_codecs)
+dewdrop_tests(io dewdrop_io meshoptimizer::meshoptimizer PkgConfig::dewdrop_codecs)

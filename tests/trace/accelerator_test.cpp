@@ -210,8 +210,8 @@ TEST(RayCaster, NamesWhatItHitsFarFromTheOrigin) {
     Stage stage;
     stage.add(ball(0.5), {}, {away + glm::dvec3(0, 5, 0)});
     stage.add_copies(block({1, 1, 1}), {}, {{away}, {away + glm::dvec3(2, 0, 0), {1, 0, 0, 0}, {-1, 1, 1}}});
-    for (const AcceleratorKind kind : {AcceleratorKind::bvh, AcceleratorKind::kdtree}) {
-        const RayCaster caster(stage.list, kind);
+    for (const AcceleratorType type : {AcceleratorType::bvh, AcceleratorType::kdtree}) {
+        const RayCaster caster(stage.list, type);
         const Ray ray{away + glm::dvec3(2.1234, 0.2, 1e6), {0, 0, -3}};
         const RayHit hit = caster.closest_hit(ray).value_or(RayHit{});
         EXPECT_NEAR(hit.distance, 1e6 - 0.5, 1e-4);
@@ -230,7 +230,7 @@ TEST(RayCaster, NamesWhatItHitsFarFromTheOrigin) {
         EXPECT_FALSE(caster.any_hit({away, {0, 0, 0}}));
         EXPECT_FALSE(caster.any_hit({away, {std::nan(""), 0, 1}}));
     }
-    EXPECT_FALSE(RayCaster({}).closest_hit({}));
+    EXPECT_FALSE(RayCaster(DrawableList()).closest_hit({}));
 }
 
 }  // namespace

@@ -38,10 +38,10 @@ TEST(Tracer, TheSameSeedGivesTheSameBytesOnAnyNumberOfThreads) {
 }
 
 TEST(Tracer, BothAcceleratorsGiveTheSamePicture) {
-    const auto picture = [](AcceleratorKind kind) {
-        return on_cpu(caustic_stage(), {.width = 33, .height = 17, .samples = 9, .accelerator = kind}).radiance.values;
+    const auto picture = [](AcceleratorType type) {
+        return on_cpu(caustic_stage(), {.width = 33, .height = 17, .samples = 9, .accelerator = type}).radiance.values;
     };
-    EXPECT_TRUE(picture(AcceleratorKind::kdtree) == picture(AcceleratorKind::bvh));
+    EXPECT_TRUE(picture(AcceleratorType::kdtree) == picture(AcceleratorType::bvh));
 }
 
 TEST(Tracer, DrawsCrowdsWhereTheyAreAtTheTime) {

@@ -12,8 +12,8 @@
 namespace dewdrop::trace {
 
 /// Mailboxes cost more than they save, since a block of triangles is tested as quickly as one.
-constexpr Traversal traversal_for(AcceleratorKind kind) {
-    return kind == AcceleratorKind::bvh ? Traversal::bvh : Traversal::kd_tree;
+constexpr Traversal traversal_for(AcceleratorType type) {
+    return type == AcceleratorType::bvh ? Traversal::bvh : Traversal::kd_tree;
 }
 
 struct AcceleratorOptions {
