@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(
     g++ cmake ninja-build ccache pkgconf glslang-dev glslang-tools spirv-tools
     libassimp-dev libcli11-dev libdraco-dev libfmt-dev libglm-dev libmeshoptimizer-dev libopenexr-dev libspng-dev
-    libstb-dev libtbb-dev libtomlplusplus-dev libturbojpeg0-dev libvulkan-dev libwebp-dev libxsimd-dev
+    libstb-dev libtbb-dev libtomlplusplus-dev libturbojpeg0-dev libvulkan-dev libwebp-dev
     libxxhash-dev nlohmann-json3-dev zlib1g-dev
 )
 # Oracles for the tests and peers for the benchmarks; never linked into the product.
@@ -14,10 +14,14 @@ LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 # NVIDIA's Vulkan driver needs these even where there is no display.
 DRIVER_PACKAGES=(libegl1 libx11-6 libxext6)
-BUNDLE_PACKAGES=(patchelf libvulkan1 "${DRIVER_PACKAGES[@]}")
 # For the viewer alone, and to drive it in tests.
 BUILD_PACKAGES+=(libglfw3-dev libimgui-dev)
 TEST_PACKAGES+=(libgl1-mesa-dri xdotool xvfb)
+BUNDLE_PACKAGES=(dpkg-dev patchelf libvulkan1 "${DRIVER_PACKAGES[@]}")
+# Their code ends up inside our own files, so their licences go wherever those do.
+COMPILED_IN_PACKAGES=(
+    glslang-dev libcli11-dev libglm-dev libimgui-dev libvulkan-dev libxxhash-dev nlohmann-json3-dev spirv-tools
+)
 
 say() {
     echo "dev: $*" >&2
@@ -56,6 +60,12 @@ install_packages() {
     say "Installing ${missing[*]}"
     update_package_lists
     apt_install "${missing[@]}"
+}
+
+# copy_licences FOLDER PACKAGE...
+copy_licences() {
+    local package
+    for package in "${@:2}"; do install -D -m 644 "/usr/share/doc/$package/copyright" "$1/$package.txt"; done
 }
 
 install_vulkan_loader() {

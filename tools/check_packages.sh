@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# check_packages.sh TARBALL DEB: outside the checkout, draws a model with each package, with a program built against
+# each, and with one that fetches this repository's last commit. It installs nothing. Run it through
+# ./dev package --check.
+set -euo pipefail
+source tools/packages.sh
+
+readonly SOURCE=$PWD TARBALL=$PWD/$1 DEB=$PWD/$2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp "$SOURCE/tests/io/data/rig.glb" model.glb
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$work
+
+# check_command NAME PREFIX
+check_command() {
+    "$2/bin/dewdrop" render model.glb --size 640x360 --spp 4 -o "$1.png"
+    "$2/bin/dewdrop-view" --help >/dev/null
+    say "The command in the $1 draws"
+}
+
+# check_consumer NAME CMAKE_OPTION
+check_consumer() {
+    cmake -S deb/usr/share/doc/dewdrop/examples/library -B "$1" -G Ninja "$2" >/dev/null
+    cmake --build "$1" --parallel "${JOBS:-1}" --target render_model -- --quiet
+    "$1/render_model" model.glb "$1.png" >/dev/null
+    say "A program built with $2 draws"
+}
+
+mkdir tarball
+tar -xzf "$TARBALL" -C tarball --strip-components=1
+check_command tarball tarball
+apt-get install --simulate --quiet=2 "$DEB" >/dev/null
+dpkg-deb --extract "$DEB" deb
+check_command deb deb/usr
+
+check_consumer against_tarball "-DCMAKE_PREFIX_PATH=$work/tarball"
+check_consumer against_deb "-DCMAKE_PREFIX_PATH=$work/deb/usr"
+check_consumer fetched "-DDEWDROP_GIT=file://$SOURCE"
+
+"$SOURCE/build/release/bin/dewdrop" render model.glb --size 640x360 --spp 4 -o expected.png
+for picture in *.png; do cmp expected.png "$picture"; done
+say "All of the pictures are the same"
