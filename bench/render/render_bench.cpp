@@ -1,5 +1,5 @@
-// render_bench [--pictures FOLDER] [--compute-only] [SHOT...]: times each shot under both rasterisers, and checks that
-// they see the same depths.
+// render_bench [--pictures FOLDER] [--compute-only] [--read-back] [--endurance] [SHOT...]: times each shot under both
+// rasterisers, and checks that they see the same depths.
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -10,7 +10,7 @@
 
 #include <dewdrop/device.hpp>
 
-#include "shots.hpp"
+#include "sequences.hpp"
 
 namespace dewdrop::bench {
 namespace {
@@ -22,6 +22,8 @@ struct Settings {
     std::vector<std::string> shots;
     std::filesystem::path pictures;
     bool compute_only = false;
+    bool read_back = false;
+    bool endurance = false;
     bool has_gpu = false;
 };
 
@@ -86,6 +88,8 @@ bool run_shot(const NamedShot& named, const std::filesystem::path& data, const S
     fmt::print("{} on {}\n", named.name, compute.last.device);
     print("compute", compute);
     if (!settings.pictures.empty()) save_bitmap(settings.pictures / (named.name + ".jpg"), compute.checked.picture);
+    if ((settings.read_back && !measure_read_back(shot)) || (settings.endurance && !measure_endurance(shot)))
+        return false;
     if (settings.compute_only) return true;
 
     const Result hardware = measure(shot, Rasterizer::hardware, settings);
@@ -105,6 +109,10 @@ int run(const std::vector<std::string>& arguments) {
             settings.pictures = arguments.at(++index);
         } else if (arguments[index] == "--compute-only") {
             settings.compute_only = true;
+        } else if (arguments[index] == "--read-back") {
+            settings.read_back = true;
+        } else if (arguments[index] == "--endurance") {
+            settings.endurance = true;
         } else {
             settings.shots.push_back(arguments[index]);
         }

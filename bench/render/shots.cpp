@@ -163,10 +163,20 @@ Shot cloud(double count, float pixels, ParticleBlend blend) {
     return flight(scene, {0, 0, 30}, {1, 0, 0}, {0, 0, 0});
 }
 
+/// It is simulated for each frame, from 2 seconds on, and is found from the project's folder.
+Shot showcase(const Path& /*data*/) {
+    const Scene scene = load_scene("examples/showcase.toml", {{"camera.orbit=2", "render.samples=1"}});
+    const auto simulation = std::make_shared<Simulation>(scene);
+    RenderOptions options = scene.render;
+    options.read_picture = false;
+    return {options, [simulation](double seconds) { return simulation->snapshot(2 + seconds); }};
+}
+
 }  // namespace
 
 std::vector<NamedShot> all_shots() {
-    return {{"street", street},
+    return {{"showcase", showcase},
+            {"street", street},
             {"street_still", street_still},
             {"city", city},
             {"million", million},

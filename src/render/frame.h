@@ -48,6 +48,11 @@ const uint kPassId = 7;
 const uint kPassMotion = 8;
 const uint kPassCount = 9;
 
+// Kernels without shader materials need far fewer registers, so the pixels that have none can be done apart.
+const uint kAllPixels = 0;
+const uint kPlainPixels = 1;
+const uint kOtherPixels = 2;
+
 // The values of DebugView.
 const uint kViewWireframe = 1;
 const uint kViewClusters = 2;
@@ -70,6 +75,7 @@ struct FrameData {
     Floats passes[kPassCount];  // By Pass; those not wanted have no address.
     Exposure exposure;          // Only for debug views.
 
+    uint64_t plain_ids;  // See SceneSummary.
     uint albedo_table;
     uint sample_number;
     float footprint;  // The width of the texture filter, in pixels.

@@ -121,10 +121,10 @@ private:
 
     /// Starts `frame_` for an eye whose pixels are sampled at `offset` from their centres.
     void draw_visibility(gpu::Commands& commands, size_t eye, const glm::dvec2& offset, float footprint,
-                         const DrawSet& instances) {
+                         bool with_see_through) {
         const Lens lens = eyes_[eye].shifted(offset);
-        visibility_.draw(commands, rasterizer_, scene_.summary(), {.instances = instances, .footprint = footprint},
-                         lens, middle_.position);
+        visibility_.draw(commands, rasterizer_, scene_.summary(), {.footprint = footprint}, with_see_through, lens,
+                         middle_.position);
         commands.end_section("visibility");
         frame_ = {.view = lens.view(middle_.position),
                   .to_previous_screen = previous_eyes_[eye].shifted(offset).to_screen(middle_.position),
@@ -141,7 +141,7 @@ private:
         const SceneSummary& scene = scene_.summary();
         const float footprint = std::max(1 / std::sqrt(is_temporal() ? 2.0f : options_.samples), kNarrowestFootprint);
         if (number == 0) lights_.cluster(commands, eyes_[eye].view(middle_.position));
-        draw_visibility(commands, eye, offset, footprint, scene.opaque());
+        draw_visibility(commands, eye, offset, footprint, false);
         frame_.sample_number = is_temporal() ? frame_number_ : number;
         if (options_.ambient_occlusion && !environment_.is_dark())
             occlusion_.draw(commands, frame_, scene, options_.occlusion_radius);
@@ -187,7 +187,7 @@ private:
     bool draw_passes(size_t eye) {
         if (options_.passes.empty()) return true;
         return run([&](gpu::Commands& commands) {
-                   draw_visibility(commands, eye, {0, 0}, 1, scene_.summary().all());
+                   draw_visibility(commands, eye, {0, 0}, 1, true);
                    if (options_.ambient_occlusion && needs_light(options_.passes))
                        occlusion_.draw(commands, frame_, scene_.summary(), options_.occlusion_radius);
                    passes_.draw(commands, frame_, scene_.summary(), options_.passes);

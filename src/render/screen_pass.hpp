@@ -16,11 +16,14 @@ gpu::Address reserve_pixels(gpu::Device& device, gpu::Buffer& buffer, glm::uvec2
     return buffer.address();
 }
 
+inline glm::uvec3 groups_over(glm::uvec2 size) {
+    return {gpu::groups_for(size.x, kScreenGroupWidth), gpu::groups_for(size.y, kScreenGroupHeight), 1};
+}
+
 /// Runs a kernel for each pixel, then a barrier.
 inline void for_each_pixel(gpu::Commands& commands, const gpu::Kernel& kernel, gpu::Parameters parameters,
                            glm::uvec2 size) {
-    commands.dispatch(kernel, parameters,
-                      {gpu::groups_for(size.x, kScreenGroupWidth), gpu::groups_for(size.y, kScreenGroupHeight), 1});
+    commands.dispatch(kernel, parameters, groups_over(size));
     commands.barrier();
 }
 

@@ -9,6 +9,17 @@ SHARED_BEGIN(dewdrop::render)
 using namespace dewdrop::gpu;
 #endif
 
+// Where in a cascade shadows are looked up, in its pixels and depths. What shades nothing there need not be drawn.
+struct Receivers {
+    vec4 sides[4];  // Of the camera's view: planes that are positive inside, and never parallel to the light.
+    // A finer cascade serves this square, down to this depth.
+    vec2 finer_center;
+    float finer_half_side;
+    float finer_depth;
+};
+
+CONST_ARRAY(ReceiversAddress, Receivers, 16);
+
 // Shaders never see a world position: every point is relative to an origin at or near the eye, which keeps floats
 // precise however far out the scene lies.
 struct View {
@@ -35,7 +46,7 @@ struct View {
     vec3 down;
     float pixel_size;  // The length of `right` and of `down`.
     uvec2 size;
-    uvec2 padding;
+    ReceiversAddress receivers;  // With no address, everything in view is drawn.
 };
 
 CONST_ARRAY(Views, View, 16);

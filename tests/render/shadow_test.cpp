@@ -1,3 +1,5 @@
+#include <random>
+
 #include <glm/gtc/constants.hpp>
 
 #include "set.hpp"
@@ -167,6 +169,48 @@ TEST_F(Shadows, StayStillAsTheCameraMoves) {
         if (x + 17 >= options.width) return;
         ASSERT_NEAR(*after.at(x, y), *before.at(x + 17, y), 0.01);
     });
+}
+
+TEST_F(Shadows, CastersThatAreLeftOutOfACascadeShadeNothingInView) {
+    std::mt19937 random(3);
+    std::uniform_real_distribution<double> unit(-1, 1);
+    const auto around = [&](double reach) {
+        return reach * glm::dvec3{unit(random), 0.1 + unit(random) / 10, unit(random)};
+    };
+    Drawable boxes{std::make_shared<const Mesh>(box(glm::dvec3(1))), std::make_shared<const Material>(matte())};
+    for (int index = 0; index < 1500; ++index) {
+        const double reach = std::pow(300, (1 + unit(random)) / 2);
+        boxes.transforms.push_back(Transform{around(reach), glm::dquat(around(3)), glm::dvec3(reach / 40)}.matrix());
+    }
+    options.shadow_size = 256;
+    double all = 0, needed = 0;
+    for (int round = 0; round < 16; ++round) {
+        clear();
+        add(floor_of(700), matte());
+        add(boxes);
+        look(around(4) + glm::dvec3(0, 1, 0), around(20), 60 + 40 * unit(random));
+        snapshot.lights = {{.direction = glm::normalize(around(1) - glm::dvec3(0, 0.3, 0))}};
+        snapshot.camera.eye_distance = 0.5;
+        snapshot.camera.ortho_height = round == 0 ? 20 : 0;
+        options.stereo = round % 4 == 1 ? Stereo::side_by_side : Stereo::off;
+        options.culling = true;
+        const Frame culled = frame();
+        options.culling = false;
+        const Frame whole = frame();
+        ASSERT_EQ(culled.radiance.values, whole.radiance.values) << round;
+        needed += culled.stats.counts.at("shadow_triangles");
+        all += whole.stats.counts.at("shadow_triangles");
+    }
+    EXPECT_LT(needed, all / 4);
+
+    // Once things stand still, a map that lacks casters must not outlast the view that it was drawn for.
+    options.culling = true;
+    add(boxes);
+    frame();
+    EXPECT_EQ(maps_drawn(), 0);
+    snapshot.camera.rotation *= glm::angleAxis(0.02, glm::dvec3(0, 1, 0));
+    const Image turned = radiance();
+    EXPECT_EQ(turned.values, Renderer().render(snapshot, options).radiance.values);
 }
 
 TEST_F(Shadows, TooManyCastersGetOneWarning) {

@@ -37,11 +37,14 @@ private:
     std::unordered_map<uint32_t, std::vector<const Batch*>> waiting_;
 };
 
-constexpr DrawSet SceneSummary::*kSets[] = {&SceneSummary::plain, &SceneSummary::altered, &SceneSummary::see_through};
+constexpr DrawSet SceneSummary::*kSets[] = {&SceneSummary::plain, &SceneSummary::painted, &SceneSummary::altered,
+                                            &SceneSummary::see_through};
 
 /// An index into kSets.
 size_t set_of(const std::shared_ptr<const Batch>& batch) {
-    return batch->draw.flags & kDrawSeeThrough ? 2 : batch->draw.flags & (kDrawCutOut | kDrawDisplaced) ? 1 : 0;
+    if (batch->draw.flags & kDrawSeeThrough) return 3;
+    if (batch->draw.flags & (kDrawCutOut | kDrawDisplaced)) return 2;
+    return batch->part.binding ? 1 : 0;
 }
 
 /// The value of Draw::shader for a batch, whose shader is added to the list if it is new.
@@ -84,6 +87,7 @@ void DrawTable::replace(Batches batches) {
         DrawSet& set = summary.*kSets[set_of(batch)];
         set.count += batch->copies;
         set.flags |= draw.flags;
+        if (&set == &summary.plain) summary.plain_ids = ids;
         if (draw.shader > 0) set.shaders.set(draw.shader - 1);
         summary.triangles += batch->triangles;
     }
@@ -92,7 +96,8 @@ void DrawTable::replace(Batches batches) {
         fail("the scene's {:.3g} triangles are too many to number; use fewer copies", summary.triangles);
 
     draws_ = device_.upload(draws);
-    summary.altered.first = summary.plain.count;
+    summary.painted.first = summary.plain.count;
+    summary.altered.first = summary.painted.first + summary.painted.count;
     summary.see_through.first = summary.opaque().count;
     summary.geometry = {draws_.address(), uint32_t(draws.size()), UINT32_MAX << (id_bits - 32)};
     summary_ = summary;

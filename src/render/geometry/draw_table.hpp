@@ -10,13 +10,22 @@ struct SceneSummary {
     Geometry geometry{};
     // In the order of their draws. Each can be drawn by kernels that are built for no more than it has.
     DrawSet plain;
+    DrawSet painted;  ///< With a surface function that makes no holes.
     DrawSet altered;  ///< Opaque, but displaced or cut out.
     DrawSet see_through;
+    uint64_t plain_ids = 0;  ///< Those below this are of plain draws.
     double triangles = 0;
     SceneKernels* kernels = nullptr;
 
-    DrawSet opaque() const { return plain + altered; }
+    DrawSet opaque() const { return plain + painted + altered; }
     DrawSet all() const { return opaque() + see_through; }
+
+    /// The sets that have something, and that the rasteriser does best to draw apart.
+    std::vector<DrawSet> by_raster(bool with_see_through) const {
+        std::vector<DrawSet> sets{plain + painted, altered, with_see_through ? see_through : DrawSet()};
+        std::erase_if(sets, [](const DrawSet& set) { return set.count == 0; });
+        return sets;
+    }
 
     /// For every draw. See SceneKernels::get().
     gpu::Kernel kernel(const KernelSource& source, Reads reads, const glm::uvec3& constants = {}) const {

@@ -70,8 +70,11 @@ void light_sprite(inout Sprite sprite, vec3 position) {
     if (parameters.particles.emitters.at[sprite.emitter].lit != 0u) {
         const vec3 ambient =
             (diffuse_environment(vec3(0, 1, 0)) + diffuse_environment(to_viewer) + diffuse_environment(-to_viewer)) / 3;
-        const uvec2 pixel = uvec2(clamp(sprite.center, vec2(0), parameters.view.size - 1));
-        sprite.color.rgb *= ambient + direct_light(point_in_air(position, to_viewer), pixel).reflected.diffuse;
+        // Lights and shadows are known only within the view.
+        const vec2 pixel = clamp(sprite.center, vec2(0), parameters.view.size - 1);
+        const vec3 in_view =
+            point_along(pixel_ray(parameters.view, pixel), distance_ahead_of(parameters.view, position));
+        sprite.color.rgb *= ambient + direct_light(point_in_air(in_view, to_viewer), uvec2(pixel)).reflected.diffuse;
     }
     sprite.color.rgb =
         mix(sprite.color.rgb * clear_share(position, to_viewer), through_haze(sprite.color.rgb, position, to_viewer),

@@ -17,8 +17,9 @@
 namespace dewdrop::render {
 namespace {
 
-constexpr size_t kMostPasses = 8;
-constexpr uint32_t kMostSlices = 256;
+/// In one run: two phases of two sets, and the see-through surfaces; or two phases of three.
+constexpr size_t kMostSets = 6;
+constexpr uint32_t kMostRounds = 256;
 constexpr uint32_t kGroupsToFillGpu = 4224;
 
 constexpr KernelSource kCullInstances{"raster/cull_instances.comp.glsl", spirv::cull_instances_comp,
@@ -32,18 +33,14 @@ constexpr KernelSource kHardwareIndices{"raster/hardware_indices.comp.glsl", spi
 constexpr KernelSource kHardwareVertices{"raster/hardware.vert.glsl", spirv::hardware_vert};
 constexpr KernelSource kHardwareFragments{"raster/hardware.frag.glsl", spirv::hardware_frag};
 
-bool may_have_holes(const RasterPass& pass) {
-    return (pass.instances.flags & (pass.target == kTargetLayers ? kDrawCutOut : kDrawMayHaveHoles)) != 0;
-}
-
 }  // namespace
 
 ClusterRasterizer::ClusterRasterizer(gpu::Device& device)
     : device_(device),
-      queues_(device),
-      counters_(device.allocate(kMostPasses * kMostSlices * sizeof(RasterCounters))),
+      counters_(device.allocate(kMostSets * kMostRounds * sizeof(RasterCounters))),
       counters_on_host_(device.allocate(counters_.size(), gpu::Memory::host)) {
     slice_sizes_.fill(UINT32_MAX);
+    queues_.emplace_back(device);
 }
 
 void ClusterRasterizer::begin(const SceneSummary& scene, const RasterSettings& settings) {
@@ -55,9 +52,8 @@ void ClusterRasterizer::begin(const SceneSummary& scene, const RasterSettings& s
     slices_.clear();
 }
 
-void ClusterRasterizer::draw(gpu::Commands& commands, const RasterPass& pass) {
-    if (pass.instances.count == 0 || pass.views.empty()) return commands.barrier();
-    if (views_.size() == kMostPasses) fail("too many passes of the rasteriser in one run");
+void ClusterRasterizer::draw(gpu::Commands& commands, const RasterPass& pass, std::span<const DrawSet> sets) {
+    if (sets.empty() || pass.views.empty()) return commands.barrier();
     RasterParameters parameters{.geometry = scene_.geometry,
                                 .views = views_.emplace_back(device_.upload(pass.views)).address(),
                                 .visibility = pass.visibility,
@@ -67,78 +63,90 @@ void ClusterRasterizer::draw(gpu::Commands& commands, const RasterPass& pass) {
                                 .culling = settings_.culling,
                                 .occlusion = pass.occlusion,
                                 .footprint = pass.footprint};
-    queues_.attach(parameters, settings_.hardware);
     for (const View& view : pass.views) parameters.viewport = glm::max(parameters.viewport, view.size);
+    while (queues_.size() < sets.size()) queues_.emplace_back(device_);
 
-    // The lists of see-through layers are numbered by one counter, so they cannot be made in slices.
-    const uint32_t smallest =
-        pass.target == kTargetLayers ? pass.instances.count : gpu::groups_for(pass.instances.count, kMostSlices);
-    const uint32_t size = std::clamp(slice_sizes_.at(pass.target), smallest, pass.instances.count);
-    for (uint32_t done = 0; done < pass.instances.count; done += size) {
-        parameters.first_instance = pass.instances.first + done;
-        parameters.instance_count = std::min(size, pass.instances.count - done);
-        draw_slice(commands, pass, parameters);
-        slices_.push_back({pass.target, size, smallest});
+    for (uint32_t round = 0;; ++round) {
+        const size_t first = slices_.size();
+        for (size_t lane = 0; lane < sets.size(); ++lane) add_slice(pass.target, sets[lane], lane, round, parameters);
+        if (slices_.size() == first) return;
+        draw_slices(commands, std::span(slices_).subspan(first), pass.views.size());
     }
 }
 
-void ClusterRasterizer::draw_slice(gpu::Commands& commands, const RasterPass& pass, RasterParameters parameters) {
+void ClusterRasterizer::add_slice(uint32_t target, const DrawSet& set, size_t lane, uint32_t round,
+                                  RasterParameters parameters) {
+    // The lists of see-through layers are numbered by one counter, so they cannot be made in slices.
+    const uint32_t smallest = target == kTargetLayers ? set.count : gpu::groups_for(set.count, kMostRounds);
+    const uint32_t size = std::clamp(slice_sizes_.at(target), smallest, set.count);
+    if (round * size >= set.count) return;
     const uint64_t counters = slices_.size() * sizeof(RasterCounters);
     device_.write(counters_, std::array<std::byte, sizeof(RasterCounters)>{}, counters);
+    queues_[lane].attach(parameters, settings_.hardware);
     parameters.counters = counters_.address() + counters;
+    parameters.first_instance = set.first + round * size;
+    parameters.instance_count = std::min(size, set.count - round * size);
+    slices_.push_back({target, size, smallest, lane, set, counters, parameters});
+}
 
+gpu::Kernel ClusterRasterizer::kernel(const KernelSource& source, const Slice& slice,
+                                      std::optional<Reads> without_holes) const {
     const uint32_t group_size = kClustersPerGroup * device_.subgroup_size();
-    const bool holes = may_have_holes(pass);
-    const auto culling = [&](const KernelSource& source) {
-        return scene_.kernels->get(
-            source, pass.instances, Reads::nothing,
-            {pass.target == kTargetShadow ? kTargetShadow : kTargetVisibility, false, group_size});
-    };
-    const auto drawing = [&](const KernelSource& source, Reads without_holes) {
-        return scene_.kernels->get(source, pass.instances, holes ? Reads::coverage : without_holes,
-                                   {pass.target, holes, group_size});
-    };
+    if (!without_holes) {
+        const uint32_t target = slice.target == kTargetShadow ? kTargetShadow : kTargetVisibility;
+        return scene_.kernels->get(source, slice.set, Reads::nothing, {target, false, group_size});
+    }
+    const bool holes = (slice.set.flags & (slice.target == kTargetLayers ? kDrawCutOut : kDrawMayHaveHoles)) != 0;
+    return scene_.kernels->get(source, slice.set, holes ? Reads::coverage : *without_holes,
+                               {slice.target, holes, group_size});
+}
+
+void ClusterRasterizer::draw_slices(gpu::Commands& commands, std::span<const Slice> slices, uint32_t view_count) {
     // An indirect dispatch stalls a GPU for longer than idle groups do. A software driver pays for each idle group, and
     // limits how long one may loop.
-    const auto stage = [&](const gpu::Kernel& kernel, size_t groups_offset) {
-        if (device_.info().is_gpu) {
-            commands.dispatch(kernel, parameters, {kGroupsToFillGpu, 1, 1});
-        } else {
-            commands.dispatch_indirect(kernel, parameters, counters_, counters + groups_offset);
+    const auto stage = [&](const KernelSource& source, size_t groups_offset, std::optional<Reads> without_holes = {}) {
+        for (const Slice& slice : slices) {
+            const gpu::Kernel code = kernel(source, slice, without_holes);
+            if (device_.info().is_gpu) {
+                commands.dispatch(code, slice.parameters, {kGroupsToFillGpu, 1, 1});
+            } else {
+                commands.dispatch_indirect(code, slice.parameters, counters_, slice.counters + groups_offset);
+            }
         }
         commands.barrier();
     };
 
-    commands.dispatch(culling(kCullInstances), parameters,
-                      gpu::in_rows(gpu::groups_for(parameters.instance_count, kCullGroupSize), pass.views.size()));
+    for (const Slice& slice : slices) {
+        commands.dispatch(kernel(kCullInstances, slice, {}), slice.parameters,
+                          gpu::in_rows(gpu::groups_for(slice.parameters.instance_count, kCullGroupSize), view_count));
+    }
     commands.barrier();
-    stage(culling(kCullClusters), offsetof(RasterCounters, range_groups));
+    stage(kCullClusters, offsetof(RasterCounters, range_groups));
     if (settings_.hardware) {
-        stage(culling(kHardwareIndices), offsetof(RasterCounters, cluster_groups));
-        draw_with_hardware(commands, parameters, drawing(kHardwareVertices, Reads::positions).code,
-                           drawing(kHardwareFragments, Reads::nothing), counters);
+        stage(kHardwareIndices, offsetof(RasterCounters, cluster_groups));
+        for (const Slice& slice : slices) draw_with_hardware(commands, slice);
+        commands.barrier();
     } else {
-        stage(drawing(kSmallTriangles, Reads::positions), offsetof(RasterCounters, cluster_groups));
-        stage(drawing(kLargeTriangles, Reads::nothing), offsetof(RasterCounters, large_groups));
+        stage(kSmallTriangles, offsetof(RasterCounters, cluster_groups), Reads::positions);
+        stage(kLargeTriangles, offsetof(RasterCounters, large_groups), Reads::nothing);
     }
 }
 
-void ClusterRasterizer::draw_with_hardware(gpu::Commands& commands, const RasterParameters& parameters,
-                                           gpu::Spirv vertices, const gpu::Kernel& fragments,
-                                           uint64_t counters_offset) {
+void ClusterRasterizer::draw_with_hardware(gpu::Commands& commands, const Slice& slice) {
+    const gpu::Kernel vertices = kernel(kHardwareVertices, slice, Reads::positions);
+    const gpu::Kernel fragments = kernel(kHardwareFragments, slice, Reads::nothing);
     for (const size_t list : {0, 1}) {
         commands.draw(
-            {.vertex_code = vertices,
+            {.vertex_code = vertices.code,
              .fragment_code = fragments.code,
              .constants = fragments.constants,
              .cull_back_faces = list == 0,
-             .viewport = parameters.viewport,
-             .indices = queues_.hardware_indices(list),
+             .viewport = slice.parameters.viewport,
+             .indices = queues_[slice.lane].hardware_indices(list),
              .arguments = counters_,
-             .arguments_offset = counters_offset + offsetof(RasterCounters, draws) + list * sizeof(DrawArguments)},
-            parameters);
+             .arguments_offset = slice.counters + offsetof(RasterCounters, draws) + list * sizeof(DrawArguments)},
+            slice.parameters);
     }
-    commands.barrier();
 }
 
 void ClusterRasterizer::end(gpu::Commands& commands) {
@@ -149,12 +157,14 @@ RasterTotals ClusterRasterizer::finish() {
     RasterTotals totals;
     for (size_t index = 0; index < slices_.size(); ++index) {
         const RasterCounters& counters = counters_on_host_.mapped<const RasterCounters>()[index];
-        const auto [target, size, smallest] = slices_[index];
-        if (const double load = queues_.share_of_budget(counters); load > 1 && size > smallest) {
-            slice_sizes_.at(target) = std::min(slice_sizes_.at(target), uint32_t(size / std::ceil(load)));
+        const Slice& slice = slices_[index];
+        Queues& queues = queues_[slice.lane];
+        if (const double load = queues.share_of_budget(counters); load > 1 && slice.size > slice.smallest_size) {
+            uint32_t& size = slice_sizes_.at(slice.target);
+            size = std::min(size, uint32_t(slice.size / std::ceil(load)));
             totals.complete = false;
         } else {
-            totals.complete = queues_.make_room(counters) && totals.complete;
+            totals.complete = queues.make_room(counters) && totals.complete;
         }
         totals.clusters += counters.clusters;
         totals.triangles += counters.triangles;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "render/geometry/draw_table.hpp"
@@ -12,10 +13,9 @@ struct RasterSettings {
     bool culling = true;
 };
 
-/// One trip of some instances through the rasteriser, into any number of views at once.
+/// One trip through the rasteriser, into any number of views at once.
 struct RasterPass {
     uint32_t target = kTargetVisibility;
-    DrawSet instances;
     std::span<const View> views;
     gpu::Address visibility = 0;
     gpu::Address texels = 0;
@@ -38,14 +38,15 @@ public:
 
     void begin(const SceneSummary& scene, const RasterSettings& settings);
     /// It has a barrier before it touches the target, and one at its end.
-    void draw(gpu::Commands& commands, const RasterPass& pass);
+    /// The sets, none of them empty, go side by side, each through kernels and queues of its own.
+    void draw(gpu::Commands& commands, const RasterPass& pass, std::span<const DrawSet> sets);
     void end(gpu::Commands& commands);
 
     /// Call once the run has finished.
     RasterTotals finish();
 
     const RasterSettings& settings() const { return settings_; }
-    gpu::Address layers() const { return queues_.layers(); }
+    gpu::Address layers() const { return queues_.front().layers(); }
 
 private:
     /// A pass whose queues would outgrow their budget is drawn some instances at a time.
@@ -53,14 +54,21 @@ private:
         uint32_t target;
         uint32_t size;
         uint32_t smallest_size;
+        size_t lane;  ///< An index into `queues_`.
+        DrawSet set;
+        uint64_t counters;  ///< Their offset in bytes.
+        RasterParameters parameters;
     };
 
-    void draw_slice(gpu::Commands& commands, const RasterPass& pass, RasterParameters parameters);
-    void draw_with_hardware(gpu::Commands& commands, const RasterParameters& parameters, gpu::Spirv vertices,
-                            const gpu::Kernel& fragments, uint64_t counters_offset);
+    /// Adds none once the set is done.
+    void add_slice(uint32_t target, const DrawSet& set, size_t lane, uint32_t round, RasterParameters parameters);
+    /// `without_holes` is what a kernel that draws reads of a set that has none; it is unset for one that culls.
+    gpu::Kernel kernel(const KernelSource& source, const Slice& slice, std::optional<Reads> without_holes) const;
+    void draw_slices(gpu::Commands& commands, std::span<const Slice> slices, uint32_t view_count);
+    void draw_with_hardware(gpu::Commands& commands, const Slice& slice);
 
     gpu::Device& device_;
-    Queues queues_;
+    std::vector<Queues> queues_;
     gpu::Buffer counters_;
     gpu::Buffer counters_on_host_;
     std::vector<gpu::Buffer> views_;  ///< Of each pass so far.

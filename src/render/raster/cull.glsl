@@ -43,6 +43,19 @@ vec4 side_distances(vec4 point, vec2 size) {
     return vec4(point.xy, size * point.w - point.xy);
 }
 
+// Follows a box of a parallel view along the light, and finds the depths between which that column holds receivers.
+bool may_shade(Receivers receivers, vec3 middle, vec3 extent) {
+    float highest = middle.z + extent.z, lowest = -1;
+    [[unroll]] for (int index = 0; index < 4; ++index) {
+        const vec4 side = receivers.sides[index];
+        const float crossing = -(dot(side.xy, middle.xy) + dot(abs(side.xy), extent.xy) + side.w) / side.z;
+        if (side.z > 0) lowest = max(lowest, crossing);
+        if (side.z < 0) highest = min(highest, crossing);
+    }
+    const vec2 offset = abs(middle.xy - receivers.finer_center) + extent.xy;
+    return lowest <= highest && (max(offset.x, offset.y) > receivers.finer_half_side || lowest < receivers.finer_depth);
+}
+
 ScreenBox project_box(Subject subject, mat4 to_screen, vec3 center, vec3 extent) {
     const mat4 matrix = mesh_to_screen(to_screen, subject.instance, subject.position);
     const vec4 middle = transform_point(matrix, center);
@@ -58,6 +71,8 @@ ScreenBox project_box(Subject subject, mat4 to_screen, vec3 center, vec3 extent)
     box.outside = any(lessThan(inside, vec4(0))) || past_near + near_spread < 0 ||
                   middle.z + abs(x.z) + abs(y.z) + abs(z.z) < 0 ||
                   middle.w - abs(x.w) - abs(y.w) - abs(z.w) > subject.view.reach;
+    if (kTarget == kTargetShadow && IS_SET(subject.view.receivers) && !box.outside)
+        box.outside = !may_shade(subject.view.receivers.at[0], middle.xyz, abs(x.xyz) + abs(y.xyz) + abs(z.xyz));
     box.crosses_near = past_near - near_spread <= 0;
     if (box.outside || box.crosses_near) return box;
 

@@ -12,7 +12,7 @@ void main() {
     // A helper lane may lie outside the target.
     if (gl_HelperInvocation) return;
     if (kSceneHasHoles && target.x >= kViewFlag) {
-        const View view = parameters.views.at[target.x & ~kViewFlag];
+        View view = parameters.views.at[target.x & ~kViewFlag];
         if (is_hole(place_triangle(parameters.geometry, view, id), view, pixel)) return;
     }
     write_fragment(target.y + pixel.y * target.z + pixel.x, gl_FragCoord.z, id);

@@ -14,7 +14,7 @@ out gl_PerVertex {
 void main() {
     const uint entry = uint(gl_VertexIndex) / kClusterVertices;
     const VisibleCluster visible = ConstVisibleClusters(parameters.clusters).at[entry];
-    const View view = parameters.views.at[visible.view];
+    View view = parameters.views.at[visible.view];
     Draw draw = parameters.geometry.draws.at[visible.draw];
     const Instance instance = instance_of(draw, visible.copy, view);
     const uint vertex = span_of(draw, visible.cluster).first_vertex + uint(gl_VertexIndex) % kClusterVertices;

@@ -20,7 +20,7 @@ struct Tile {
 };
 
 bool set_up_tile(LargeTriangle triangle, uint number, out Tile tile) {
-    const View view = parameters.views.at[triangle.view & ~kViewFlag];
+    View view = parameters.views.at[triangle.view & ~kViewFlag];
     const ivec2 corners[3] = triangle.corners;
     const PixelBox box = pixel_box(corners, view.size);
     const uint columns = tiles_across(box).x;

@@ -130,7 +130,7 @@ void draw_cluster(uint group) {
     uint entry;
     if (!find_cluster(group, entry)) return;
     const VisibleCluster visible = parameters.clusters.at[entry];
-    const View view = parameters.views.at[visible.view];
+    View view = parameters.views.at[visible.view];
     Draw draw = parameters.geometry.draws.at[visible.draw];
     const Instance instance = instance_of(draw, visible.copy, view);
     const ClusterSpan cluster = span_of(draw, visible.cluster);

@@ -18,7 +18,7 @@ void Visibility::resize(glm::uvec2 size) {
 }
 
 void Visibility::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, const SceneSummary& scene,
-                      RasterPass pass, const Lens& lens, const glm::dvec3& origin) {
+                      RasterPass pass, bool with_see_through, const Lens& lens, const glm::dvec3& origin) {
     const bool culling = rasterizer.settings().culling;
     const std::optional<Lens> history = std::exchange(history_, culling ? std::optional(lens) : std::nullopt);
     const bool two_phases = culling && history;
@@ -31,9 +31,12 @@ void Visibility::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, co
     pass.old_pyramid = pyramids_[1].address();
     pass.pyramid = pyramids_[0].address();
 
+    const auto draw_phase = [&](uint32_t occlusion) {
+        pass.occlusion = occlusion;
+        rasterizer.draw(commands, pass, scene.by_raster(with_see_through));
+    };
     commands.fill(words_, 0);
-    pass.occlusion = two_phases ? kOcclusionOld : kOcclusionNone;
-    rasterizer.draw(commands, pass);
+    draw_phase(two_phases ? kOcclusionOld : kOcclusionNone);
     if (!culling) return;
 
     // The second phase adds little, so this pyramid also serves the next draw.
@@ -41,8 +44,7 @@ void Visibility::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, co
                       PyramidParameters{pass.visibility, pass.pyramid, size_, scene.geometry.depth_mask},
                       {gpu::groups_for(size_, kPyramidTileSize), 1});
     commands.barrier();
-    pass.occlusion = kOcclusionRevealed;
-    if (two_phases) rasterizer.draw(commands, pass);
+    if (two_phases) draw_phase(kOcclusionRevealed);
 }
 
 }  // namespace dewdrop::render

@@ -18,8 +18,9 @@ public:
     void resize(glm::uvec2 size);
     gpu::Address words() const { return words_.address(); }
 
+    /// The scene gives `pass` its instances.
     void draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, const SceneSummary& scene, RasterPass pass,
-              const Lens& lens, const glm::dvec3& origin);
+              bool with_see_through, const Lens& lens, const glm::dvec3& origin);
 
     /// The depth pyramid of the last draw, or 0 if it made none.
     gpu::Address pyramid() const { return history_ ? pyramids_[0].address() : 0; }

@@ -11,8 +11,6 @@ const float kNormalOffset = 1;
 const float kConeSlope = 2.5;
 // The receiver's plane is never taken as steeper than this, in depth per width.
 const float kSteepestPlane = 60;
-// The outer share of a cascade, across which it fades into the next.
-const float kCascadeFade = 0.1;
 
 // A box three texels wide, which takes 4x4 taps. `place` and `normal` are in the map's axes.
 float filter_shadow(ShadowMap map, const bool parallel, vec3 place, vec3 normal, float penetration) {
@@ -89,12 +87,12 @@ float directional_light_arriving(GpuLight light, ShadedPoint point) {
     float arriving = 0, undecided = 1;
     for (uint index = light.first_map; index <= last && undecided > 0; ++index) {
         const ShadowMap map = parameters.lights.shadow_maps.at[index];
-        const vec3 place = (point.position - map.eye) * axes;
-        const float inside = depth_inside_cascade(map, place);
+        const vec3 lifted =
+            (point.position - map.eye) * axes + normal * (kNormalOffset / map.focal_length + point.error);
+        const float inside = depth_inside_cascade(map, lifted);
         if (!(inside > 0)) continue;
 
         const float share = index == last ? 1 : min(inside / kCascadeFade, 1);
-        const vec3 lifted = place + normal * (kNormalOffset / map.focal_length + point.error);
         arriving += undecided * share * filter_shadow(map, true, lifted, normal, point.subsurface * kPenetration);
         undecided *= 1 - share;
     }

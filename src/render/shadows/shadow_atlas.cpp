@@ -21,6 +21,11 @@ bool is_directional(const Light& light) {
     return light.type == LightType::directional;
 }
 
+bool are_same(const Receivers& one, const Receivers& other) {
+    return std::ranges::equal(one.sides, other.sides) && one.finer_center == other.finer_center &&
+           one.finer_half_side == other.finer_half_side && one.finer_depth == other.finer_depth;
+}
+
 uint32_t cascade_size(const RenderOptions& options) {
     if (options.shadow_size > 0) return options.shadow_size;
     return std::clamp(std::bit_ceil(std::max(options.width, options.height)), kDefaultCascadeSize / 2,
@@ -38,10 +43,11 @@ uint32_t face_size(std::span<const Light> lights, const std::vector<size_t>& cas
 }  // namespace
 
 void ShadowAtlas::invalidate(std::span<const Bounds> changes) {
-    for (Map& map : maps_) {
-        map.drawn =
-            map.drawn && std::ranges::none_of(changes, [&](const Bounds& box) { return map.lens.may_see(box); });
-    }
+    changes_.insert(changes_.end(), changes.begin(), changes.end());
+}
+
+bool ShadowAtlas::is_disturbed(const Lens& lens) const {
+    return std::ranges::any_of(changes_, [&](const Bounds& box) { return lens.may_see(box); });
 }
 
 std::vector<MapRange> ShadowAtlas::plan(std::span<const Light> lights, const std::vector<bool>& in_view,
@@ -64,7 +70,11 @@ std::vector<MapRange> ShadowAtlas::plan(std::span<const Light> lights, const std
         ranges[index] = {uint32_t(maps.size()), uint32_t(lenses.size())};
         for (Lens lens : lenses) {
             lens.detail_error = options.detail_error > 0 ? kCasterError : 0;
-            maps.push_back({lens, uint32_t(texels), in_view[index]});
+            Map map{lens, uint32_t(texels), in_view[index]};
+            if (is_directional(light) && options.culling)
+                map.receivers =
+                    receivers_of(lens, maps.size() > ranges[index].first ? &maps.back().lens : nullptr, target);
+            maps.push_back(map);
             texels += uint64_t{lens.size.x} * lens.size.y;
         }
     }
@@ -98,17 +108,25 @@ std::vector<size_t> ShadowAtlas::choose_casters(std::span<const Light> lights) {
 void ShadowAtlas::adopt(std::vector<Map> maps, const glm::dvec3& origin) {
     stale_.clear();
     std::vector<ShadowMap> records;
+    std::vector<Receivers> receivers;
     for (size_t index = 0; index < maps.size(); ++index) {
         Map& map = maps[index];
         const Lens& lens = map.lens;
-        map.drawn = index < maps_.size() && maps_[index].drawn && maps_[index].lens == lens &&
-                    maps_[index].first_texel == map.first_texel;
+        if (!is_disturbed(lens)) {
+            const Map* old = index < maps_.size() ? &maps_[index] : nullptr;
+            map.drawn = old && old->drawn && old->lens == lens && old->first_texel == map.first_texel &&
+                        (!old->receivers || (map.receivers && are_same(*old->receivers, *map.receivers)));
+            map.receivers = map.drawn ? old->receivers : std::nullopt;
+        }
+        receivers.push_back(map.receivers.value_or(Receivers()));
         if (map.in_view && !map.drawn) stale_.push_back(index);
         records.push_back({lens.position - origin, float(lens.focal_length), lens.axes[0], float(lens.near),
                            -lens.axes[1], float(lens.depth_range), map.first_texel, lens.size.x});
     }
     maps_ = std::move(maps);
+    changes_.clear();
     records_ = device_.upload(records);
+    receivers_ = device_.upload(receivers);
 }
 
 void ShadowAtlas::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, const SceneSummary& scene) const {
@@ -118,17 +136,14 @@ void ShadowAtlas::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, c
         const Map& map = maps_[index];
         views.push_back(map.lens.view(map.lens.position));
         views.back().first_texel = map.first_texel;
+        if (map.receivers) views.back().receivers = receivers_.address() + index * sizeof(Receivers);
         if (runs.empty() || runs.back().second != map.first_texel) runs.emplace_back(map.first_texel, map.first_texel);
         runs.back().second += uint64_t{map.lens.size.x} * map.lens.size.y;
     }
     for (const auto& [start, end] : runs)
         commands.fill(texels_, 0, start * sizeof(float), (end - start) * sizeof(float));
-    commands.barrier();
-    for (const DrawSet& set : {scene.plain, scene.altered, scene.see_through}) {
-        if (set.count > 0)
-            rasterizer.draw(commands,
-                            {.target = kTargetShadow, .instances = set, .views = views, .texels = texels_.address()});
-    }
+    rasterizer.draw(commands, {.target = kTargetShadow, .views = views, .texels = texels_.address()},
+                    scene.by_raster(true));
     commands.end_section("shadows");
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct MapRange {
 };
 
 /// Every shadow map, in one buffer. A map is drawn only if its lens has changed or something in it has moved.
+///
+/// A cascade in which something moves is likely to be drawn again in the next frame, so it gets only the casters that
+/// shade what the camera sees through it. Any other gets all, and then lasts while the camera turns.
 class ShadowAtlas {
 public:
     ShadowAtlas(gpu::Device& device, WarningHandler on_warning) : device_(device), on_warning_(std::move(on_warning)) {}
@@ -42,10 +46,12 @@ private:
         Lens lens;
         uint32_t first_texel = 0;
         bool in_view = false;
+        std::optional<Receivers> receivers;  ///< If set, it holds only what shades these.
         bool drawn = false;
     };
 
     std::vector<size_t> choose_casters(std::span<const Light> lights);
+    bool is_disturbed(const Lens& lens) const;
     void adopt(std::vector<Map> maps, const glm::dvec3& origin);
 
     gpu::Device& device_;
@@ -53,8 +59,10 @@ private:
     bool has_warned_ = false;
     std::vector<Map> maps_;
     std::vector<size_t> stale_;
+    std::vector<Bounds> changes_;  ///< Since the last plan.
     gpu::Buffer texels_;
     gpu::Buffer records_;
+    gpu::Buffer receivers_;  ///< One for each map.
 };
 
 }  // namespace dewdrop::render

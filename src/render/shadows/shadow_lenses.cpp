@@ -115,6 +115,37 @@ std::vector<Lens> cascade_lenses(const glm::dvec3& direction, const CascadeTarge
     return lenses;
 }
 
+Receivers receivers_of(const Lens& cascade, const Lens* finer, const CascadeTarget& target) {
+    const Lens& camera = target.camera;
+    const glm::dmat4 to_screen = cascade.to_screen(cascade.position), from_screen = glm::inverse(to_screen);
+    // Metres, for the filter's width and the rounding of depths.
+    const double slack = 2 * kShadowBorder / cascade.focal_length + 1e-6 * cascade.depth_range;
+    // A point is lifted off its surface by the error of its detail level, which covers most pixels in the corners.
+    const bool is_parallel = camera.depth_range > 0;
+    const double corner = is_parallel ? 0 : glm::length(glm::dvec2(camera.size)) / (2 * camera.focal_length);
+    const glm::dvec2 half =
+        (glm::dvec2(camera.size) / 2.0 + 1.0 + camera.detail_error * (1 + corner * corner)) / camera.focal_length;
+    const glm::dvec2 slopes = is_parallel ? glm::dvec2(0) : half + glm::dvec2(target.eye_shear, 0);
+    const glm::dvec2 offsets = is_parallel ? half : glm::dvec2(target.eye_offset, 0);
+
+    Receivers receivers{.finer_half_side = -1};
+    for (int side = 0; side < 4; ++side) {
+        const int axis = side / 2;
+        const glm::dvec3 inward = camera.forward() * slopes[axis] + camera.axes[axis] * (side % 2 == 0 ? 1.0 : -1.0);
+        const double at_origin = glm::dot(inward, cascade.position - camera.position) + offsets[axis];
+        receivers.sides[side] = glm::dvec4(inward, at_origin + slack * glm::length(inward)) * from_screen;
+        if (std::abs(receivers.sides[side].z) < slack * 1e-6) receivers.sides[side].z = float(slack * 1e-6);
+    }
+    if (!finer) return receivers;
+    const double served = (finer->size.x / 2.0 - kShadowBorder) * (1 - kCascadeFade) / finer->focal_length - slack;
+    const glm::dvec3 far_end =
+        to_screen * glm::dvec4(finer->position - cascade.position + finer->forward() * served, 1);
+    receivers.finer_center = far_end;
+    receivers.finer_half_side = float(served * cascade.focal_length);
+    receivers.finer_depth = float(far_end.z);
+    return receivers;
+}
+
 bool needs_cube(const Light& light) {
     return light.type == LightType::point || light.outer_angle > kWidestSingleSpot;
 }

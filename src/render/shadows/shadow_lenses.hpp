@@ -24,6 +24,9 @@ struct CascadeTarget {
 std::vector<Lens> cascade_lenses(const glm::dvec3& direction, const CascadeTarget& target, uint32_t size,
                                  uint32_t most);
 
+/// `finer` is the cascade before it, if there is one.
+Receivers receivers_of(const Lens& cascade, const Lens* finer, const CascadeTarget& target);
+
 /// Whether a point or spot light needs all six faces of a cube, rather than one map.
 bool needs_cube(const Light& light);
 

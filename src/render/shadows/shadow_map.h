@@ -8,6 +8,8 @@ SHARED_BEGIN(dewdrop::render)
 
 // Texels around what a map must cover, so that the filter never reads past its edge.
 const float kShadowBorder = 4;
+// The outer share of a cascade, across which it fades into the next.
+const float kCascadeFade = 0.1f;
 
 // A square Lens whose axis passes through its middle.
 struct ShadowMap {

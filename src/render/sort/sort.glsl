@@ -12,7 +12,7 @@ shared uint by_digit[kScanRows];
 // This subgroup's first entry, and the one past its last.
 uvec2 block_of_entries() {
     const uint count = parameters.count.at[0] <= parameters.capacity ? parameters.count.at[0] : 0u;
-    return min(uvec2(LINEAR_GROUP, LINEAR_GROUP + 1u) * kSortBlock, count);
+    return min(uvec2(LINEAR_GROUP, LINEAR_GROUP + 1u) * parameters.block, count);
 }
 
 uint digit_of(uint key) {

@@ -9,7 +9,6 @@ SHARED_BEGIN(dewdrop::render)
 const uint kDigitBits = 8;
 // Sums are taken over tables of this many rows: in the sort, one for each digit.
 const uint kScanRows = 1u << kDigitBits;
-const uint kSortBlock = 1024;  // Entries for each subgroup.
 const uint kLargestSum = 1u << 30;
 
 ARRAY(SortEntries, uvec2, 8);  // A key, then a value.
@@ -28,7 +27,9 @@ struct SortParameters {
     SortEntries to;
     ConstUints count;
     uint capacity;  // With more entries than this, nothing is done.
+    uint block;     // Entries for each subgroup.
     uint shift;
+    uint padding;
 };
 
 SHARED_END

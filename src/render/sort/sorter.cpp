@@ -1,5 +1,7 @@
 #include "render/sort/sorter.hpp"
 
+#include <bit>
+
 #include "count_digits.comp.hpp"
 #include "scan_rows.comp.hpp"
 #include "scatter_digits.comp.hpp"
@@ -23,8 +25,11 @@ void Sorter::reserve(uint32_t capacity) {
 
 void Sorter::sort(gpu::Commands& commands, gpu::Address count) {
     const gpu::Constants one_subgroup{0, 0, 0, device_.subgroup_size()};
-    const uint32_t blocks = gpu::groups_for(capacity(), kSortBlock);
-    SortParameters parameters{scanner_.table(blocks), entries_.address(), spare_.address(), count, capacity()};
+    // A subgroup goes through its block in turn, so few entries are done soonest in short blocks.
+    constexpr uint32_t wanted_blocks = 512, shortest = 64, longest = 1024;
+    const uint32_t block = std::clamp(std::bit_ceil(capacity() / wanted_blocks), shortest, longest);
+    const uint32_t blocks = gpu::groups_for(capacity(), block);
+    SortParameters parameters{scanner_.table(blocks), entries_.address(), spare_.address(), count, capacity(), block};
     // An even number of passes leaves the entries where they began.
     for (; parameters.shift < 32; parameters.shift += kDigitBits, std::swap(parameters.from, parameters.to)) {
         commands.dispatch({spirv::count_digits_comp, one_subgroup}, parameters, gpu::in_rows(blocks));

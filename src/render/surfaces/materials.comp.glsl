@@ -5,11 +5,15 @@
 #include "render/occlusion/occlusion.glsl"
 #include "render/surfaces/gbuffer.glsl"
 
+layout(constant_id = 2) const uint kPixels = kAllPixels;
+
 void main() {
     uvec2 pixel;
     uint index;
     if (!find_pixel(parameters.view.size, pixel, index)) return;
     const uint64_t word = parameters.visibility.at[index];
+    const bool is_plain = word == 0ul || id_of_word(parameters.geometry, word) < parameters.plain_ids;
+    if (kPixels != kAllPixels && is_plain != (kPixels == kPlainPixels)) return;
     if (word == 0ul) {
         parameters.gbuffer.distances.at[index] = 0;
         return;

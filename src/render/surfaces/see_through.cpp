@@ -9,14 +9,15 @@ void SeeThrough::draw(gpu::Commands& commands, FrameData& frame, ClusterRasteriz
     const uvec2 size = frame.view.size;
     const gpu::Address heads = reserve_pixels<uint32_t>(device_, heads_, size);
     commands.fill(heads_, 0, 0, sizeof(uint32_t) * pixel_count(size));
-    rasterizer.draw(commands, {.target = kTargetLayers,
-                               .instances = scene.see_through,
-                               .views = {&frame.view, 1},
-                               .visibility = frame.visibility,
-                               .texels = heads,
-                               .occlusion = depth_pyramid != 0 ? kOcclusionCurrent : kOcclusionNone,
-                               .pyramid = depth_pyramid,
-                               .footprint = frame.footprint});
+    rasterizer.draw(commands,
+                    {.target = kTargetLayers,
+                     .views = {&frame.view, 1},
+                     .visibility = frame.visibility,
+                     .texels = heads,
+                     .occlusion = depth_pyramid != 0 ? kOcclusionCurrent : kOcclusionNone,
+                     .pyramid = depth_pyramid,
+                     .footprint = frame.footprint},
+                    {&scene.see_through, 1});
 
     const Picture opaque{frame.color, size};
     const bool blurs = (scene.see_through.flags & kDrawTransmissive) != 0;
