@@ -3,7 +3,6 @@
 #include <bit>
 
 #include <glm/geometric.hpp>
-#include <meshoptimizer.h>
 
 namespace dewdrop::clusters {
 namespace {
@@ -31,9 +30,23 @@ std::vector<uint32_t> first_with_same(const std::vector<uint64_t>& prints) {
 }  // namespace
 
 Numbering::Numbering(std::span<const uint64_t> keys) : numbers(keys.size()) {
-    firsts.resize(
-        meshopt_generateVertexRemap(numbers.data(), nullptr, keys.size(), keys.data(), keys.size(), sizeof(uint64_t)));
-    for (size_t index = keys.size(); index-- > 0;) firsts[numbers[index]] = index;
+    constexpr uint32_t kFree = UINT32_MAX;
+    constexpr size_t kLookahead = 16;  // A large mesh's table outgrows the cache.
+    const int bits = std::bit_width(keys.size()) + 1;
+    std::vector<uint32_t> table(size_t{1} << bits, kFree);
+    const auto home_of = [&](uint64_t key) { return (key ^ key >> 32) * 0x9e3779b97f4a7c15 >> (64 - bits); };
+    for (size_t index = 0; index < keys.size(); ++index) {
+        if (index + kLookahead < keys.size()) __builtin_prefetch(&table[home_of(keys[index + kLookahead])]);
+        size_t slot = home_of(keys[index]);
+        while (table[slot] != kFree && keys[table[slot]] != keys[index]) slot = (slot + 1) & (table.size() - 1);
+        if (table[slot] == kFree) {
+            table[slot] = index;
+            numbers[index] = firsts.size();
+            firsts.push_back(index);
+        } else {
+            numbers[index] = numbers[table[slot]];
+        }
+    }
 }
 
 WeldedMesh::WeldedMesh(const Mesh& source, Seams seams) : mesh(source) {
