@@ -83,7 +83,8 @@ protected:
         std::vector<Section> sections;
         for (size_t index = 0; index < file.section_count(); ++index) {
             file.read_section(index, [&](pack::SectionReader& reader) {
-                reader.read(sections.emplace_back(file.type_of(index), std::string(reader.remaining(), 0)).bytes);
+                sections.push_back({file.type_of(index), std::string(reader.remaining(), 0)});
+                reader.read(sections.back().bytes);
             });
         }
         return sections;
