@@ -46,7 +46,7 @@ int run_viewer(const Words& words) {
     const auto threads = words.find("threads");
     if (!words.contains("scene") || threads == words.end()) {
         std::fputs("This program is a part of another. Run: dewdrop view SCENE\n", stderr);
-        return kUsageStatus;
+        return words.contains("--help") ? EXIT_SUCCESS : kUsageStatus;
     }
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, std::stoul(threads->second));
     Viewer viewer(options_from(words));

@@ -128,8 +128,7 @@ void Viewer::adopt(std::shared_ptr<LoadedScene> scene) {
     } else {
         // Physics would have to catch up with however long it has been playing.
         if (timeline.is_playing && scene->has_physics) timeline.seek(0);
-        if (has_motion && request.scene->duration == 0 && !state_.is_tracing)
-            timeline.is_playing = true;
+        if (has_motion && request.scene->duration == 0 && !state_.is_tracing) timeline.is_playing = true;
         state_.notify("Reloaded " + scene->path.filename().string());
     }
     timeline.set_scene(scene->duration, scene->step);
