@@ -11,7 +11,7 @@
 namespace dewdrop::cli {
 namespace {
 
-/// Becomes the program `dewdrop-view`, which alone needs the window libraries. src/viewer/main.cpp reads the words.
+/// Becomes the program `dewdrop-view`, which alone needs the window libraries. src/viewer/program.cpp reads the words.
 class ViewCommand : public Command {
 public:
     void declare(Arguments& arguments) override {

@@ -17,6 +17,6 @@ set_target_properties(dewdrop_viewer PROPERTIES SOURCES "${sources}")
 target_compile_options(dewdrop_viewer PRIVATE -O1)
 
 add_executable(dewdrop-view main.cpp)
-target_link_libraries(dewdrop-view PRIVATE dewdrop_viewer TBB::tbb)
+target_link_libraries(dewdrop-view PRIVATE dewdrop_viewer)
 dewdrop_compile_options(dewdrop-view)
 add_dependencies(dewdrop dewdrop-view)

@@ -230,6 +230,10 @@ TEST_F(ViewerWindow, FollowsItsFilesAndOutlivesBrokenOnes) {
     desktop().drop(folder.write("other.toml", one_box(3)));
     ASSERT_TRUE(sees(kYellow, {280, 120}));
     EXPECT_TRUE(has_title("other.toml"));
+
+    // It closes in the middle of tracing as well.
+    desktop().input("key x");
+    ASSERT_TRUE(sees([](const Bitmap& picture) { return is_like(picture, 160, 20, glm::ivec3(255), 140); }));
     const std::string printed = close();
     EXPECT_THAT(printed, HasSubstr("scene.toml:1"));
     EXPECT_THAT(printed, HasSubstr("metallic"));
