@@ -14,8 +14,10 @@
 #include <dewdrop/camera.hpp>
 #include <dewdrop/compare.hpp>
 #include <dewdrop/crowd.hpp>
+#include <dewdrop/develop.hpp>
 #include <dewdrop/device.hpp>
 #include <dewdrop/error.hpp>
+#include <dewdrop/eyes.hpp>
 #include <dewdrop/frame.hpp>
 #include <dewdrop/image.hpp>
 #include <dewdrop/light.hpp>
@@ -30,6 +32,7 @@
 #include <dewdrop/renderer.hpp>
 #include <dewdrop/scene.hpp>
 #include <dewdrop/scene_physics.hpp>
+#include <dewdrop/shader.hpp>
 #include <dewdrop/simulation.hpp>
 #include <dewdrop/snapshot.hpp>
 #include <dewdrop/stage.hpp>
