@@ -10,7 +10,7 @@ BUILD_PACKAGES=(
 # Oracles for the tests and peers for the benchmarks; never linked into the product.
 PEER_PACKAGES=(libbullet-dev libembree-dev)
 TEST_PACKAGES=(assimp-testmodels libgmock-dev libgtest-dev vulkan-validationlayers)
-LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 # NVIDIA's Vulkan driver needs these even where there is no display.
 DRIVER_PACKAGES=(libegl1 libx11-6 libxext6)

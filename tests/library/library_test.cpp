@@ -38,8 +38,8 @@ TEST(Stage, MovingAddingAndRemovingUploadsNothingElseAgain) {
     // Four pixels, each on one of the places.
     Snapshot snapshot{.camera = {.position = {0, 0, 5}, .ortho_height = 2}, .drawables = stage.drawables()};
     const RenderOptions options{.width = 4, .height = 1, .samples = 1, .passes = {Pass::id, Pass::depth, Pass::albedo}};
-    const auto row_of = [](std::vector<float> values) {
-        return testing::Pointwise(testing::FloatNear(1e-3f), std::move(values));
+    const auto row_of = [](const std::vector<float>& values) {
+        return testing::Pointwise(testing::FloatNear(1e-3f), values);
     };
     Renderer renderer({.validate = use_validation()});
     EXPECT_THAT(renderer.render(snapshot, options).passes[Pass::id].values, row_of({1, 2, 3, 0}));
