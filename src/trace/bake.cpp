@@ -6,8 +6,10 @@
 #include <tbb/parallel_for.h>
 
 #include "core/fail.hpp"
+#include "core/limits.hpp"
 #include "scene/rest_drawables.hpp"
 #include "scene/validate.hpp"
+#include "trace/checks.hpp"
 #include "trace/cpu/rays.hpp"
 
 namespace dewdrop {
@@ -140,10 +142,9 @@ std::vector<float> bake_vertices(const TraceScene& scene, double size, const Bak
 }  // namespace
 
 std::vector<std::vector<float>> bake_drawables(const DrawableList& drawables, const BakeOptions& options) {
-    if (options.rays < 1 || options.rays > BakeOptions::kMaxRays) {
-        fail("the number of rays is {}; expected 1 to {}", options.rays, BakeOptions::kMaxRays);
-    }
+    check_range("the number of rays", options.rays, 1, BakeOptions::kMaxRays);
     if (!(options.distance >= 0)) fail("the distance is {}; expected 0 or more metres", options.distance);
+    check_drawables(drawables);
     const Bounds bounds = bounds_of(drawables);
     const double size = bounds.empty() ? 0 : glm::length(bounds.size());
     BakeOptions settled = options;

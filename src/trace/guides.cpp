@@ -1,19 +1,10 @@
 #include "trace/guides.hpp"
 
-#include "core/fail.hpp"
+#include <algorithm>
+
 #include "trace/exposure.hpp"
 
 namespace dewdrop::trace {
-
-void check_guides(std::span<const Pass> passes) {
-    for (const Pass pass : passes) {
-        if (pass != Pass::depth && pass != Pass::id && pass != Pass::albedo && pass != Pass::normal) {
-            fail(
-                "path tracing and photon mapping have the passes depth, normal, albedo and id; render the others in "
-                "real time");
-        }
-    }
-}
 
 Image trace_guide(Integrator& integrator, PathSettings settings, Pass pass, double samples) {
     constexpr double kMostSamples = 32;

@@ -2,6 +2,7 @@
 
 #include "scene/crowd/playback.hpp"
 #include "trace/accel/accelerator.hpp"
+#include "trace/checks.hpp"
 #include "trace/scene/layout.hpp"
 #include "trace/scene/terrain_mesh.hpp"
 #include "trace/transport/contact.h"
@@ -10,6 +11,7 @@ namespace dewdrop {
 namespace {
 
 DrawableList all_drawables_of(const Snapshot& snapshot) {
+    trace::check_snapshot(snapshot);
     const Snapshot expanded = with_crowds_expanded(snapshot);
     DrawableList drawables = expanded.drawables ? *expanded.drawables : DrawableList();
     if (snapshot.terrain) {
@@ -72,8 +74,10 @@ struct RayCaster::Implementation {
     trace::SceneView view;
 };
 
-RayCaster::RayCaster(const DrawableList& drawables, AcceleratorType type)
-    : implementation_(std::make_unique<Implementation>(drawables, type)) {}
+RayCaster::RayCaster(const DrawableList& drawables, AcceleratorType type) {
+    trace::check_drawables(drawables);
+    implementation_ = std::make_unique<Implementation>(drawables, type);
+}
 RayCaster::RayCaster(const Snapshot& snapshot, AcceleratorType type) : RayCaster(all_drawables_of(snapshot), type) {}
 RayCaster::~RayCaster() = default;
 RayCaster::RayCaster(RayCaster&&) noexcept = default;

@@ -9,6 +9,7 @@
 #include "core/fail.hpp"
 #include "scene/crowd/playback.hpp"
 #include "shading/develop.hpp"
+#include "trace/checks.hpp"
 #include "trace/exposure.hpp"
 #include "trace/gpu/availability.hpp"
 #include "trace/gpu/wavefront.hpp"
@@ -18,30 +19,12 @@
 #include "trace/stopwatch.hpp"
 
 namespace dewdrop {
-namespace {
-
-void check_trace_options(const TraceOptions& options) {
-    const auto check = [](std::string_view name, uint32_t value, uint32_t least, uint32_t most) {
-        if (value < least || value > most) fail("{} is {}; expected {} to {}", name, value, least, most);
-    };
-    constexpr uint32_t kLongestSide = 16384;
-    check("the width", options.width, 1, kLongestSide);
-    check("the height", options.height, 1, kLongestSide);
-    check("the number of samples", options.samples, 1, TraceOptions::kMaxSamples);
-    check("the number of bounces", options.bounces, 0, TraceOptions::kMaxBounces);
-    check("the number of photons", options.photons, 0, TraceOptions::kMaxPhotons);
-    if (!(options.time_limit >= 0)) fail("the time limit is {}; expected 0 or more seconds", options.time_limit);
-    trace::check_guides(options.passes);
-}
-
-}  // namespace
 
 class Tracer::Implementation {
 public:
     explicit Implementation(TracerOptions options) : options_(std::move(options)) {}
 
     Frame render(const Snapshot& snapshot, const TraceOptions& options) {
-        check_trace_options(options);
         Frame frame;
         const trace::Stopwatch preparing;
         update_scene(snapshot);
@@ -77,6 +60,7 @@ private:
         DrawableList drawables = snapshot.drawables ? *snapshot.drawables : DrawableList();
         drawables.insert(drawables.end(), ground_.begin(), ground_.end());
         const bool is_known = scene_ && snapshot.drawables == drawables_;
+        if (!is_known) trace::check_drawables(drawables);
         const Bounds bounds = is_known ? bounds_ : bounds_of(drawables);
         const glm::dvec3 origin = trace::choose_origin(bounds, snapshot.camera.position);
         if (is_known && origin == scene_->layout.origin) return;
@@ -159,6 +143,8 @@ Tracer::Tracer(Tracer&&) noexcept = default;
 Tracer& Tracer::operator=(Tracer&&) noexcept = default;
 
 Frame Tracer::render(const Snapshot& snapshot, const TraceOptions& options) {
+    trace::check_options(options);
+    trace::check_snapshot(snapshot);
     return implementation_->render(with_crowds_expanded(snapshot), options);
 }
 

@@ -37,6 +37,25 @@ TEST(Tracer, TheSameSeedGivesTheSameBytesOnAnyNumberOfThreads) {
     }
 }
 
+TEST(Tracer, RefusesASnapshotThatIsNotValid) {
+    const auto error_with = [](const auto& spoil) {
+        Snapshot snapshot;
+        Drawable drawable{std::make_shared<Mesh>(ball(1)), std::make_shared<Material>(), nullptr, {glm::dmat4x3(1)}};
+        spoil(snapshot, drawable);
+        snapshot.drawables = std::make_shared<DrawableList>(1, std::make_shared<Drawable>(drawable));
+        EXPECT_NE(error_from([&] { RayCaster{snapshot}; }), "");
+        return error_from([&] { on_cpu(snapshot, {.width = 2, .height = 2, .samples = 1}); });
+    };
+    const Material torn{.color_texture = {std::make_shared<Bitmap>(Bitmap{8, 8, {1, 2, 3, 4}})}};
+    EXPECT_THAT(error_with([](Snapshot& s, Drawable&) { s.camera.fov = 0; }), HasSubstr("fov"));
+    EXPECT_THAT(error_with([](Snapshot& s, Drawable&) { s.lights = {{.intensity = NAN}}; }), HasSubstr("light 0"));
+    EXPECT_THAT(error_with([](Snapshot& s, Drawable&) { s.crowds = {nullptr}; }), HasSubstr("crowd"));
+    EXPECT_THAT(error_with([](Snapshot&, Drawable& d) { d.mesh = nullptr; }), HasSubstr("no mesh"));
+    EXPECT_THAT(error_with([](Snapshot&, Drawable& d) { d.transforms[0][3].x = NAN; }), HasSubstr("transform"));
+    EXPECT_THAT(error_with([&](Snapshot&, Drawable& d) { d.material = std::make_shared<Material>(torn); }),
+                HasSubstr("texture"));
+}
+
 TEST(Tracer, BothAcceleratorsGiveTheSamePicture) {
     const auto picture = [](AcceleratorType type) {
         return on_cpu(caustic_stage(), {.width = 33, .height = 17, .samples = 9, .accelerator = type}).radiance.values;

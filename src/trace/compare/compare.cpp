@@ -7,6 +7,7 @@
 #include <dewdrop/compare.hpp>
 
 #include "core/fail.hpp"
+#include "core/limits.hpp"
 #include "trace/compare/flip.hpp"
 
 namespace dewdrop {
@@ -78,9 +79,7 @@ ImageDifference compare_images(const Image& image, const Image& reference, const
              reference.width, reference.height);
     }
     if (options.block_size == 0) fail("the block size is 0; expected 1 or more pixels");
-    if (!(options.pixels_per_degree >= 1 && options.pixels_per_degree <= 500)) {
-        fail("the pixels per degree are {}; expected 1 to 500", options.pixels_per_degree);
-    }
+    check_range("the number of pixels per degree", options.pixels_per_degree, 1, 500);
     const ColorImage a = colors_of(image, "image");
     const ColorImage b = colors_of(reference, "reference");
     const uint32_t whole = std::max(a.width, a.height);

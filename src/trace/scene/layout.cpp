@@ -9,7 +9,6 @@
 #include "core/fail.hpp"
 #include "scene/deform.hpp"
 #include "scene/unit_vector.hpp"
-#include "scene/validate.hpp"
 
 namespace dewdrop::trace {
 namespace {
@@ -44,7 +43,6 @@ std::vector<CopyGroup> group_copies(const DrawableList& drawables, size_t copy_b
     std::map<std::tuple<const Mesh*, const Pose*, bool>, size_t> known;
     for (uint32_t index = 0; index < drawables.size(); ++index) {
         const Drawable* drawable = drawables[index].get();
-        if (!drawable || !drawable->mesh || !drawable->material) fail("drawable {} has no mesh or no material", index);
         if (drawable->transforms.empty() || drawable->mesh->indices.empty()) continue;
         const bool is_filtered = drawable->material->alpha_mode != AlphaMode::opaque;
         const auto [entry, is_new] =
@@ -61,7 +59,6 @@ std::vector<CopyGroup> group_copies(const DrawableList& drawables, size_t copy_b
     }
     tbb::parallel_for(size_t{0}, groups.size(), [&](size_t index) {
         CopyGroup& group = groups[index];
-        validate_layout(*group.mesh);
         if (group.pose) group.mesh = std::make_shared<Mesh>(deform(*group.mesh, *group.pose));
     });
     return groups;

@@ -33,6 +33,7 @@ struct SceneLayout {
 /// How many triangles may be added to the merged shape as further copies of meshes.
 constexpr size_t kMergedCopyBudget = size_t{1} << 19;
 
+/// The drawables must have passed check_drawables().
 SceneLayout lay_out(const DrawableList& drawables, const glm::dvec3& origin, size_t copy_budget = kMergedCopyBudget);
 
 /// A round place near the part of `bounds` that is closest to `viewpoint`. It seldom changes as that moves.
