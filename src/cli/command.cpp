@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include <dewdrop/files.hpp>
+#include "core/files.hpp"
 
 namespace dewdrop::cli {
 namespace {

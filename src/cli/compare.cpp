@@ -1,10 +1,9 @@
-#include <cmath>
-
 #include <fmt/core.h>
 
 #include <dewdrop/compare.hpp>
 
 #include "command.hpp"
+#include "core/error_context.hpp"
 
 namespace dewdrop::cli {
 namespace {
@@ -28,7 +27,9 @@ public:
     void run() override {
         const bool wants_values =
             !heat_map_.empty() && check_output(heat_map_, {".png", ".jpg", ".jpeg", ".exr"}) == ".exr";
-        const ImageDifference difference = measure(load_image(image_), load_image(reference_));
+        const Image image = load_image(image_), reference = load_image(reference_);
+        const ImageDifference difference =
+            with_context(subject(), [&] { return compare_images(image, reference, options_); });
         fmt::print("error {:.5f}\npixel_error {:.5f}\nbias {:.5f}\nflip {:.5f}\n", difference.error,
                    difference.pixel_error, difference.bias, difference.flip);
         std::fflush(stdout);
@@ -43,19 +44,11 @@ public:
     }
 
 private:
-    ImageDifference measure(const Image& image, const Image& reference) const {
-        try {
-            return compare_images(image, reference, options_);
-        } catch (const Error& error) {
-            throw Error(fmt::format("{} against {}: {}", image_, reference_, error.what()));
-        }
-    }
+    std::string subject() const { return image_ + " against " + reference_; }
 
     void check_limit(std::string_view name, double value, const std::optional<double>& limit) const {
-        if (limit && value > *limit) {
-            throw Error(fmt::format("{} against {}: the {} of {:.5g} is over the limit of {}", image_, reference_, name,
-                                    value, *limit));
-        }
+        if (limit && value > *limit)
+            fail("{}: the {} of {:.5g} is over the limit of {}", subject(), name, value, *limit);
     }
 
     std::string image_;

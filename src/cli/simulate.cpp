@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
-#include <dewdrop/files.hpp>
 #include <dewdrop/recording.hpp>
 
+#include "core/fail.hpp"
+#include "core/files.hpp"
+#include "interrupt.hpp"
 #include "json.hpp"
 #include "progress.hpp"
 #include "scene_arguments.hpp"
@@ -37,13 +39,15 @@ public:
         const bool is_csv = check_output(output_, {".csv", ".glb"}) == ".csv";
         if (!stats_path_.empty()) check_writable(stats_path_);
         const Scene scene = scene_.load();
+        catch_interrupts();
         Progress progress;
         const auto show = [&](double time) {
+            if (is_interrupted()) fail("interrupted after {:.1f} of {:g} s; nothing was written", time, seconds_);
             progress.update(time / seconds_, fmt::format("{:.1f} of {:g} s", time, seconds_));
         };
         const RecordOptions options{seconds_, show, print_warning};
         const RecordStats stats = is_csv ? record_csv(scene, output_, options) : write_model(scene, options);
-        if (!stats_path_.empty()) save_text(stats_path_, simulation_report(stats));
+        if (!stats_path_.empty()) write_file(stats_path_, simulation_report(stats));
     }
 
 private:

@@ -2,6 +2,8 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <memory>
+#include <string>
 
 #include <sys/types.h>
 
@@ -22,11 +24,15 @@ public:
     void finish();
 
 private:
-    bool close_and_wait();
+    using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+    /// Returns what went wrong, or "".
+    std::string close_and_wait();
 
     std::filesystem::path path_;
     std::filesystem::path temporary_;
-    std::FILE* input_ = nullptr;
+    File complaints_;  ///< The encoder's standard error.
+    File input_{nullptr, std::fclose};
     pid_t encoder_ = 0;
 };
 

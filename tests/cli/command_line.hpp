@@ -45,6 +45,7 @@ protected:
     std::string read(const std::string& name) const { return read_file(folder / name); }
     nlohmann::json read_json(const std::string& name) const { return nlohmann::json::parse(read(name)); }
     bool has(const std::string& name) const { return exists(folder / name); }
+    bool has_ffmpeg() const { return shell("command -v ffmpeg").status == 0; }
 
     ScratchFolder folder;
 };

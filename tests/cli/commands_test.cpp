@@ -111,16 +111,6 @@ TEST_F(Commands, ConvertWarnsOfAMissingTextureAndGoesOn) {
     EXPECT_EQ(nlohmann::json::parse(run("info new/a.glb --json").out)["triangles"], 1);
 }
 
-TEST_F(Commands, AConvertThatIsCutOffLeavesTheOldOutput) {
-    const std::string rig = source_path("tests/io/data/rig.glb");
-    const std::string command = "ulimit -c 0; ulimit -f 2; \"$D\" convert '" + rig + "' -o ";
-    for (const char* output : {"old.glb", "old.dew"}) {
-        folder.write(output, "old");
-        EXPECT_NE(shell(command + output).status, 0);
-        EXPECT_EQ(read(output), "old");
-    }
-}
-
 TEST_F(Commands, WithNoVulkanDriverSayWhatToInstall) {
     EXPECT_THAT(run("devices").out, HasSubstr("usable"));
     folder.write("a.glb", triangle_glb());

@@ -98,13 +98,18 @@ TEST_F(RenderCommand, GivesFfmpegEveryFrameAndKeepsTheOldVideoIfItFails) {
     EXPECT_THAT(shell(line).err, HasSubstr("ffmpeg"));
     EXPECT_EQ(read("$(a) b.mp4"), stream);
 
+    // As ffmpeg does when the disk fills while it writes the end of the file.
+    fake_ffmpeg("for last; do :; done; head -c 9 >\"${last#file:}\"; cat >/dev/null; echo No space left >&2");
+    EXPECT_THAT(shell(line).err, HasSubstr("ffmpeg failed: No space left"));
+    EXPECT_EQ(read("$(a) b.mp4"), stream);
+
     const Outcome without = shell("PATH=none \"$D\" render wall.toml -o a.mp4");
     EXPECT_EQ(without.status, 1);
     EXPECT_THAT(without.err, HasSubstr("install it"));
 }
 
 TEST_F(RenderCommand, WritesAVideoOfAnOddSize) {
-    if (shell("command -v ffmpeg").status != 0) GTEST_SKIP() << "ffmpeg is not installed";
+    if (!has_ffmpeg()) GTEST_SKIP() << "ffmpeg is not installed";
     render("wall.toml -o a.mp4 --frames 0:4 --fps 24 --size 49x33");
     EXPECT_EQ(shell("ffprobe -v error -show_entries stream=width,r_frame_rate,nb_frames -of csv a.mp4").out,
               "stream,50,24/1,5\n");

@@ -45,6 +45,7 @@ Buffer Allocator::allocate(uint64_t bytes, Memory kind, bool alone) {
 
 std::unique_ptr<DriverMemory> Allocator::allocate_memory(const vk::MemoryRequirements& needs, Memory kind) {
     check_size(needs.size);
+    context_.check_file_size_limit(device_bytes_ + host_bytes_ + needs.size);
     const vk::MemoryAllocateFlagsInfo flags{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
     const vk::MemoryAllocateInfo info{
         .pNext = &flags, .allocationSize = needs.size, .memoryTypeIndex = memory_type(needs.memoryTypeBits, kind)};

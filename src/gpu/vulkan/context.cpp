@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <sys/resource.h>
+
+#include "core/fail.hpp"
 #include "gpu/vulkan/features.hpp"
 
 namespace dewdrop::gpu {
@@ -58,6 +61,7 @@ Context::Context(const DeviceOptions& options) : instance(options.validate) {
     can_draw = has_drawing_features(features) && families[queue_family].queueFlags & vk::QueueFlagBits::eGraphics;
     has_anisotropy = features.get<vk::PhysicalDeviceFeatures2>().features.samplerAnisotropy;
 
+    check_file_size_limit(0);
     const float priority = 1;
     std::vector<vk::DeviceQueueCreateInfo> queues;
     for (const uint32_t family : queue_families)
@@ -67,6 +71,15 @@ Context::Context(const DeviceOptions& options) : instance(options.validate) {
                                     .pQueueCreateInfos = queues.data()});
     queue = device.getQueue(queue_family, 0);
     copy_queue = device.getQueue(queue_families.back(), 0);
+}
+
+void Context::check_file_size_limit(uint64_t bytes) const {
+    constexpr uint64_t kDriversOwnBytes = 16 << 20;
+    rlimit limit{};
+    if (!info.is_gpu && getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes + kDriversOwnBytes > limit.rlim_cur) {
+        fail("{} keeps its memory in a file, which would pass the limit of {} bytes; raise that with ulimit -f",
+             info.name, limit.rlim_cur);
+    }
 }
 
 }  // namespace dewdrop::gpu

@@ -9,6 +9,9 @@ namespace dewdrop::gpu {
 struct Context {
     explicit Context(const DeviceOptions& options);
 
+    /// Throws if lavapipe could not hold this much. It does not notice when its file cannot grow, and dies of SIGBUS.
+    void check_file_size_limit(uint64_t bytes) const;
+
     Instance instance;
     DeviceInfo info;
     vk::PhysicalDeviceLimits limits;
