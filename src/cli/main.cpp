@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdlib>
 
 #include <CLI/CLI.hpp>
@@ -7,6 +8,7 @@
 #include <dewdrop/version.hpp>
 
 #include "command.hpp"
+#include "examples.hpp"
 
 namespace dewdrop::cli {
 namespace {
@@ -40,17 +42,17 @@ void run_command(Command& command, std::optional<size_t> threads) {
         setenv("LP_NUM_THREADS", std::to_string(*threads).c_str(), 1);  // Mesa's software driver has its own pool.
     }
     command.run();
-    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
 }
 
 void run_command_line(int argc, char** argv) {
     CLI::App app("Dewdrop simulates, draws and path traces 3D scenes, with or without a GPU.", "dewdrop");
     app.set_version_flag("--version", "dewdrop " DEWDROP_VERSION);
     app.require_subcommand(0, 1);
+    app.footer(examples_of(""));
     std::optional<size_t> threads;
     std::map<const CLI::App*, std::unique_ptr<Command>> commands;
     for (const CommandEntry& entry : kCommands) {
-        CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary);
+        CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary)->footer(examples_of(entry.name));
         Arguments arguments(*subcommand);
         (commands[subcommand] = entry.make())->declare(arguments);
         arguments.integer("--threads", threads, 1, kMaxThreads, "CPU threads to use (default: all)");
@@ -106,7 +108,9 @@ void Arguments::option(const std::string& names, const std::string& value, const
 int main(int argc, char** argv) {
     using namespace dewdrop::cli;
     try {
+        std::signal(SIGXFSZ, SIG_IGN);  // A file that passes its limit is then a failed write, which is cleaned up.
         run_command_line(argc, argv);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw dewdrop::Error("cannot write to standard output");
         return EXIT_SUCCESS;
     } catch (const UsageError& error) {
         std::fprintf(stderr, "dewdrop: %s\nAdd --help to see the options.\n", error.what());
