@@ -8,3 +8,5 @@ target_link_libraries(dewdrop PRIVATE
 dewdrop_compile_options(dewdrop)
 # Nothing here is hot, and CLI11 and the JSON library compile in half the time unoptimised.
 target_compile_options(dewdrop PRIVATE -Og)
+# They also take far longer to read than these files, so they are read once for all of them.
+set_target_properties(dewdrop PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

@@ -2,7 +2,6 @@
 #include <cstdlib>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
 #include <tbb/global_control.h>
 
 #include <dewdrop/version.hpp>
@@ -70,39 +69,6 @@ void run_command_line(int argc, char** argv) {
 }
 
 }  // namespace
-
-void Arguments::required(const std::string& names, const std::string& value, std::string& out,
-                         const std::string& help) {
-    app_.add_option(names, out, help)->type_name(value)->required();
-}
-
-void Arguments::flag(const std::string& names, bool& out, const std::string& help) {
-    app_.add_flag_callback(
-        names, [&out] { out = true; }, help);
-}
-
-void Arguments::repeated(const std::string& names, const std::string& value, std::vector<std::string>& out,
-                         const std::string& help) {
-    const auto keep = [&out](const CLI::results_t& results) {
-        out = results;
-        return true;
-    };
-    app_.add_option(names, keep, help)->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-}
-
-void Arguments::option(const std::string& names, const std::string& value, const std::string& help,
-                       const std::function<void(const std::string&)>& parse) {
-    const auto parse_last = [names, parse](const CLI::results_t& results) {
-        try {
-            parse(results.back());
-        } catch (const UsageError& error) {
-            throw UsageError(fmt::format("{}: {}", names, error.what()));
-        }
-        return true;
-    };
-    app_.add_option(names, parse_last, help)->type_name(value)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-}
-
 }  // namespace dewdrop::cli
 
 int main(int argc, char** argv) {

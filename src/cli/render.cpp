@@ -18,22 +18,10 @@
 namespace dewdrop::cli {
 namespace {
 
-constexpr int64_t kMaxPictureSide = 16384;
 constexpr int64_t kMaxFrameNumber = 999'999'999;
 
-using IntegerPair = std::pair<int64_t, int64_t>;
-
-IntegerPair parse_pair(const std::string& text, std::string_view separators, int64_t low, int64_t high) {
-    const size_t middle = text.find_first_of(separators);
-    if (middle == std::string::npos) {
-        throw UsageError(fmt::format("expected two numbers joined by \"{}\", found \"{}\"", separators[0], text));
-    }
-    return {Arguments::parse_integer(text.substr(0, middle), low, high),
-            Arguments::parse_integer(text.substr(middle + 1), low, high)};
-}
-
 IntegerPair parse_frames(const std::string& text) {
-    const IntegerPair range = parse_pair(text, ":", 0, kMaxFrameNumber);
+    const IntegerPair range = Arguments::parse_pair(text, ":", 0, kMaxFrameNumber);
     if (range.second < range.first) throw UsageError("the last frame comes before the first");
     return range;
 }
@@ -46,12 +34,6 @@ std::vector<Pass> parse_passes(const std::string& text) {
         if (std::ranges::count(passes, pass) == 0) passes.push_back(pass);
     }
     return passes;
-}
-
-std::string parse_device(const std::string& text) {
-    const bool is_index = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
-    if (is_index || text == "auto" || text == "cpu" || text == "gpu") return text;
-    throw UsageError(fmt::format("expected auto, cpu, gpu or an index from `dewdrop devices`, found \"{}\"", text));
 }
 
 class RenderCommand : public Command {
@@ -72,8 +54,7 @@ public:
             }
         }
         arguments.choice("--mode", mode_names_, mode_, "How to draw (default: realtime)");
-        arguments.option("--size", "WxH", "Pixels (default: the scene's, or 1280x720)",
-                         [this](const std::string& text) { size_ = parse_pair(text, "xX", 1, kMaxPictureSide); });
+        arguments.size(size_, 1, "Pixels (default: the scene's, or 1280x720)");
         arguments.integer("--spp", settings_.samples, 1, INT32_MAX, "Samples per pixel");
         arguments.option("--passes", "NAME,...",
                          "Also write depth, normal, albedo, diffuse, specular, ao, shadow, id, motion",
@@ -83,8 +64,7 @@ public:
             "Real time: anaglyph, dubois, side-by-side, over-under, interlaced, frame-sequential, left or right",
             [this](const std::string& text) { stereo_ = StereoChoice(text); });
         declare_time(arguments);
-        arguments.option("--device", "auto|cpu|gpu|INDEX", "Where to draw",
-                         [this](const std::string& text) { settings_.device = parse_device(text); });
+        arguments.device(settings_.device);
         arguments.flag("--validate", settings_.validate, "Run Vulkan's validation layers");
         arguments.integer("--seed", settings_.seed, 0, INT64_MAX, "For the modes that use random numbers");
         arguments.text("--stats", "FILE.json", stats_path_, "Write timings and counts, as medians over the frames");

@@ -21,12 +21,14 @@ struct SceneArguments {
         arguments.repeated("--set", "KEY=VALUE", overrides, "Override a scene key, such as camera.fov=30; repeatable");
     }
 
-    Scene load() const {
+    const std::vector<std::string>& checked_overrides() const {
         for (const std::string& entry : overrides) {
             if (entry.find('=') == std::string::npos) throw UsageError("--set: expected KEY=VALUE, found " + entry);
         }
-        return load_scene(path, {overrides, print_warning});
+        return overrides;
     }
+
+    Scene load() const { return load_scene(path, {checked_overrides(), print_warning}); }
 };
 
 }  // namespace dewdrop::cli

@@ -16,9 +16,8 @@ class ViewCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         scene_.declare(arguments);
-        arguments.option("--size", "WxH", "Pixels of the window (default: to suit the screen)",
-                         [this](const std::string& text) { words_.push_back("size=" + checked_size(text)); });
-        arguments.text("--device", "auto|cpu|gpu|INDEX", device_, "Where to draw (default: auto)");
+        arguments.size(size_, 64, "Pixels of the window (default: to suit the screen)");
+        arguments.device(device_);
         arguments.number("--time", "SECONDS", time_, 0, kMaxSeconds, "The time to start at (default: 0)");
         arguments.flag("--paused", paused_, "Start without playing");
         arguments.choice("--stereo",
@@ -50,29 +49,20 @@ private:
         return value != nullptr && *value != '\0';
     }
 
-    static std::string checked_size(const std::string& text) {
-        constexpr int64_t kShortest = 64, kLongest = 16384;
-        const size_t cross = text.find_first_of("xX");
-        if (cross == std::string::npos) throw UsageError(fmt::format("expected WxH, found \"{}\"", text));
-        return fmt::format("{}x{}", Arguments::parse_integer(text.substr(0, cross), kShortest, kLongest),
-                           Arguments::parse_integer(text.substr(cross + 1), kShortest, kLongest));
-    }
-
     void gather_words() {
         const size_t threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
         words_.insert(words_.end(), {"scene=" + scene_.path, "device=" + device_, "screenshots=" + screenshots_,
                                      fmt::format("time={}", time_), fmt::format("stereo={}", static_cast<int>(stereo_)),
                                      fmt::format("threads={}", threads)});
-        for (const std::string& entry : scene_.overrides) {
-            if (entry.find('=') == std::string::npos) throw UsageError("--set: expected KEY=VALUE, found " + entry);
-            words_.push_back("set=" + entry);
-        }
+        for (const std::string& entry : scene_.checked_overrides()) words_.push_back("set=" + entry);
+        if (size_) words_.push_back(fmt::format("size={}x{}", size_->first, size_->second));
         if (ui_scale_) words_.push_back(fmt::format("ui-scale={}", *ui_scale_));
         if (paused_) words_.emplace_back("paused");
         if (validate_) words_.emplace_back("validate");
     }
 
     SceneArguments scene_;
+    std::optional<IntegerPair> size_;
     std::string device_ = "auto";
     double time_ = 0;
     bool paused_ = false;

@@ -1,6 +1,6 @@
 #include "render/lens.hpp"
 
-#include "core/fail.hpp"
+#include "scene/validate_snapshot.hpp"
 
 namespace dewdrop::render {
 namespace {
@@ -8,15 +8,6 @@ namespace {
 /// Depths keep their full precision over 30 octaves, so the near plane can be this small a share of the farthest point.
 constexpr double kNearShare = 0x1p-22;
 constexpr double kDeepestShare = 0x1p-29;
-
-void check(const Camera& camera) {
-    const double sum = glm::length(camera.position) + glm::length(camera.rotation) + camera.ortho_height + camera.near;
-    if (!std::isfinite(sum) || glm::length(camera.rotation) == 0)
-        fail("the camera's pose must be finite, with a unit rotation");
-    if (camera.ortho_height <= 0 && !(camera.fov > 0 && camera.fov < 180)) {
-        fail("the camera's fov is {}; it must be between 0 and 180 degrees", camera.fov);
-    }
-}
 
 }  // namespace
 
@@ -70,7 +61,7 @@ glm::dvec2 Lens::distances_to(const Bounds& box) const {
 }
 
 Lens camera_lens(const Camera& camera, glm::uvec2 size, const Bounds& scene) {
-    check(camera);
+    validate(camera);
     Lens lens{.position = camera.position,
               .axes = glm::mat3_cast(glm::normalize(camera.rotation)),
               .size = size,

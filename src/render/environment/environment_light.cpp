@@ -5,8 +5,8 @@
 
 #include <glm/gtc/constants.hpp>
 
-#include "core/fail.hpp"
 #include "render/environment/prefilter.hpp"
+#include "scene/validate_snapshot.hpp"
 
 namespace dewdrop::render {
 namespace {
@@ -22,10 +22,7 @@ uint32_t background_width(const Image& image) {
 }  // namespace
 
 void EnvironmentLight::update(const Environment& environment) {
-    const vec3 backdrop = environment.backdrop.value_or(environment.color);
-    if (!std::isfinite(glm::length(environment.color) + glm::length(backdrop) + environment.rotation)) {
-        fail("the environment's colour, backdrop and rotation must be finite");
-    }
+    validate(environment);
     if (environment.image != filtered_.source) filtered_ = environment.image ? filter(environment.image) : Filtered();
     const bool shows_image = environment.image && !environment.backdrop && !environment.transparent;
     const uint32_t width = shows_image ? background_width(*environment.image) : 0;
@@ -36,7 +33,8 @@ void EnvironmentLight::update(const Environment& environment) {
     record_ = {.reflections = environment.image ? filtered_.reflections.index() : kNoTexture,
                .color = max(environment.color, 0.0f),
                .first_rough_level = float(filtered_.first_rough_level),
-               .background_color = environment.transparent ? vec3(0) : max(backdrop, 0.0f),
+               .background_color =
+                   environment.transparent ? vec3(0) : max(environment.backdrop.value_or(environment.color), 0.0f),
                .background = shows_image ? filtered_.background.index() : kNoTexture,
                .turn = {std::cos(angle), std::sin(angle)},
                .background_alpha = environment.transparent ? 0.0f : 1.0f,

@@ -4,6 +4,7 @@
 
 #include "cluster_lights.comp.hpp"
 #include "core/fail.hpp"
+#include "scene/validate_snapshot.hpp"
 
 namespace dewdrop::render {
 namespace {
@@ -16,15 +17,6 @@ constexpr size_t kMostEndlessLights = 1 << 14;
 constexpr uint32_t kLeastTileShift = 5;
 /// Tiles grow until the clusters' bits fit in this.
 constexpr uint64_t kMostClusterBytes = 128 << 20;
-
-void check_light(const Light& light, size_t index) {
-    const double sum = glm::dot(light.position, light.position) + glm::dot(light.color, vec3(light.intensity)) +
-                       light.range + light.inner_angle + light.outer_angle;
-    if (!std::isfinite(sum)) fail("light {} has a value that is not finite", index);
-    if (light.type != LightType::point && !std::isnormal(glm::dot(light.direction, light.direction))) {
-        fail("light {} needs a direction of unit length", index);
-    }
-}
 
 bool has_range(const Light& light) {
     return light.type != LightType::directional && light.range > 0;
@@ -100,7 +92,7 @@ void LightList::update(std::span<const Light> scene_lights, const std::optional<
     std::vector<vec4> spheres;
     for (size_t index = 0; index < lights.size(); ++index) {
         const Light& light = lights[index];
-        check_light(light, index);
+        validate(light, index);
         in_view[index] = light.intensity > 0;
         if (!in_view[index] || !has_range(light)) continue;
         const vec4 sphere = sphere_of(light, origin);
