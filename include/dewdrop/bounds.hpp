@@ -7,7 +7,7 @@
 
 namespace dewdrop {
 
-/// An axis-aligned box, in metres. It starts empty.
+/// An axis-aligned box, in metres. It starts empty, and has no center or size until it includes something.
 struct Bounds {
     glm::dvec3 min{std::numeric_limits<double>::infinity()};
     glm::dvec3 max{-std::numeric_limits<double>::infinity()};

@@ -25,7 +25,7 @@ struct ImageDifference {
 /// Compares linear colours, ignoring alpha. Throws if the sizes differ or a value is not finite.
 ImageDifference compare_images(const Image& image, const Image& reference, const CompareOptions& options = {});
 
-/// Shows the first channel from black at 0, through purple and orange, to pale yellow at 1.
-Bitmap heat_map(const Image& values);
+/// Shows the first channel from black at 0, through purple and orange, to pale yellow at 1. Throws if it is empty.
+Bitmap make_heat_map(const Image& values);
 
 }  // namespace dewdrop

@@ -72,7 +72,7 @@ struct CrowdOptions {
     std::vector<std::string> clips;  ///< Names or indices, shared out evenly. With none, the model's first clip.
     /// Metres per second at a speed and scale of 1: one number for all of the clips, or one for each.
     std::vector<float> travel{0};
-    Spread phase{0, 1};
+    Spread phase{0, 1};  ///< These three are as in Character.
     Spread speed{1, 1};
     Spread scale{1, 1};
     std::optional<Spread> heading;  ///< Degrees anticlockwise from +Z. Unset is any when scattered, and otherwise 0.
@@ -83,6 +83,8 @@ struct CrowdOptions {
 /// Bakes the clips and places the characters, the same way on every run. The model's lights and cameras are left out.
 /// Throws for an option that cannot be met, such as a clip that the model lacks.
 Crowd make_crowd(const Model& model, const CrowdOptions& options = {});
+
+// These take a crowd that is valid, as make_crowd's are, and one of its characters.
 
 /// From the character's space to the world at `time` seconds.
 Transform placement_of(const Crowd& crowd, const Character& character, double time);

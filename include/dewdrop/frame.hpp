@@ -24,10 +24,11 @@ enum class Pass : uint8_t {
 
 /// How radiance becomes a picture for a screen.
 struct DisplayOptions {
-    float exposure = 0;          ///< In stops: each doubles the brightness.
+    float exposure = 0;          ///< In stops, -64 to 64: each doubles the brightness.
     bool auto_exposure = false;  ///< First scales the picture's average to mid-grey, for scenes in lux and candela.
 };
 
+/// The time that one stage of a frame took, such as "shadows". Names may change between releases.
 struct PassTime {
     std::string name;
     double milliseconds = 0;
@@ -40,7 +41,7 @@ struct FrameStats {
     std::map<std::string, double> counts;  ///< Such as "triangles"; the manual lists them.
 };
 
-/// What any of the renderers gives.
+/// What any of the renderers gives. An image that was not asked for is empty.
 struct Frame {
     Image radiance;  ///< Linear RGBA with no exposure, bloom or tone map. Colour is multiplied by alpha.
     Bitmap picture;  ///< Exposed and tone mapped.

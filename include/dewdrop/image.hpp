@@ -13,6 +13,7 @@ struct Image {
     uint32_t channels = 0;  ///< 1 to 4: one value, two, RGB or RGBA.
     std::vector<float> values;
 
+    /// The first channel of a pixel, which must be inside the image.
     float* at(uint32_t x, uint32_t y) { return &values[(size_t{y} * width + x) * channels]; }
     const float* at(uint32_t x, uint32_t y) const { return &values[(size_t{y} * width + x) * channels]; }
 };
@@ -24,10 +25,12 @@ struct Bitmap {
     std::vector<uint8_t> rgba;
 };
 
+// These throw an Error that names the file if it cannot be read or written. Saving makes folders as needed.
+
 /// Reads EXR or Radiance HDR as it is, and PNG, JPEG or WebP decoded from sRGB.
 Image load_image(const std::filesystem::path& path);
 
-/// Reads PNG, JPEG or WebP.
+/// Reads PNG, JPEG, WebP, TGA or BMP.
 Bitmap load_bitmap(const std::filesystem::path& path);
 
 /// Writes a 32-bit float EXR. A failure leaves any older file intact.

@@ -16,13 +16,13 @@ enum class LightType : uint8_t { directional, point, spot };
 /// the squared distance for point and spot lights.
 struct Light {
     LightType type = LightType::directional;
-    glm::vec3 color{1};
+    glm::vec3 color{1};  ///< Linear; multiplies the intensity.
     float intensity = 1;
     glm::dvec3 position{0};         ///< Metres.
     glm::vec3 direction{0, -1, 0};  ///< The way the light travels; unit length.
     float range = 0;                ///< Metres. Light is scaled by clamp(1 - (distance / range)^4, 0, 1); 0 is endless.
     float inner_angle = 0;          ///< Spot: degrees from the axis at which fading starts,
-    float outer_angle = 45;         ///< and at which it ends.
+    float outer_angle = 45;         ///< and at which it ends, at most 90.
     bool shadows = true;
 
     bool operator==(const Light&) const = default;
@@ -30,7 +30,7 @@ struct Light {
 
 /// Light from all around, infinitely far away: `color` times `image`, if there is one.
 struct Environment {
-    glm::vec3 color{0};
+    glm::vec3 color{0};  ///< Radiance. It starts black, so set it to 1 to use an image as it is.
     /// Equirectangular radiance. The top row is +Y, the middle of the image is +X, and +Z is to the right of it.
     std::shared_ptr<const Image> image;
     float rotation = 0;  ///< Degrees, anticlockwise about +Y.

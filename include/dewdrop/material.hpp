@@ -31,6 +31,7 @@ struct Texture {
 enum class AlphaMode : uint8_t { opaque, mask, blend };
 
 /// glTF's metallic-roughness material and its extensions. Colours are linear; each texture multiplies its factor.
+/// Numbers run from 0 to 1, except for lengths, `emission`, `ior` and `normal_scale`.
 struct Material {
     std::string name;
 
@@ -53,13 +54,13 @@ struct Material {
     glm::vec3 emission{0};     ///< Radiance.
     Texture emission_texture;  ///< sRGB.
 
-    float ior = 1.5f;
+    float ior = 1.5f;          ///< The index of refraction, at least 1.
     float specular = 1;        ///< Strength of a dielectric's reflection; 0 makes it exactly Lambertian.
     Texture specular_texture;  ///< Alpha.
     glm::vec3 specular_color{1};
     Texture specular_color_texture;  ///< sRGB.
 
-    float transmission = 0;
+    float transmission = 0;        ///< The share of light that passes through, as in glass.
     Texture transmission_texture;  ///< Red.
     float thickness = 0;           ///< In the mesh's units; 0 is a thin wall that does not bend light.
     Texture thickness_texture;     ///< Green.

@@ -31,15 +31,16 @@ struct Attribute {
     std::vector<float> values;  ///< Vertex by vertex.
 };
 
-/// Triangles with one material. Each attribute is empty or has an entry per position.
+/// Triangles with one material. Each attribute is empty or has an entry per position. Whatever first uses a mesh
+/// throws if that is not so, an index is out of range, or a position is not finite.
 struct Mesh {
-    std::vector<uint32_t> indices;  ///< Three per triangle, anticlockwise seen from the front.
-    std::vector<glm::vec3> positions;
-    std::vector<glm::vec3> normals;   ///< Unit length. With none, each triangle is shaded flat.
-    std::vector<glm::vec4> tangents;  ///< The bitangent is cross(normal, xyz) * w. Normal maps need them.
-    std::array<std::vector<glm::vec2>, 2> uvs;
-    std::vector<glm::vec4> colors;  ///< Linear; multiplies the material's colour.
-    std::vector<float> access;      ///< Baked ambient occlusion: 1 is open, 0 is closed. Dims ambient light only.
+    std::vector<uint32_t> indices;              ///< Three per triangle, anticlockwise seen from the front.
+    std::vector<glm::vec3> positions;           ///< Metres, unless a transform scales them.
+    std::vector<glm::vec3> normals;             ///< Unit length. With none, each triangle is shaded flat.
+    std::vector<glm::vec4> tangents;            ///< The bitangent is cross(normal, xyz) * w. Normal maps need them.
+    std::array<std::vector<glm::vec2>, 2> uvs;  ///< (0, 0) is the top left corner of a texture.
+    std::vector<glm::vec4> colors;              ///< Linear; multiplies the material's colour.
+    std::vector<float> access;  ///< Baked ambient occlusion: 1 is open, 0 is closed. Dims ambient light only.
     std::vector<Attribute> attributes;
 
     uint32_t influences_per_vertex = 0;  ///< At most 8.

@@ -29,8 +29,8 @@ struct Node {
 
     std::vector<Part> parts;
     std::vector<Transform> instances;  ///< If any, the parts are drawn once at each, relative to the node.
-    std::optional<uint32_t> skin;
-    std::vector<float> morph_weights;
+    std::optional<uint32_t> skin;      ///< Index into the skins. Only its joints then place the parts that it moves.
+    std::vector<float> morph_weights;  ///< At rest, one for each morph target of the parts.
 
     std::optional<Light> light;    ///< Placed relative to the node.
     std::optional<Camera> camera;  ///< Placed relative to the node.
@@ -46,7 +46,7 @@ enum class Interpolation : uint8_t { step, linear, cubic };
 
 /// The keys of one property of one node.
 struct Track {
-    uint32_t node = 0;
+    uint32_t node = 0;  ///< Index into the nodes.
     Property property = Property::position;
     Interpolation interpolation = Interpolation::linear;
     std::vector<float> times;  ///< Seconds, rising.
@@ -67,7 +67,8 @@ struct Model {
     std::vector<Clip> clips;
 };
 
-/// Reads and checks a model file, choosing the format by its extension.
+/// Reads and checks a model file, choosing the format by its extension. Throws an Error that names the file and the
+/// place in it. A texture that cannot be read is left out, with a warning.
 Model load_model(const std::filesystem::path& path, const WarningHandler& on_warning = {});
 
 /// Writes a .glb file with its textures inside, or a .ply file of its triangles at rest.

@@ -16,7 +16,7 @@ struct Primitive {
     double height = 2;    ///< Of a capsule along Y, from tip to tip; at least twice its radius.
 };
 
-/// Triangles with normals, tangents and one UV set.
+/// Triangles with normals, tangents and one UV set. Throws for a length that is out of range.
 Mesh make_mesh(const Primitive& primitive);
 
 }  // namespace dewdrop

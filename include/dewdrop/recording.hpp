@@ -6,13 +6,13 @@
 
 #include <dewdrop/scene.hpp>
 
-// Running a scene's physics without drawing it.
+// Running a scene's physics without drawing it. Both functions throw for a scene that a Simulation would refuse.
 
 namespace dewdrop {
 
 struct RecordOptions {
-    double seconds = 1;                       ///< Rounded up to whole steps.
-    std::function<void(double)> on_progress;  ///< Gets the seconds simulated so far.
+    double seconds = 1;                       ///< Rounded up to whole steps, of which there may be 10 million.
+    std::function<void(double)> on_progress;  ///< Gets the seconds simulated so far. Throw from it to stop.
     WarningHandler on_warning;
 };
 
@@ -27,7 +27,7 @@ struct RecordStats {
 
 /// After each step, writes `time,name,x,y,z,qx,qy,qz,qw,vx,vy,vz` for each dynamic body that has a name: the object's
 /// position and rotation, and the velocity of its centre of mass. A failure leaves any older file intact.
-RecordStats record_csv(const Scene& scene, const std::filesystem::path& path, const RecordOptions& options);
+RecordStats record_csv(const Scene& scene, const std::filesystem::path& path, const RecordOptions& options = {});
 
 struct RecordedModel {
     Model model;
@@ -36,6 +36,6 @@ struct RecordedModel {
 
 /// The scene's visible objects and cloths, with one clip of all their motion. Objects have a key for each step in which
 /// they move; a cloth has up to 256 morph targets.
-RecordedModel record_model(const Scene& scene, const RecordOptions& options);
+RecordedModel record_model(const Scene& scene, const RecordOptions& options = {});
 
 }  // namespace dewdrop

@@ -77,7 +77,8 @@ public:
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
 
-    /// Draws a frame and waits for it.
+    /// Draws a frame and waits for it. Throws for an option or a part of the snapshot that is not valid, and if the
+    /// device runs out of memory or is lost.
     Frame render(const Snapshot& snapshot, const RenderOptions& options = {});
 
     /// Draws a frame, and leaves its images to be read back while the next is drawn. The result may be taken on any

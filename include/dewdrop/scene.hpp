@@ -32,6 +32,7 @@ struct Attachment {
     std::string joint;   ///< The name of a node of its model; empty is the object itself.
 };
 
+/// A model or a shape in a scene. Its id in the id pass is its place in Scene::objects, from 1.
 struct Object {
     std::string name;
     std::shared_ptr<const Model> model;
@@ -50,7 +51,7 @@ struct Object {
 
 struct SceneEmitter {
     Emitter emitter;
-    glm::dvec3 position{0};
+    glm::dvec3 position{0};  ///< Metres, from what it is attached to or else from the origin.
     glm::dquat rotation{1, 0, 0, 0};
     std::optional<Attachment> attachment;
 };
@@ -59,11 +60,11 @@ struct CameraKey {
     double time = 0;  ///< Seconds.
     glm::dvec3 position{0};
     std::optional<glm::dvec3> target;  ///< Unset is the camera's own.
-    std::optional<double> fov;
+    std::optional<double> fov;         ///< Degrees.
 };
 
 /// What a scene says about its Camera. What is unset comes from the first camera in a model, or else is chosen so that
-/// the picture holds the whole scene.
+/// the picture holds the whole scene. Units are as in Camera.
 struct SceneCamera {
     std::string node;  ///< The name of the node whose camera to take in place of the first.
     std::optional<glm::dvec3> position;
@@ -97,7 +98,7 @@ struct Scene {
     std::vector<SceneJoint> joints;
     std::vector<SceneCloth> cloths;
     physics::WorldSettings physics;
-    RenderOptions render;
+    RenderOptions render;  ///< What the scene asks for; pass it to Renderer::render.
 };
 
 struct SceneLoadOptions {
@@ -107,7 +108,8 @@ struct SceneLoadOptions {
     std::function<void(const std::filesystem::path&)> on_file;
 };
 
-/// Reads a .toml scene file and the files that it names, or any model file as a scene of one object.
+/// Reads a .toml scene file and the files that it names, or any model file as a scene of one object. Throws an
+/// Error that names the file, the line and the key.
 Scene load_scene(const std::filesystem::path& path, const SceneLoadOptions& options = {});
 
 }  // namespace dewdrop

@@ -61,10 +61,10 @@ struct ScenePin {
 
 struct SceneCloth {
     std::string name;
-    std::shared_ptr<const Model>
-        model;  ///< If null, a grid as physics::ClothMesh::grid makes it, with UVs from 0 to 1.
-    glm::vec2 size{1};
-    glm::uvec2 resolution{32};
+    /// If null, a grid as physics::ClothMesh::grid makes it, with UVs from 0 to 1.
+    std::shared_ptr<const Model> model;
+    glm::vec2 size{1};                         ///< Of the grid, in metres.
+    glm::uvec2 resolution{32};                 ///< Vertices along each side of the grid, at least 2.
     std::shared_ptr<const Material> material;  ///< Replaces those of the model. Cloth is always drawn two-sided.
     Transform transform;
     physics::Fabric fabric;

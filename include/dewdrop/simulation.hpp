@@ -20,7 +20,7 @@ public:
 
     /// The scene at `time` seconds, for a picture whose width is `aspect` times its height. The result does not depend
     /// on earlier calls, but shares with the last one whatever has not moved. Physics is stepped from 0 up to
-    /// `time`, so rising times cost least.
+    /// `time`, so rising times cost least. Throws for a time that is not finite or takes over 10 million steps.
     Snapshot snapshot(double time = 0, double aspect = 16.0 / 9.0);
 
     /// Seconds until every clip and the camera's path or orbit have played once, and at least 5 if there are dynamic

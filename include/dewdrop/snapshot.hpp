@@ -29,7 +29,7 @@ struct Pose {
     std::vector<glm::vec3> normals;  ///< Used only if the mesh has normals.
 };
 
-/// One mesh with one material, at one place or many.
+/// One mesh with one material, at one place or many. Neither is null.
 struct Drawable {
     std::shared_ptr<const Mesh> mesh;
     std::shared_ptr<const Material> material;
@@ -45,7 +45,7 @@ using DrawableList = std::vector<std::shared_ptr<const Drawable>>;
 /// Everything that a renderer needs to know about one instant.
 ///
 /// What is behind a pointer never changes, so renderers take an equal pointer to mean equal contents and do no work
-/// for it. To move an object, make a new list with a new Drawable for it, and share the others.
+/// for it. To move an object, make a new list with a new Drawable for it, and share the others; a Stage does that.
 struct Snapshot {
     double time = 0;  ///< Seconds.
     Camera camera;
@@ -57,7 +57,8 @@ struct Snapshot {
     std::vector<Effect> effects;  ///< Particles, each as it is at `time`.
 };
 
-/// The box around every posed vertex. For a drawable with many copies it may be somewhat larger.
+/// The box around every posed vertex. For a drawable with many copies it may be somewhat larger. The drawables must
+/// be valid, which is not checked here.
 Bounds bounds_of(const DrawableList& drawables);
 
 }  // namespace dewdrop

@@ -30,7 +30,7 @@ struct TerrainLayer {
     Band slope;      ///< Degrees from level.
     /// If set, one of its channels is stretched over the terrain, with the top row at -Z, and scales the layer's cover.
     std::shared_ptr<const Bitmap> mask;
-    uint32_t mask_channel = 0;
+    uint32_t mask_channel = 0;  ///< 0 to 3: red, green, blue or alpha.
 };
 
 /// A grid of heights, centred on the origin. Each cell is two flat triangles, which meet along the diagonal from its
@@ -57,26 +57,28 @@ struct HeightmapOptions {
 };
 
 /// Reads a grey PNG or EXR, raw little-endian samples (.raw of 8 or 16 bits, .r16, or .r32 of floats), or an SRTM .hgt.
-/// The top row is at -Z. Voids, and floats that are not finite, are filled from around them.
+/// The top row is at -Z. Voids, and floats that are not finite, are filled from around them. Throws for a file
+/// that cannot be read or has over Terrain::kMaxSamples along a side.
 Terrain load_terrain(const std::filesystem::path& path, const HeightmapOptions& options = {});
 
 struct LandscapeOptions {
-    glm::uvec2 samples{513};
+    glm::uvec2 samples{513};    ///< Along X and Z, 2 to Terrain::kMaxSamples.
     glm::dvec2 size{2048};      ///< Metres.
-    glm::dvec2 height{0, 300};  ///< Of the lowest and the highest point.
+    glm::dvec2 height{0, 300};  ///< Metres, of the lowest and the highest point.
     double feature_size = 900;  ///< Metres between the largest hills.
     double ruggedness = 0.5;    ///< From rolling hills at 0 to sharp ridges at 1.
     double clearing = 0;        ///< Metres from the origin within which the land is level at the lowest height.
     uint64_t seed = 0;
 };
 
-/// Procedural hills. More samples give the same land in more detail.
+/// Procedural hills. More samples give the same land in more detail. Throws for an option that is out of range.
 Terrain make_terrain(const LandscapeOptions& options = {});
 
 /// Replaces each height by the mean of itself and its eight neighbours, or those of them that it has, `passes` times.
-void smooth(Terrain& terrain, uint32_t passes = 1);
+void smooth_terrain(Terrain& terrain, uint32_t passes = 1);
 
-/// The height of the surface that is drawn, traced and collided with. Outside the terrain, that of its nearest edge.
+/// The height in metres of the surface that is drawn, traced and collided with. Outside the terrain, that of its
+/// nearest edge. `heights` must match `samples`, which is not checked here.
 double height_at(const Terrain& terrain, double x, double z);
 
 }  // namespace dewdrop

@@ -24,6 +24,7 @@ struct TraceProgress {
     double seconds_left = 0;
 };
 
+/// How one image is traced. Any of it may change from image to image.
 struct TraceOptions {
     static constexpr uint32_t kMaxSamples = 1U << 24;
     static constexpr uint32_t kMaxBounces = 4096;
@@ -32,7 +33,7 @@ struct TraceOptions {
     uint32_t width = 1280;  ///< Pixels, at most 16,384 each way.
     uint32_t height = 720;
     TraceMethod method = TraceMethod::path;
-    uint32_t samples = 256;  ///< Per pixel.
+    uint32_t samples = 256;  ///< Per pixel, at least 1.
     uint32_t bounces = 64;   ///< 1 is direct light only.
     uint64_t seed = 0;       ///< The same seed gives the same image on any number of threads.
     AcceleratorType accelerator = AcceleratorType::bvh;  ///< On the CPU.
@@ -61,12 +62,14 @@ struct TracerOptions {
 /// Renders by tracing rays. It keeps its trees until the drawables change. Use it from one thread at a time.
 class Tracer {
 public:
+    /// The device is opened by the first image that needs it.
     explicit Tracer(const TracerOptions& options = {});
     ~Tracer();
     Tracer(Tracer&&) noexcept;
     Tracer& operator=(Tracer&&) noexcept;
 
-    /// Fills both the radiance and the picture.
+    /// Fills both the radiance and the picture. Particles are left out, with a warning. Throws for an option or a part
+    /// of the snapshot that is not valid, for work that would not fit in memory, and if the device fails.
     Frame render(const Snapshot& snapshot, const TraceOptions& options = {});
 
 private:

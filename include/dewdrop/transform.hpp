@@ -8,8 +8,8 @@ namespace dewdrop {
 
 /// Scales, then rotates, then moves. Doubles keep millimetres exact far from the origin.
 struct Transform {
-    glm::dvec3 position{0};  ///< Metres.
-    glm::dquat rotation{1, 0, 0, 0};
+    glm::dvec3 position{0};           ///< Metres.
+    glm::dquat rotation{1, 0, 0, 0};  ///< Unit length. glm takes w first: make one with glm::angleAxis, in radians.
     glm::dvec3 scale{1};
 
     glm::dmat4 matrix() const {

@@ -36,7 +36,7 @@ public:
         if (wants_values) {
             save_image(heat_map_, difference.flip_map);
         } else if (!heat_map_.empty()) {
-            save_bitmap(heat_map_, heat_map(difference.flip_map));
+            save_bitmap(heat_map_, make_heat_map(difference.flip_map));
         }
         check_limit("error", difference.error, max_error_);
         check_limit("bias", difference.bias, max_bias_);

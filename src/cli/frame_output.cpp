@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 #include <tbb/global_control.h>
 
-#include <dewdrop/files.hpp>
-
 #include "command.hpp"
+#include "core/files.hpp"
 #include "reports.hpp"
 
 namespace dewdrop::cli {
@@ -36,7 +35,7 @@ void FrameOutput::write(int64_t number, const Frame& frame, const Snapshot& snap
         save_image(beside(pass_names().at(static_cast<size_t>(pass)) + ".exr"), image);
     if (!frame.passes.empty()) {
         const Image& any = frame.passes.begin()->second;
-        save_text(beside(".json"), passes_report(snapshot, any.width, any.height, stereo));
+        write_file(beside(".json"), passes_report(snapshot, any.width, any.height, stereo));
     }
     if (holds_radiance()) {
         save_image(path, frame.radiance);

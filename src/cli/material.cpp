@@ -1,7 +1,7 @@
-#include <dewdrop/files.hpp>
 #include <dewdrop/shader.hpp>
 
 #include "command.hpp"
+#include "core/files.hpp"
 
 namespace dewdrop::cli {
 namespace {
@@ -21,7 +21,7 @@ public:
         // Unlike the other outputs, this one is edited by hand, and could not be made again.
         if (!replaces_ && std::filesystem::exists(output_) && !std::filesystem::is_empty(output_))
             throw Error(output_ + ": it exists already; choose another name, or add --force");
-        save_text(output_, starter_shader(load_model(model_, print_warning)));
+        write_file(output_, starter_shader(load_model(model_, print_warning)));
     }
 
 private:

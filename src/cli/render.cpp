@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include <dewdrop/files.hpp>
 #include <dewdrop/simulation.hpp>
 
+#include "core/files.hpp"
 #include "frame_output.hpp"
 #include "interrupt.hpp"
 #include "progress.hpp"
@@ -84,7 +84,7 @@ public:
         if (!stats_path_.empty()) output.keep_stats();
         draw_frames(numbers, simulation, output);
         output.finish();
-        if (!stats_path_.empty()) save_text(stats_path_, stats_report(output.stats()));
+        if (!stats_path_.empty()) write_file(stats_path_, stats_report(output.stats()));
     }
 
 private:

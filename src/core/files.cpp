@@ -76,10 +76,6 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
     write_file(path, [&](std::ostream& out) { out << bytes; });
 }
 
-void save_text(const std::filesystem::path& path, std::string_view text) {
-    write_file(path, text);
-}
-
 std::string lowercase_extension(const std::filesystem::path& path) {
     std::string extension = path.extension();
     std::transform(extension.begin(), extension.end(), extension.begin(),

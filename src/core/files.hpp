@@ -7,8 +7,6 @@
 #include <string>
 #include <string_view>
 
-#include <dewdrop/files.hpp>
-
 namespace dewdrop {
 
 constexpr uint64_t kMaxFileBytes = uint64_t{4} << 30;
@@ -19,5 +17,11 @@ std::string read_file(const std::filesystem::path& path, uint64_t max_bytes = kM
 /// Writes beside `path` and renames, making folders as needed, so a failure leaves any older file intact.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Makes the folders for a file and throws if it could not be written there. Call it before slow work.
+void check_writable(const std::filesystem::path& path);
+
+/// The extension with its dot, in lower case.
+std::string lowercase_extension(const std::filesystem::path& path);
 
 }  // namespace dewdrop

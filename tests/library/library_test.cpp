@@ -20,7 +20,7 @@ TEST(Library, TheUmbrellaHeaderIncludesEveryOtherAndTheVersionAgreesWithItself) 
     const std::string umbrella = read_file(source_path("include/dewdrop/dewdrop.hpp"));
     for (const auto& entry : std::filesystem::directory_iterator(source_path("include/dewdrop"))) {
         const std::string name = entry.path().filename();
-        if (entry.is_directory() || name == "dewdrop.hpp" || name == "files.hpp") continue;
+        if (entry.is_directory() || name == "dewdrop.hpp") continue;
         EXPECT_THAT(umbrella, HasSubstr("#include <dewdrop/" + name + ">"));
     }
     EXPECT_EQ(fmt::format("{}.{}.{}", DEWDROP_VERSION_MAJOR, DEWDROP_VERSION_MINOR, DEWDROP_VERSION_PATCH),

@@ -37,7 +37,7 @@ TEST(CompareImages, FlipMatchesItsDefinition) {
 }
 
 TEST(CompareImages, TheHeatMapBrightensWithTheError) {
-    const Bitmap map = heat_map({4, 1, 1, {0, 0.3f, 0.7f, 1}});
+    const Bitmap map = make_heat_map({4, 1, 1, {0, 0.3f, 0.7f, 1}});
     EXPECT_EQ(map.rgba[0] + map.rgba[1] + map.rgba[2], 0);
     for (size_t pixel = 1; pixel < 4; ++pixel) EXPECT_GT(map.rgba[4 * pixel + 1], map.rgba[4 * pixel - 3]);
 }

@@ -59,7 +59,7 @@ struct Ray {
 
 struct RayHit {
     BodyId body;
-    float distance = 0;
+    float distance = 0;  ///< Metres.
     glm::dvec3 point{0};
     glm::vec3 normal{0};  ///< Faces the ray.
 };
@@ -79,6 +79,7 @@ private:
 /// number of threads. Use a world from one thread at a time. A call that throws Error leaves the world unchanged.
 class World {
 public:
+    /// Throws for a setting that is out of range, as add() does.
     explicit World(const WorldSettings& settings = {});
     ~World();
     World(World&&) noexcept;
@@ -106,6 +107,7 @@ public:
 
     /// Puts a body somewhere at once, without touching what lies between.
     void teleport(BodyId body, const Placement& placement);
+    /// Metres and radians per second.
     void set_velocity(BodyId body, const glm::vec3& velocity, const glm::vec3& angular_velocity = glm::vec3(0));
     /// Gives a kinematic body the velocity that brings it to `target` in one step. It keeps that velocity afterwards.
     void move_to(BodyId body, const Placement& target);
@@ -118,6 +120,7 @@ public:
     /// Newton seconds, at once.
     void add_impulse(BodyId body, const glm::vec3& impulse, const std::optional<glm::dvec3>& point = {});
 
+    // As in WorldSettings.
     void set_gravity(const glm::vec3& gravity);
     void set_wind(const glm::vec3& wind);
 

@@ -117,7 +117,7 @@ void read_terrain(const Value& table, Assets& assets, Scene& scene) {
         layers.fail("there are {}, over the limit of {}", layers.items().size(), Terrain::kMaxLayers);
 
     Terrain terrain = read_heights(table);
-    smooth(terrain, passes);
+    smooth_terrain(terrain, passes);
     const auto height_span = float(bounds_of(terrain).size().y);
     for (const Value& layer : material ? std::vector{material} : layers.items())
         terrain.layers.push_back(read_layer(layer, assets, height_span));

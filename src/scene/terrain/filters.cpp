@@ -32,7 +32,7 @@ float mean_around(const Terrain& terrain, uint32_t x, uint32_t y) {
 
 }  // namespace
 
-void smooth(Terrain& terrain, uint32_t passes) {
+void smooth_terrain(Terrain& terrain, uint32_t passes) {
     validate(terrain);
     std::vector<float> smoothed(passes > 0 ? terrain.heights.size() : 0);
     for (uint32_t pass = 0; pass < passes; ++pass) {

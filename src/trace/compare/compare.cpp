@@ -98,7 +98,7 @@ ImageDifference compare_images(const Image& image, const Image& reference, const
     return result;
 }
 
-Bitmap heat_map(const Image& values) {
+Bitmap make_heat_map(const Image& values) {
     check_image_layout(values, "image");
     const std::array<glm::vec3, 5> ramp{{{0, 0, 0}, {80, 20, 125}, {185, 55, 115}, {250, 140, 90}, {252, 250, 190}}};
     Bitmap picture{values.width, values.height};
