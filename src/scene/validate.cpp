@@ -11,6 +11,8 @@
 namespace dewdrop {
 namespace {
 
+constexpr float kMaxCoordinate = 1e18f;  // Past this, the cross product of two edges can overflow.
+
 using dewdrop::all_finite;
 
 bool all_finite(const Influence& influence) {
@@ -39,6 +41,16 @@ void for_each_optional_attribute(const Mesh& mesh, Visit visit) {
         visit(target.normals, "morphed normals");
         visit(target.tangents, "morphed tangents");
     }
+}
+
+void validate_positions(const std::vector<glm::vec3>& positions) {
+    const auto far = std::ranges::find_if_not(positions, [](const glm::vec3& position) {
+        return std::abs(position.x) <= kMaxCoordinate && std::abs(position.y) <= kMaxCoordinate &&
+               std::abs(position.z) <= kMaxCoordinate;
+    });
+    if (far == positions.end()) return;
+    expect_finite(positions, "positions");
+    fail("position {} has a coordinate over the limit of {}", far - positions.begin(), kMaxCoordinate);
 }
 
 void validate_attribute_layouts(const Mesh& mesh) {
@@ -157,7 +169,7 @@ void validate_layout(const Mesh& mesh) {
              mesh.influences_per_vertex, count);
     }
     validate_attribute_layouts(mesh);
-    expect_finite(mesh.positions, "positions");
+    validate_positions(mesh.positions);
 }
 
 void validate(const Mesh& mesh) {

@@ -2,10 +2,12 @@
 #include <random>
 #include <set>
 
+#include <glm/geometric.hpp>
 #include <glm/gtc/constants.hpp>
 #include <tbb/task_arena.h>
 
 #include "scene/clusters/cluster_mesh.hpp"
+#include "scene/finite.hpp"
 #include "support/errors.hpp"
 #include "support/gltf_file.hpp"
 
@@ -157,6 +159,23 @@ TEST(Clusters, NoLevelBlendsAcrossASeamInACustomAttribute) {
     ASSERT_GT(clustered.levels.size(), 3);
     for (const glm::uvec3& corners : clustered.corners)
         ASSERT_TRUE(corners.x / count == corners.y / count && corners.y / count == corners.z / count);
+}
+
+TEST(Clusters, AreBuiltWhateverTheSizeOfTheCoordinates) {
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 200; ++trial) {
+        Mesh mesh = bumpy_ring(10, 6);
+        const auto any_size = [&] { return std::ldexp(random() % 2 == 0 ? 1.0f : -1.0f, int(random() % 208) - 149); };
+        const glm::vec3 scale = trial % 2 == 0 ? glm::vec3(any_size()) : glm::vec3(any_size(), any_size(), any_size());
+        for (glm::vec3& position : mesh.positions) position *= scale;
+        for (int stray = 0; stray < trial % 5; ++stray) mesh.positions[random() % 77][int(random() % 3)] = any_size();
+        const auto clustered = clusters_of(std::make_shared<const Mesh>(mesh));
+        for (const glm::vec3& position : clustered->positions) ASSERT_TRUE(all_finite(position)) << trial;
+    }
+    Mesh mesh = bumpy_ring(10, 6);
+    mesh.positions[3].x = 1e30f;
+    EXPECT_THAT(error_from([&] { clusters_of(std::make_shared<const Mesh>(mesh)); }),
+                testing::HasSubstr("over the limit"));
 }
 
 TEST(Clusters, DoNotDependOnTheNumberOfThreads) {
