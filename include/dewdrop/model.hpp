@@ -71,7 +71,8 @@ struct Model {
 /// place in it. A texture that cannot be read is left out, with a warning.
 Model load_model(const std::filesystem::path& path, const WarningHandler& on_warning = {});
 
-/// Writes a .glb file with its textures inside, or a .ply file of its triangles at rest.
+/// Writes a .dew pack, which loads fastest; a .glb file with its textures inside; or a .ply file of its triangles at
+/// rest. None holds a material's shader: a pack refuses one, and the others leave it out.
 /// A failure leaves any older file intact.
 void save_model(const std::filesystem::path& path, const Model& model);
 

@@ -10,6 +10,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
+#include <dewdrop/bounds.hpp>
 #include <dewdrop/material.hpp>
 
 namespace dewdrop {
@@ -80,5 +81,8 @@ void smooth_terrain(Terrain& terrain, uint32_t passes = 1);
 /// The height in metres of the surface that is drawn, traced and collided with. Outside the terrain, that of its
 /// nearest edge. `heights` must match `samples`, which is not checked here.
 double height_at(const Terrain& terrain, double x, double z);
+
+/// Visits every sample.
+Bounds bounds_of(const Terrain& terrain);
 
 }  // namespace dewdrop

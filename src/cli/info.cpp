@@ -32,9 +32,7 @@ void describe_geometry(const Snapshot& snapshot, Json& info) {
         bounds.include(bounds_of(*crowd, snapshot.time));
     }
     if (const auto& terrain = snapshot.terrain) {
-        const auto [lowest, highest] = std::ranges::minmax(terrain->heights);
-        bounds.include({{-terrain->size.x / 2, lowest, -terrain->size.y / 2},
-                        {terrain->size.x / 2, highest, terrain->size.y / 2}});
+        bounds.include(bounds_of(*terrain));
         triangles += size_t{2} * (terrain->samples.x - 1) * (terrain->samples.y - 1);
         vertices += terrain->heights.size();
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <dewdrop/bounds.hpp>
 #include <dewdrop/terrain.hpp>
 
 namespace dewdrop {
@@ -15,9 +14,6 @@ void fill_voids(Terrain& terrain);
 
 /// Its layers, or the plain one that stands in for none.
 std::vector<TerrainLayer> layers_of(const Terrain& terrain);
-
-/// Visits every sample.
-Bounds bounds_of(const Terrain& terrain);
 
 /// Smooth: from the heights at least `reach` metres, and at least a sample, to each side.
 glm::vec3 normal_at(const Terrain& terrain, double x, double z, double reach = 0);
