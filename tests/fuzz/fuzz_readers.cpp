@@ -12,6 +12,7 @@
 #include "io/pack/container.hpp"
 #include "scene/clips.hpp"
 #include "scene/validate.hpp"
+#include "shader/reflect.hpp"
 
 namespace dewdrop {
 namespace {
@@ -91,6 +92,7 @@ constexpr std::pair<std::string_view, Reader> kReaders[] = {
     {"md5mesh", read_model<read_md5_mesh>},
     {"md5anim", read_clip},
     {"hdr", [](std::string_view bytes) { decode_radiance_hdr(bytes); }},
+    {"glsl", [](std::string_view bytes) { shader::reflect(bytes, "input"); }},
     {"toml", read_scene},
 };
 

@@ -181,6 +181,21 @@ TEST_F(SceneFile, OverridesReplaceAndAddKeys) {
 TEST_F(SceneFile, OverridesReachTheOnlyEntryOfAListWithoutItsNumber) {
     EXPECT_EQ(scene_from(kYard, {"light.intensity=9"}).lights.at(0).intensity, 9);
     EXPECT_THAT(error_in(kYard, {"light.1.type=point", "light.intensity=9"}), HasSubstr("use an entry's number"));
+    EXPECT_EQ(scene_from("[[object]]\nshape = 'box'", {"object.material.metallic=1"}).objects.at(0).material->metallic,
+              1);
+}
+
+TEST_F(SceneFile, LightsAreCopiedToWhereObjectsAre) {
+    const std::string keys = "position = [5, 2, 0]\nscatter = { count = 7, area = 9, scale = [1, 2] }\n";
+    const Scene scene = scene_from("[terrain]\nnoise = true\nsamples = 9\n[[light]]\ntype = 'point'\n" + keys +
+                                   "[[object]]\nshape = 'box'\n" + keys);
+    const Object& object = scene.objects.at(0);
+    ASSERT_EQ(scene.lights.size(), 7);
+    for (size_t copy = 0; copy < 7; ++copy) {
+        const glm::dvec3 place = (object.copies.at(copy).matrix() * object.transform.matrix())[3];
+        EXPECT_LT(glm::distance(scene.lights[copy].position, place), 1e-9);
+    }
+    EXPECT_THAT(error_in("[[light]]\ngrid = { count = [2, 1, 1], spacing = 1 }"), HasSubstr("\"point\""));
 }
 
 TEST_F(SceneFile, BadOverridesAreNamed) {

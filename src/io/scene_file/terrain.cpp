@@ -45,6 +45,7 @@ Terrain read_heights(const Value& table) {
 TerrainLayer read_layer(const Value& table, Assets& assets, float height_span) {
     constexpr float usual_slope_fade = 12;
     TerrainLayer layer{std::make_shared<const Material>(read_material(table, assets, {.roughness = 0.9f}))};
+    if (layer.material->shader) table["shader"].fail("a terrain cannot run a shader; give the layer textures instead");
     table["tile"].read(layer.tile, kTerrainSide);
     layer.height = read_band(table["height"], kTerrainHeight, height_span / 6);
     layer.slope = read_band(table["slope"], {0, 90}, usual_slope_fade);

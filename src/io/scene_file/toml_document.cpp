@@ -59,12 +59,17 @@ size_t find_entry(toml::array& list, const std::string& part) {
     fail("nothing in the list is named \"{}\"; use an entry's number, counted from 0{}", part, known);
 }
 
+/// An entry may lack these, and they are still not taken for a mistyped name.
+constexpr std::string_view kEntryTables[] = {"material", "body", "grid", "scatter", "attach"};
+
 void assign(toml::node& container, std::span<const std::string> parts, const toml::node& value) {
     const std::string& part = parts.front();
     const auto rest = parts.subspan(1);
     if (toml::array* list = container.as_array()) {
-        const bool means_only_entry = list->size() == 1 && list->front().is_table() && !as_index(part) &&
-                                      toml::node_view(list->front())["name"] != part;
+        const bool means_only_entry =
+            list->size() == 1 && list->front().is_table() && !as_index(part) &&
+            (rest.empty() || list->front().as_table()->contains(part) || std::ranges::count(kEntryTables, part) > 0) &&
+            toml::node_view(list->front())["name"] != part;
         if (means_only_entry) return assign(list->front(), parts, value);
         const size_t index = find_entry(*list, part);
         if (!rest.empty()) return assign((*list)[index], rest, value);

@@ -60,6 +60,8 @@ void ClusterRasterizer::draw(gpu::Commands& commands, const RasterPass& pass, st
                                 .texels = pass.texels,
                                 .old_pyramid = pass.old_pyramid,
                                 .pyramid = pass.pyramid,
+                                .view_count = uint32_t(pass.views.size()),
+                                .small_area = 24,
                                 .culling = settings_.culling,
                                 .occlusion = pass.occlusion,
                                 .footprint = pass.footprint};
@@ -70,7 +72,7 @@ void ClusterRasterizer::draw(gpu::Commands& commands, const RasterPass& pass, st
         const size_t first = slices_.size();
         for (size_t lane = 0; lane < sets.size(); ++lane) add_slice(pass.target, sets[lane], lane, round, parameters);
         if (slices_.size() == first) return;
-        draw_slices(commands, std::span(slices_).subspan(first), pass.views.size());
+        draw_slices(commands, std::span(slices_).subspan(first));
     }
 }
 
@@ -101,7 +103,7 @@ gpu::Kernel ClusterRasterizer::kernel(const KernelSource& source, const Slice& s
                                {slice.target, holes, group_size});
 }
 
-void ClusterRasterizer::draw_slices(gpu::Commands& commands, std::span<const Slice> slices, uint32_t view_count) {
+void ClusterRasterizer::draw_slices(gpu::Commands& commands, std::span<const Slice> slices) {
     // An indirect dispatch stalls a GPU for longer than idle groups do. A software driver pays for each idle group, and
     // limits how long one may loop.
     const auto stage = [&](const KernelSource& source, size_t groups_offset, std::optional<Reads> without_holes = {}) {
@@ -117,8 +119,10 @@ void ClusterRasterizer::draw_slices(gpu::Commands& commands, std::span<const Sli
     };
 
     for (const Slice& slice : slices) {
-        commands.dispatch(kernel(kCullInstances, slice, {}), slice.parameters,
-                          gpu::in_rows(gpu::groups_for(slice.parameters.instance_count, kCullGroupSize), view_count));
+        // With enough instances to fill the device, each thread takes several views, and finds its draw only once.
+        const uint32_t groups = gpu::groups_for(slice.parameters.instance_count, kCullGroupSize);
+        const uint32_t layers = std::min(slice.parameters.view_count, gpu::groups_for(kGroupsToFillGpu, groups));
+        commands.dispatch(kernel(kCullInstances, slice, {}), slice.parameters, gpu::in_rows(groups, layers));
     }
     commands.barrier();
     stage(kCullClusters, offsetof(RasterCounters, range_groups));

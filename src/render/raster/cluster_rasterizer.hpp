@@ -64,7 +64,7 @@ private:
     void add_slice(uint32_t target, const DrawSet& set, size_t lane, uint32_t round, RasterParameters parameters);
     /// `without_holes` is what a kernel that draws reads of a set that has none; it is unset for one that culls.
     gpu::Kernel kernel(const KernelSource& source, const Slice& slice, std::optional<Reads> without_holes) const;
-    void draw_slices(gpu::Commands& commands, std::span<const Slice> slices, uint32_t view_count);
+    void draw_slices(gpu::Commands& commands, std::span<const Slice> slices);
     void draw_with_hardware(gpu::Commands& commands, const Slice& slice);
 
     gpu::Device& device_;

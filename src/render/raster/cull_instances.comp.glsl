@@ -1,4 +1,5 @@
-// One thread per instance and view: culls it, and finds the clusters that could be at the right level of detail.
+// One thread per instance, and one view or a few: culls it, and finds the clusters that could be at the right level of
+// detail.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "render/raster/cull.glsl"
@@ -47,13 +48,7 @@ uvec2 candidate_clusters(Subject subject) {
                  mesh.levels.at[coarsest].first_cluster + mesh.levels.at[coarsest].cluster_count);
 }
 
-void main() {
-    const uint number = LINEAR_GROUP * kCullGroupSize + gl_LocalInvocationIndex;
-    if (number >= parameters.instance_count) return;
-    const uint instance = parameters.first_instance + number;
-    const uint draw = draw_of_instance(instance);
-    Subject subject =
-        load_subject(draw, instance - parameters.geometry.draws.at[draw].first_instance, gl_WorkGroupID.z);
+void cull(Subject subject) {
     if (subject.instance.scale == 0) return;
 
     vec3 center = subject.draw.mesh.center, extent = subject.draw.mesh.extent;
@@ -71,10 +66,21 @@ void main() {
 
     const uvec2 clusters = candidate_clusters(subject);
     if (clusters.y - clusters.x > kMostClustersTestedHere) {
-        push_range(ClusterRange(draw, subject.copy, clusters.x, subject.view_index | (shown_before ? kViewFlag : 0u)),
+        push_range(ClusterRange(subject.draw_index, subject.copy, clusters.x,
+                                subject.view_index | (shown_before ? kViewFlag : 0u)),
                    clusters.y - clusters.x);
     } else {
         for (uint cluster = clusters.x; cluster < clusters.y; ++cluster)
             consider_cluster(subject, cluster, shown_before);
     }
+}
+
+void main() {
+    const uint number = LINEAR_GROUP * kCullGroupSize + gl_LocalInvocationIndex;
+    if (number >= parameters.instance_count) return;
+    const uint instance = parameters.first_instance + number;
+    const uint draw = draw_of_instance(instance);
+    const uint copy = instance - parameters.geometry.draws.at[draw].first_instance;
+    for (uint view = gl_WorkGroupID.z; view < parameters.view_count; view += gl_NumWorkGroups.z)
+        cull(load_subject(draw, copy, view));
 }

@@ -74,7 +74,7 @@ void draw_triangle(Batch batch, ScreenVertex first, ScreenVertex second, ScreenV
 
     const ivec2 pixels = box.last - box.first + 1;
     if (may_be_small && max(high.x - low.x, high.y - low.y) <= kLongestSmallSide * kSubpixels &&
-        pixels.x * pixels.y <= kLargestSmallArea) {
+        pixels.x * pixels.y <= parameters.small_area) {
         draw_small(batch, corners, depths, box, abs(int(area)), id);
     } else {
         const ivec2 tiles = tiles_across(box);
