@@ -31,7 +31,8 @@ glm::dvec3 Navigator::pivot() const {
 }
 
 void Navigator::follow(const Camera& scene_camera) {
-    if (follows_scene_) camera_ = scene_camera;
+    if (follows_scene()) camera_ = scene_camera;
+    has_camera_ = true;
 }
 
 void Navigator::return_to_scene() {

@@ -18,7 +18,7 @@ public:
 
     const Camera& camera() const { return camera_; }
     CameraMode mode() const { return mode_; }
-    bool follows_scene() const { return follows_scene_; }
+    bool follows_scene() const { return follows_scene_ || !has_camera_; }
     /// What the camera orbits: the point on its axis that its eyes converge on.
     glm::dvec3 pivot() const;
 
@@ -47,6 +47,7 @@ private:
     Camera camera_;
     CameraMode mode_ = CameraMode::orbit;
     bool follows_scene_ = true;
+    bool has_camera_ = false;  ///< Until the scene's is known, there is none to move.
     bool has_landed_ = false;
     double pace_ = 1;
 };

@@ -181,7 +181,8 @@ void Viewer::handle_input(double seconds) {
     }
     if (std::exchange(state_.wants_reload, false)) loader_.open(source_);
     state_.navigator.travel(controls_.way(), seconds, ground());
-    if (state_.timeline.is_playing || (state_.request.tug && state_.drawn.is_holding))
+    const bool time_runs = state_.timeline.is_playing || (state_.request.tug && state_.drawn.is_holding);
+    if (time_runs && state_.drawn.scene == state_.request.scene)
         state_.timeline.advance(seconds, state_.drawn.snapshot.time);
 }
 

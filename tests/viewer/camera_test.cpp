@@ -72,6 +72,11 @@ TEST(ViewerCamera, FollowsTheSceneUntilItIsMoved) {
     navigator.return_to_scene();
     navigator.follow({});
     EXPECT_TRUE(is_near(navigator.camera().position, {0, 0, 0}));
+
+    Navigator impatient;
+    impatient.travel(kAhead, 1, nullptr);
+    impatient.follow({.position = {7, 8, 9}});
+    EXPECT_TRUE(is_near(impatient.camera().position, {7, 8, 9})) << "a key while the scene loads loses nothing";
 }
 
 TEST(ViewerCamera, WalksOverTheTerrain) {

@@ -1,5 +1,8 @@
 #include <fstream>
 
+#include <dewdrop/scene.hpp>
+
+#include "support/errors.hpp"
 #include "support/files.hpp"
 #include "viewer/file_watcher.hpp"
 
@@ -46,6 +49,20 @@ TEST_F(Watcher, SeesThroughLinksAndIntoFoldersThatAreMadeLater) {
     EXPECT_EQ(reports(), 1);
     folder.write("later/b.png", "");
     EXPECT_EQ(reports(), 1);
+}
+
+TEST_F(Watcher, IsToldOfEachFileOfASceneAlsoOneThatIsMissing) {
+    std::vector<std::filesystem::path> told;
+    const SceneLoadOptions options{.on_file = [&](const std::filesystem::path& file) { told.push_back(file); }};
+    const auto model = folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    load_scene(model, options);
+    EXPECT_THAT(told, testing::ElementsAre(model));
+
+    told.clear();
+    const auto scene =
+        folder.write("a.toml", "object = [{ model = 'a.obj', material.color_texture = 'b.png' }, { model = 'c.glb' }]");
+    EXPECT_NE(error_from([&] { load_scene(scene, options); }), "");
+    EXPECT_THAT(told, testing::ElementsAre(scene, model, folder / "b.png", folder / "c.glb"));
 }
 
 TEST_F(Watcher, WaitsForAFileThatIsStillGrowing) {

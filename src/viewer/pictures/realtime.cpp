@@ -1,5 +1,8 @@
 #include "viewer/pictures/realtime.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "viewer/now.hpp"
 #include "viewer/pictures/sameness.hpp"
 #include "viewer/projection.hpp"
@@ -115,6 +118,11 @@ void RealtimePictures::draw(double scale) {
     const glm::uvec2 size = glm::max(glm::round(glm::dvec2(options.width, options.height) * scale / grid), 1.0) * grid;
     options.width = size.x;
     options.height = size.y;
+    if (scale < 1) {
+        // Shadow maps that suit a whole window would take most of a small frame's time.
+        const uint32_t largest = options.shadow_size > 0 ? options.shadow_size : 2048;
+        options.shadow_size = std::min(std::max(std::bit_ceil(std::max(size.x, size.y)), 256U), largest);
+    }
     options.samples = 1;
     options.temporal = is_temporal();
     options.debug_view = view.debug;

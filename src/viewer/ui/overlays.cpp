@@ -1,5 +1,7 @@
 // Text over the picture: the status, errors, notices and the list of keys.
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "viewer/now.hpp"
@@ -59,6 +61,9 @@ void draw_key_list(const Area& canvas) {
     ImGui::SetNextWindowBgAlpha(0.95f);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ems(1.2f), ems(0.9f)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ems(0.4f));
+    const float room_per_line = (canvas.size.y - ems(2)) / static_cast<float>(bindings().size() + 1);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
+                        {0, std::clamp(std::floor(room_per_line) - ems(1), 0.0f, ems(0.35f))});
     ImGui::Begin("Keys", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_AlwaysAutoResize);
     for (const Binding& binding : bindings()) {
@@ -68,7 +73,7 @@ void draw_key_list(const Area& canvas) {
     }
     ImGui::TextDisabled("Drop a scene or a model on the window to open it.");
     ImGui::End();
-    ImGui::PopStyleVar(2);
+    ImGui::PopStyleVar(3);
 }
 
 }  // namespace
