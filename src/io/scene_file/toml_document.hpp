@@ -19,7 +19,8 @@ struct Document {
 
     std::filesystem::path file;
     std::function<void(const std::filesystem::path&)> on_file;
-    toml::table root;  ///< Nodes that an override made have no source path.
+    std::set<std::filesystem::path> named_files;  ///< Those that `on_file` has been told of.
+    toml::table root;                             ///< Nodes that an override made have no source path.
     std::map<const toml::node*, std::set<std::string, std::less<>>> valid_keys;
 };
 

@@ -174,7 +174,7 @@ std::filesystem::path Value::path() const {
         std::ranges::replace(written, '\\', '/');
         file = document_->file.parent_path() / written;
     }
-    if (document_->on_file) document_->on_file(file);
+    if (document_->on_file && document_->named_files.insert(file).second) document_->on_file(file);
     return file;
 }
 
