@@ -42,7 +42,7 @@ std::optional<fs::path> look_for_referenced_file(const fs::path& folder, std::st
     const fs::path path = written;
     // The whole path first, then ever shorter tails of it.
     for (auto first = path.begin(); first != path.end(); ++first) {
-        if (const auto found = file_ignoring_case(folder, first, path.end())) return *found;
+        if (auto found = file_ignoring_case(folder, first, path.end())) return found;
     }
     const fs::path usual_place = "textures" / path.filename();
     return file_ignoring_case(folder, usual_place.begin(), usual_place.end());

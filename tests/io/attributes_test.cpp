@@ -9,6 +9,7 @@ using ExtraAttributes = Loading;
 
 std::vector<std::string> names_of(const Mesh& mesh) {
     std::vector<std::string> names;
+    names.reserve(mesh.attributes.size());
     for (const Attribute& attribute : mesh.attributes) names.push_back(attribute.name);
     return names;
 }

@@ -211,6 +211,7 @@ TEST_F(Gltf, MendsSkinWeightsWithAWarning) {
     file.add("VEC4", {3, 1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0});
     const Mesh mesh = mesh_of(R"("attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2})");
     std::vector<std::pair<uint32_t, float>> influences;
+    influences.reserve(mesh.influences.size());
     for (const auto [joint, weight] : mesh.influences) influences.emplace_back(joint, weight);
     EXPECT_EQ(influences, (decltype(influences){{1, 0.75}, {0, 0.25}, {1, 1}, {1, 0}, {1, 1}, {1, 0}}));
     EXPECT_THAT(warnings.text, HasSubstr("weights of 2 vertices"));

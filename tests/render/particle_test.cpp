@@ -51,6 +51,7 @@ TEST(Sorter, SortsStablyAsTheStandardLibraryDoes) {
     std::mt19937 random(1);
     for (const uint32_t count : {1, 1023, 8191}) {
         std::vector<glm::uvec2> entries;
+        entries.reserve(count);
         for (uint32_t index = 0; index < count; ++index) entries.emplace_back(random() & 0xf0f00f03, index);
         device.write(sorter.entries(), std::as_bytes(std::span(entries)));
         const gpu::Buffer counter = device.upload(std::array{count});

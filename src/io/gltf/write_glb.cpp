@@ -59,6 +59,7 @@ public:
     void write(std::ostream& out) {
         for (const Node& node : model_.nodes) file_.add("nodes", describe_node(node.name, node.transform));
         std::vector<size_t> roots;
+        roots.reserve(model_.nodes.size());
         for (size_t index = 0; index < model_.nodes.size(); ++index) {
             if (const std::optional<uint32_t> parent = model_.nodes[index].parent) {
                 node_json(*parent)["children"].push_back(index);
@@ -161,6 +162,7 @@ private:
         // A node may be listed only once, so a repeat is stood in for by a child.
         std::set<size_t> seen;
         std::vector<size_t> joints;
+        joints.reserve(skin.joints.size());
         for (const uint32_t joint : skin.joints)
             joints.push_back(seen.insert(joint).second ? joint : add_child(joint, {}));
         file_.add("skins",

@@ -159,6 +159,7 @@ private:
 
     std::vector<Group> make_groups() const {
         std::vector<GroupMember> members;
+        members.reserve(coarsest_.size());
         for (const uint32_t patch : coarsest_)
             members.push_back({patches_[patch].local.points, patches_[patch].cluster.center});
         std::vector<Group> groups = group_neighbors(members, welded_.mesh.positions.size());

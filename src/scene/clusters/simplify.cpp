@@ -39,6 +39,7 @@ Simplified collapse_edges(const WeldedMesh& welded, const Triangles& triangles, 
     const Numbering vertices(keys);
 
     std::vector<glm::vec3> positions;
+    positions.reserve(vertices.firsts.size());
     for (const uint32_t first : vertices.firsts) positions.push_back(welded.mesh.positions[point_at(first)]);
     // The library has no way to lock a vertex, but it never moves a position that three or more vertices share.
     for (const uint32_t first : vertices.firsts) {

@@ -34,6 +34,7 @@ public:
 
     std::vector<Part> take_parts() {
         std::vector<Part> parts;
+        parts.reserve(meshes_.size());
         for (auto& [material, mesh] : meshes_)
             parts.push_back({std::make_shared<const Mesh>(std::move(mesh)), material});
         return parts;
@@ -76,6 +77,7 @@ private:
         if (const auto found = skins_.find(index); found != skins_.end()) return found->second;
         const Skin& skin = model_.skins[index];
         std::vector<Joint> joints;
+        joints.reserve(skin.joints.size());
         for (size_t i = 0; i < skin.joints.size(); ++i) joints.push_back({skin.joints[i], skin.inverse_binds[i]});
         return skins_[index] = bind(std::move(joints));
     }
