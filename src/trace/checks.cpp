@@ -12,8 +12,8 @@
 namespace dewdrop::trace {
 namespace {
 
-/// The sums, a copy of them, their average, and the picture.
-constexpr double kBytesPerPixel = 52;
+/// The sums in doubles and in floats, their average, and the picture.
+constexpr double kBytesPerPixel = 68;
 constexpr double kBytesPerPassPixel = 12;
 /// A transform in doubles, its inverse, its placement and its share of a tree.
 constexpr double kBytesPerMeshCopy = 400;
