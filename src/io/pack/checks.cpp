@@ -1,13 +1,14 @@
 #include "io/pack/checks.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 
-#include "core/fail.hpp"
+#include "core/error_context.hpp"
 #include "io/image/codecs.hpp"
 #include "io/pack/layout.hpp"
 #include "scene/finite.hpp"
 #include "scene/validate.hpp"
+#include "scene/validate_snapshot.hpp"
 
 namespace dewdrop::pack {
 namespace {
@@ -25,16 +26,6 @@ bool has_only_finite_numbers(const T& value) {
     } else {
         return true;
     }
-}
-
-bool is_sound(const Light& light) {
-    return has_only_finite_numbers(light) && std::isnormal(glm::length(light.direction)) &&
-           std::min({light.color.r, light.color.g, light.color.b, light.intensity, light.range}) >= 0;
-}
-
-bool is_sound(const Camera& camera) {
-    return has_only_finite_numbers(camera) && camera.near >= 0 &&
-           (camera.ortho_height > 0 || (camera.fov > 0 && camera.fov < 180));
 }
 
 }  // namespace
@@ -63,10 +54,16 @@ void check(const Mesh& mesh) {
 }
 
 void check(const Model& model) {
-    for (const Node& node : model.nodes) {
-        if (node.light && !is_sound(*node.light)) fail("node \"{}\": a number of its light is out of range", node.name);
-        if (node.camera && !is_sound(*node.camera))
-            fail("node \"{}\": a number of its camera is out of range", node.name);
+    for (size_t index = 0; index < model.nodes.size(); ++index) {
+        const Node& node = model.nodes[index];
+        if (!node.light && !node.camera) continue;
+        with_context(fmt::format("node \"{}\"", node.name), [&] {
+            if (!has_only_finite_numbers(node.light.value_or(Light())) ||
+                !has_only_finite_numbers(node.camera.value_or(Camera())))
+                fail("its light or camera has a number that is NaN or infinite");
+            if (node.light) validate(*node.light, index);
+            if (node.camera) validate(*node.camera);
+        });
     }
 }
 
