@@ -1,7 +1,7 @@
 #include "shader/compiler.hpp"
 
 #include <algorithm>
-#include <cstdio>
+#include <sstream>
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
@@ -56,11 +56,11 @@ struct Unit {
     log.remove_prefix(log.find(mark) == std::string_view::npos ? 0 : log.find(mark) + mark.size());
     std::string message(log.substr(0, log.find('\n')));
     message.erase(message.find_last_not_of(' ') + 1);
-    unsigned source = 0, line = 0;
-    int length = 0;
-    if (std::sscanf(message.c_str(), "%u:%u: %n", &source, &line, &length) < 2 || source >= names.size())
-        fail("{}: {}", names.back(), message);
-    message.erase(0, length);
+    std::istringstream place(message);
+    size_t source = 0, line = 0;
+    char colon = 0;
+    if (!(place >> source >> colon >> line >> colon) || source >= names.size()) fail("{}: {}", names.back(), message);
+    std::getline(place >> std::ws, message);
     constexpr std::string_view no_token = "'' :  ";
     fail("{}:{}: {}", names[source], line, message.substr(message.starts_with(no_token) ? no_token.size() : 0));
 }

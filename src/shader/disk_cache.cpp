@@ -60,15 +60,13 @@ std::vector<uint32_t> compile_cached(const Compilation& compilation) {
     const fs::path path = *folder / entry_name(compilation);
     try {
         return read_entry(path);
-    } catch (const Error&) {
-        // It is compiled instead.
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is compiled instead.
     }
     std::vector<uint32_t> code = compile(compilation);
     try {
         write_file(path, sealed({reinterpret_cast<const char*>(code.data()), code.size() * sizeof(uint32_t)}));
         remove_oldest_entries(*folder);
-    } catch (const std::runtime_error&) {
-        // The next run compiles it again.
+    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the next run compiles it again.
     }
     return code;
 }

@@ -55,16 +55,30 @@ const uint dewdrop_kRunDown = 1u;
 const uint dewdrop_kRunCenter = 2u;
 const uint dewdrop_kRunAlone = 3u;  // Every slope is zero.
 const uint dewdrop_kMostSlopes = 16u;
+// Of all loops in one run. Three runs stay under the 65,535 at which lavapipe stops a thread.
+const uint dewdrop_kMostTurns = 16384u;
 
 uint dewdrop_run;
 uint dewdrop_slope_count;
 vec4 dewdrop_neighbors[2][dewdrop_kMostSlopes];
+uint dewdrop_turns;
 bool dewdrop_discarded;
 
 void dewdrop_start(uint run) {
     dewdrop_run = run;
     dewdrop_slope_count = 0u;
+    dewdrop_turns = 0u;
     dewdrop_discarded = false;
+}
+
+bool dewdrop_may_loop() {
+    return ++dewdrop_turns <= dewdrop_kMostTurns;
+}
+
+void dewdrop_mark_cut_loops(inout dewdrop_Surface surface) {
+    if (dewdrop_turns <= dewdrop_kMostTurns) return;
+    surface.color = vec3(0);
+    surface.emission = vec3(1, 0, 1);
 }
 
 mat2x4 dewdrop_slopes(vec4 value) {

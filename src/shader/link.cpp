@@ -56,6 +56,7 @@ void run_surface_function(uint shader, inout dewdrop_Surface surface) {{
     const dewdrop_Surface center = surface;
     dewdrop_start(dewdrop_kRunAlone);
     switch (shader) {{ {} default: break; }}
+    dewdrop_mark_cut_loops(surface);
 }}
 )",
                               vertex_cases, surface_cases);
@@ -63,7 +64,7 @@ void run_surface_function(uint shader, inout dewdrop_Surface surface) {{
 
 std::string with_own_names(std::string message) {
     for (const std::string& prefix : {prefix_of(1), std::string("dewdrop_")}) {
-        for (const std::string before : {"'", " "}) message = replaced(message, before + prefix, before);
+        message = replaced(replaced(message, "'" + prefix, "'"), " " + prefix, " ");
     }
     return message;
 }

@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "shader/inputs.hpp"
+#include "shader/loops.hpp"
 #include "shader/rename.hpp"
 
 namespace dewdrop::shader {
@@ -12,6 +13,8 @@ namespace {
 constexpr size_t kMostDeclarations = 256;  ///< Of parameters, textures and inputs together.
 
 constexpr size_t kDeepestNesting = 128;
+/// In tokens. The compiler takes a level of its stack for each operator in a row.
+constexpr size_t kLongestStatement = 8192;
 
 struct Reserved {
     std::string_view name;
@@ -45,7 +48,7 @@ public:
     Reflector(std::string_view text, const std::string& name)
         : written_(tokenize(text)),
           declarations_(find_declarations(written_)),
-          renamed_(rename(written_, declarations_)) {
+          renamed_(limit_loops(rename(written_, declarations_))) {
         shader_.name = name;
     }
 
@@ -72,8 +75,12 @@ private:
     /// What these would break lies past the material's own code, where the compiler could cite no line of it.
     void check_tokens() const {
         std::vector<const Token*> open;
+        size_t statement_length = 0;
         for (const Token& token : written_) {
             const std::string& text = token.text;
+            statement_length = text == ";" ? 0 : statement_length + 1;
+            if (statement_length > kLongestStatement)
+                refuse(token.line, "a statement has at most {} names, numbers and signs; split it", kLongestStatement);
             if (text == ShaderCode::kMark || text.starts_with("gl_") || text.starts_with("dewdrop"))
                 refuse(token.line, "a material cannot use \"{}\"", text);
             if (text == "(" || text == "[" || text == "{") open.push_back(&token);

@@ -123,6 +123,24 @@ TEST_F(ShaderMaterials, ReadTheirInputsParametersTexturesAndReservedVariables) {
     EXPECT_EQ(range_of(show(5)), std::pair(0.0f, 0.0f)) << "a NaN is black";
 }
 
+TEST_F(ShaderMaterials, LoopsRunAsWrittenAndAnEndlessOneShowsAsMagenta) {
+    const auto shader = compile_shader(R"(
+uniform float step_size;
+void surface(inout Surface s) {
+    s.color = vec3(0);
+    for (int i = 0, j = 1000; i < j; ++i, --j) s.color.r += 0.001;
+    do s.color.g += 0.125; while (s.color.g < 0.75);
+    for (;;) if ((s.color.b += step_size) > 0.2) break;
+})");
+    look({0, 0, 3}, {0, 0, 0});
+    options.width = options.height = 8;
+    for (const auto& [step, expected] : {std::pair(0.125f, glm::vec3(0.5, 0.75, 0.25)), {0, {1, 0, 1}}}) {
+        clear();
+        add(card(1, 1), with(unlit(glm::vec3(1)), shader, {{"step_size", glm::vec4(step)}}));
+        EXPECT_LT(glm::distance(color_at(radiance(), 4, 4), expected), 0.04) << step;
+    }
+}
+
 TEST_F(ShaderMaterials, WhatIsMissingIsNamed) {
     const auto shader = compile_shader(kProbe, "probe.glsl");
     const auto message = [&](Mesh mesh, const Material& material) {

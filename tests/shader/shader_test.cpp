@@ -46,6 +46,7 @@ void surface(inout Surface surface) {
 
 void expect_everything(const Shader& shader) {
     std::vector<std::tuple<std::string, ParameterType, glm::vec4>> parameters;
+    parameters.reserve(shader.parameters.size());
     for (const auto& [name, type, value] : shader.parameters) parameters.emplace_back(name, type, value);
     EXPECT_THAT(parameters, ElementsAre(std::tuple("rings", ParameterType::number, glm::vec4(6, 0, 0, 0)),
                                         std::tuple("unset", ParameterType::number, glm::vec4(0)),
@@ -103,6 +104,18 @@ TEST(Shaders, ErrorsCiteTheFileTheLineAndTheNamesAsWritten) {
     EXPECT_THAT(error_from([] { compile_shader(std::string(200'000, ' ')); }), HasSubstr("128 KiB"));
     EXPECT_THAT(error_from([&] { compile_shader("float a = " + std::string(50'000, '(') + surface); }),
                 HasSubstr("nest"));
+}
+
+TEST(Shaders, TheLongestStatementsCompileAndLongerOnesAreRefused) {
+    const auto chain = [](const std::string& link, int count) {
+        std::string source = "void surface(inout Surface s) { vec3 a = s.color; s.color = a";
+        for (int index = 0; index < count; ++index) source += link;
+        return source + "; }";
+    };
+    for (const char* link : {"+a", ",a", ".xyz"}) {
+        EXPECT_NO_THROW(compile_shader(chain(link, 4090))) << link;
+        EXPECT_THAT(error_from([&] { compile_shader(chain(link, 30'000)); }), HasSubstr("split it")) << link;
+    }
 }
 
 TEST(Shaders, DamagedSourcesCompileOrNameTheirFile) {
