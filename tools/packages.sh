@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 )
 # Oracles for the tests and peers for the benchmarks; never linked into the product.
 PEER_PACKAGES=(libbullet-dev libembree-dev)
-TEST_PACKAGES=(assimp-testmodels libgmock-dev libgtest-dev vulkan-validationlayers)
+TEST_PACKAGES=(assimp-testmodels ffmpeg libgmock-dev libgtest-dev vulkan-validationlayers)
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 # NVIDIA's Vulkan driver needs these even where there is no display.

@@ -46,6 +46,7 @@ PFN_vkVoidFunction intercept(PFN_vkVoidFunction found, Function& kept, Function 
 
 PFN_vkVoidFunction find(VkDevice device, const char* name) {
     const PFN_vkVoidFunction found = real().find(device, name);
+    if (name == std::string_view("vkGetDeviceProcAddr")) return reinterpret_cast<PFN_vkVoidFunction>(find);
     if (name == std::string_view("vkQueueSubmit")) return intercept(found, real().submit, submit);
     return name == std::string_view("vkAllocateMemory") ? intercept(found, real().allocate, allocate) : found;
 }
