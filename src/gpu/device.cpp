@@ -7,8 +7,9 @@
 namespace dewdrop::gpu {
 namespace {
 
-/// Uploads are sent early past this, so that loading a large scene does not hold a second copy of it.
-constexpr uint64_t kMaxPendingBytes = 256 << 20;
+/// Uploads are sent early past this, so that they all pass through one block of host memory: getting a new one from
+/// the driver takes far longer than filling it.
+constexpr uint64_t kMaxPendingBytes = 8 << 20;
 
 }  // namespace
 
@@ -66,8 +67,11 @@ bool Device::reserve(Buffer& buffer, uint64_t bytes, Memory memory) {
 void Device::write(const Buffer& buffer, std::span<const std::byte> bytes, uint64_t offset) {
     if (offset + bytes.size() > buffer.size()) fail("a write of {} bytes does not fit in its buffer", bytes.size());
     with_clear_errors([&] {
-        parts_->uploads.add(buffer, offset, bytes);
-        parts_->limit_pending_uploads();
+        for (size_t start = 0; start < bytes.size(); start += kLargestSharedBytes) {
+            const size_t size = std::min(kLargestSharedBytes, bytes.size() - start);
+            parts_->uploads.add(buffer, offset + start, bytes.subspan(start, size));
+            parts_->limit_pending_uploads();
+        }
     });
 }
 

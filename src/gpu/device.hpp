@@ -81,7 +81,7 @@ public:
     std::future<Result> download_later(std::span<const Extent> sources, std::function<Result(const Pieces&)> convert) {
         using Wait = std::function<Pieces()>;
         const auto task = std::make_shared<std::packaged_task<Result(const Wait&)>>(
-            [convert](const Wait& wait) { return convert(wait()); });
+            [convert = std::move(convert)](const Wait& wait) { return convert(wait()); });
         std::future<Result> result = task->get_future();
         start_download(sources, [task](const Wait& wait) { (*task)(wait); });
         return result;

@@ -1,8 +1,10 @@
 #include "scene/lighting_presets.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <glm/gtc/constants.hpp>
+#include <tbb/parallel_for.h>
 
 #include "scene/equirect.hpp"
 
@@ -11,14 +13,14 @@ namespace {
 
 template <typename Radiance>
 std::shared_ptr<const Image> paint_environment(uint32_t width, const Radiance& radiance_from) {
-    Image image{width, width / 2, 3, {}};
-    for (uint32_t y = 0; y < image.height; ++y) {
+    Image image{width, width / 2, 3, std::vector<float>(size_t{3} * width * width / 2)};
+    tbb::parallel_for(0U, image.height, [&](uint32_t y) {
         for (uint32_t x = 0; x < image.width; ++x) {
             const glm::vec2 uv = (glm::vec2(x, y) + 0.5f) / glm::vec2(image.width, image.height);
             const glm::vec3 radiance = radiance_from(equirect_direction(uv));
-            image.values.insert(image.values.end(), {radiance.r, radiance.g, radiance.b});
+            std::ranges::copy(std::array{radiance.r, radiance.g, radiance.b}, image.at(x, y));
         }
-    }
+    });
     return std::make_shared<const Image>(std::move(image));
 }
 

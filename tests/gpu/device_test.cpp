@@ -49,6 +49,16 @@ TEST(Device, AValidationMessageFailsTheRun) {
     EXPECT_THAT(error_from([&] { device.run(write_twice_without_a_barrier); }), HasSubstr("WRITE-AFTER-WRITE"));
 }
 
+TEST(Device, AnUploadThatIsSentInPiecesArrivesWhole) {
+    Device device({.validate = test::use_validation()});
+    std::vector<uint32_t> words(5'000'001);
+    std::iota(words.begin(), words.end(), 0);
+    const Buffer buffer = device.upload(words);
+    device.write(buffer, std::as_bytes(std::span(words).first(3'000'000)), 7 * sizeof(uint32_t));
+    std::iota(words.begin() + 7, words.begin() + 3'000'007, 0);
+    EXPECT_TRUE(device.download<uint32_t>(buffer) == words);
+}
+
 TEST(Device, MemoryIsGivenBack) {
     Device device({.validate = test::use_validation()});
     device.allocate(64);

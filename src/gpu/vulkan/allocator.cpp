@@ -7,8 +7,7 @@
 namespace dewdrop::gpu {
 namespace {
 
-constexpr uint64_t kBlockBytes = 16 << 20;
-constexpr uint64_t kLargestSharedBytes = kBlockBytes / 4;
+constexpr uint64_t kBlockBytes = 4 * kLargestSharedBytes;
 constexpr uint32_t kAlignment = 64;
 constexpr double kBytesPerMegabyte = 1e6;
 constexpr const char* kMemoryAdvice = "Use a smaller image or scene, or another device";

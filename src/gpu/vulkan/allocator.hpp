@@ -7,6 +7,9 @@
 
 namespace dewdrop::gpu {
 
+/// A larger buffer gets memory of its own from the driver.
+constexpr uint64_t kLargestSharedBytes = 4 << 20;
+
 /// One allocation from the driver, counted in a total for as long as it lives.
 class DriverMemory {
 public:

@@ -64,6 +64,7 @@ Context::Context(const DeviceOptions& options) : instance(options.validate) {
     check_file_size_limit(0);
     const float priority = 1;
     std::vector<vk::DeviceQueueCreateInfo> queues;
+    queues.reserve(queue_families.size());
     for (const uint32_t family : queue_families)
         queues.push_back({.queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority});
     device = physical.createDevice({.pNext = &features.get<vk::PhysicalDeviceFeatures2>(),

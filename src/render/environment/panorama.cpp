@@ -76,13 +76,13 @@ Panorama resample(const Image& image, uint32_t width) {
     const auto columns = overlaps(image.width, width);
     const auto rows = overlaps(image.height, panorama.height());
     tbb::parallel_for(0u, panorama.height(), [&](uint32_t y) {
+        std::vector<glm::vec4> wrapped(image.width + 2);  // A source row, with one more texel at each end.
         for (const Overlap& row : rows[y]) {
             const uint32_t source_y = std::clamp<int>(row.index, 0, image.height - 1);
+            for (uint32_t x = 0; x < wrapped.size(); ++x)
+                wrapped[x] = clean_texel(image, (x + image.width - 1) % image.width, source_y) * row.share;
             for (uint32_t x = 0; x < width; ++x) {
-                for (const Overlap& column : columns[x]) {
-                    panorama.at(x, y) += clean_texel(image, (column.index + image.width) % image.width, source_y) *
-                                         (row.share * column.share);
-                }
+                for (const Overlap& column : columns[x]) panorama.at(x, y) += wrapped[column.index + 1] * column.share;
             }
         }
     });

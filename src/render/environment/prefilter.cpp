@@ -43,11 +43,19 @@ std::vector<LobeTap> lobe_taps(float alpha, uint32_t count, const std::vector<Pa
     return taps;
 }
 
+/// Four floats in one register, which glm's vectors are not.
+using Texel = float __attribute__((vector_size(sizeof(vec4))));
+
+Texel load(const vec4& texel) {
+    return Texel{texel.x, texel.y, texel.z, texel.w};
+}
+
 /// The texels of a row differ only by a turn about Y, so each tap is placed once and then slid along the row.
 void blur_row(Panorama& target, uint32_t y, const std::vector<LobeTap>& taps) {
     const vec3 axis = target.direction(0, y);
     const vec3 east = glm::normalize(glm::cross(axis, vec3(0, 1, 0)));
     const mat3 frame(east, glm::cross(axis, east), axis);
+    std::array<Texel, kFirstRoughWidth> sums{};
     for (const LobeTap& tap : taps) {
         const Panorama& source = *tap.source;
         const vec2 start = equirect_uv(frame * tap.direction) * vec2(source.width, source.height()) - 0.5f;
@@ -55,17 +63,19 @@ void blur_row(Panorama& target, uint32_t y, const std::vector<LobeTap>& taps) {
         const auto upper = uint32_t(row);
         const uint32_t lower = std::min(upper + 1, source.height() - 1);
         const vec2 row_weights = tap.weight * vec2(1 - (row - upper), row - upper);
-        const auto column_at = [&](uint32_t x) {
-            return source.at(x & (source.width - 1), upper) * row_weights.x +
-                   source.at(x & (source.width - 1), lower) * row_weights.y;
+        const vec4 *above = &source.at(0, upper), *below = &source.at(0, lower);
+        const auto column_at = [&, last = source.width - 1](uint32_t x) {
+            return load(above[x & last]) * row_weights.x + load(below[x & last]) * row_weights.y;
         };
         const float step = float(source.width) / target.width;
         for (uint32_t x = 0; x < target.width; ++x) {
             const float column = start.x + source.width + step * x;
-            const auto left = uint32_t(column);
-            target.at(x, y) += mix(column_at(left), column_at(left + 1), column - left);
+            const auto left = int(column);
+            const float right_share = column - float(left);
+            sums[x] += column_at(left) * (1 - right_share) + column_at(left + 1) * right_share;
         }
     }
+    for (uint32_t x = 0; x < target.width; ++x) target.at(x, y) = {sums[x][0], sums[x][1], sums[x][2], sums[x][3]};
 }
 
 }  // namespace

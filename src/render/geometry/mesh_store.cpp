@@ -19,7 +19,10 @@ uint32_t pack_direction(const vec3& direction) {
     const vec2 flat =
         vec2(direction) / std::max(std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z), 1e-30f);
     const vec2 side(flat.x < 0 ? -1 : 1, flat.y < 0 ? -1 : 1);
-    return glm::packSnorm2x16(direction.z >= 0 ? flat : (1.0f - glm::abs(vec2(flat.y, flat.x))) * side);
+    const vec2 size = direction.z >= 0 ? glm::abs(flat) : 1.0f - glm::abs(vec2(flat.y, flat.x));
+    // As glm::packSnorm2x16, which calls the C library to round.
+    const glm::ivec2 rounded((size * float(INT16_MAX) + 0.5f) * side);
+    return uint16_t(rounded.x) | uint32_t(rounded.y) << 16;
 }
 
 uint32_t pack_tangent(const vec4& tangent) {
@@ -134,7 +137,7 @@ ResidentMesh upload_mesh(gpu::Device& device, const std::shared_ptr<const Mesh>&
         }));
         record.palettes = upload(clustered.palettes);
     }
-    resident.pose_bounds = PoseBounds(mesh, clustered);
+    resident.pose_bounds = PoseBounds(mesh, clustered, resident.bounds);
     return resident;
 }
 

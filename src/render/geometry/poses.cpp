@@ -43,9 +43,9 @@ PoseFrames ResidentPoses::frames_for(const Mesh& mesh) const {
                                             : stretch};
 }
 
-PoseBounds::PoseBounds(const Mesh& mesh, const ClusterMesh& clustered) : vertex_count_(mesh.positions.size()) {
-    for (size_t vertex = 0; vertex < clustered.vertices.size(); ++vertex) {
-        at_rest_.include(clustered.positions[vertex]);
+PoseBounds::PoseBounds(const Mesh& mesh, const ClusterMesh& clustered, const Bounds& at_rest)
+    : vertex_count_(mesh.positions.size()), at_rest_(at_rest) {
+    for (size_t vertex = 0; mesh.influences_per_vertex > 0 && vertex < clustered.vertices.size(); ++vertex) {
         for (const auto& [joint, weight] : influences_of(mesh, clustered.vertices[vertex])) {
             if (weight <= 0) continue;
             if (joint >= by_joint_.size()) by_joint_.resize(size_t{joint} + 1);

@@ -30,7 +30,7 @@ struct ResidentPoses {
 class PoseBounds {
 public:
     PoseBounds() = default;
-    PoseBounds(const Mesh& mesh, const ClusterMesh& clustered);
+    PoseBounds(const Mesh& mesh, const ClusterMesh& clustered, const Bounds& at_rest);
 
     /// Throws if the pose does not fit the mesh.
     Bounds in(const Pose& pose) const;
