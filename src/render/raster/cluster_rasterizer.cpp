@@ -61,7 +61,6 @@ void ClusterRasterizer::draw(gpu::Commands& commands, const RasterPass& pass, st
                                 .old_pyramid = pass.old_pyramid,
                                 .pyramid = pass.pyramid,
                                 .view_count = uint32_t(pass.views.size()),
-                                .small_area = 24,
                                 .culling = settings_.culling,
                                 .occlusion = pass.occlusion,
                                 .footprint = pass.footprint};

@@ -126,7 +126,6 @@ struct RasterParameters {
     uint first_instance;
     uint instance_count;
     uint view_count;
-    uint small_area;
     uint culling;
     uint occlusion;
     float footprint;  // Width in pixels of the filter for alpha textures.

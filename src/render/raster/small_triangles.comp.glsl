@@ -9,7 +9,7 @@ layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
 // Up to this many pixels each way, edge functions fit in 32 bits.
 const int kLongestSmallSide = 64;
 // Over this many pixels in its box, a triangle would keep the other lanes waiting.
-const int kLargestSmallArea = 24;
+const int kLargestSmallArea = 48;
 
 shared ScreenVertex screen_vertices[kClustersPerGroup][kClusterVertices];
 shared mat3x4 palettes[kClustersPerGroup][kSceneHasPoses ? kPaletteJoints : 1u];
@@ -74,7 +74,7 @@ void draw_triangle(Batch batch, ScreenVertex first, ScreenVertex second, ScreenV
 
     const ivec2 pixels = box.last - box.first + 1;
     if (may_be_small && max(high.x - low.x, high.y - low.y) <= kLongestSmallSide * kSubpixels &&
-        pixels.x * pixels.y <= parameters.small_area) {
+        pixels.x * pixels.y <= kLargestSmallArea) {
         draw_small(batch, corners, depths, box, abs(int(area)), id);
     } else {
         const ivec2 tiles = tiles_across(box);
