@@ -57,10 +57,13 @@ mat3 axes_of(ShadowMap map) {
     return mat3(map.right, map.down, cross(map.right, map.down));
 }
 
-// Light that comes through a thin surface is looked up on its far side.
+// Light that comes through a thin surface is looked up on its far side. Where it grazes, the point turns to face
+// the light, so that no edge shows between the two sides.
 vec3 lit_side(ShadedPoint point, vec3 to_light) {
     if (point.is_in_air) return to_light;
-    return point.subsurface > 0 && dot(point.face_normal, to_light) < 0 ? -point.face_normal : point.face_normal;
+    if (point.subsurface == 0) return point.face_normal;
+    const float cosine = dot(point.normal, to_light);
+    return mix(to_light, sign(cosine) * point.face_normal, smoothstep(0, kWrap * point.subsurface, abs(cosine)));
 }
 
 // What the map does not hold is lit.
