@@ -15,7 +15,7 @@ draw clips --time 3.8
 draw dissolve --time 0.9
 draw flag --time 4
 draw drape --time 1.5
-draw pyramid --time 1.2
+draw pyramid --time 0.95
 draw stereo --stereo dubois
 draw still_life --mode path --spp 4096
 draw caustics --mode photon --spp 64
