@@ -1,6 +1,6 @@
 #pragma once
 
-// Code that compiles against one release compiles against every later one with the same major number.
+// Code that compiles against one release compiles against every later one.
 
 #define DEWDROP_VERSION "0.1.0"
 #define DEWDROP_VERSION_MAJOR 0

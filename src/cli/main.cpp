@@ -28,7 +28,7 @@ constexpr CommandEntry kCommands[] = {
     {"simulate", "Run the physics of a scene, and write the motion as CSV or glTF", make_simulate_command},
     {"bake-ao", "Bake ambient occlusion into a model's vertices", make_bake_ao_command},
     {"compare", "Measure how far an image is from a reference", make_compare_command},
-    {"convert", "Write a model as binary glTF", make_convert_command},
+    {"convert", "Write a model as binary glTF, or as a pack that loads quickly", make_convert_command},
     {"material", "Write a shader material to start from", make_material_command},
     {"info", "Describe a scene or a model", make_info_command},
     {"devices", "List the Vulkan devices, and whether each can be used", make_devices_command},

@@ -242,7 +242,7 @@ TEST_F(Raster, NothingToDrawGivesTheBackground) {
 TEST_F(Raster, BadInputIsRefusedByNameAndTheRendererGoesOn) {
     const auto refusal = [&] { return error_from([&] { frame(); }); };
     options.samples = 0;
-    EXPECT_THAT(refusal(), HasSubstr("samples per pixel from 1 to 1024"));
+    EXPECT_THAT(refusal(), HasSubstr("samples in real time is 0; expected 1 to 1024"));
     options.samples = 1;
     snapshot.camera.fov = 180;
     EXPECT_THAT(refusal(), HasSubstr("fov"));

@@ -171,6 +171,7 @@ private:
 
     bool has_skin_with_several_roots() const {
         std::vector<size_t> roots;
+        roots.reserve(model_.nodes.size());
         for (const Node& node : model_.nodes) roots.push_back(node.parent ? roots[*node.parent] : roots.size());
         return std::ranges::any_of(model_.skins, [&](const Skin& skin) {
             return std::ranges::any_of(skin.joints,

@@ -7,8 +7,8 @@ namespace {
 
 template <typename Value>
 std::vector<Value> values_in(std::span<const std::byte> bytes) {
-    const auto* first = reinterpret_cast<const Value*>(bytes.data());
-    return {first, first + bytes.size() / sizeof(Value)};
+    const std::span values(reinterpret_cast<const Value*>(bytes.data()), bytes.size() / sizeof(Value));
+    return {values.begin(), values.end()};
 }
 
 Frame with_images(Frame frame, const RenderOptions& options, const gpu::Pieces& pieces) {
