@@ -2,6 +2,7 @@
 
 #include <dewdrop/model.hpp>
 
+#include "scene/clusters/cluster_mesh.hpp"
 #include "scene/mesh_editing.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -67,6 +68,20 @@ TEST(SampleModels, GeneratedTangentsMatchThoseFromMikkTSpace) {
         ASSERT_EQ(actual.w, expected.w);
         ASSERT_GT(glm::dot(glm::vec3(actual), glm::vec3(expected)), 0.999f);
     }
+}
+
+TEST(SampleModels, ARigWithManySeamsCoarsensGradually) {
+    SKIP_WITHOUT_SHARED_DATA();
+    size_t steps = 0;
+    for (const Node& node : load_model(shared_path("data/gltf/Mannequiny/mannequiny.glb")).nodes) {
+        for (const Part& part : node.parts) {
+            // Halving the triangles of a smooth surface about doubles its error.
+            const std::vector<ClusterLevel> levels = build_clusters(*part.mesh, true).levels;
+            for (size_t level = 2; level < levels.size(); ++level, ++steps)
+                EXPECT_LT(levels[level].least_error, 2.5 * levels[level - 1].least_error) << level;
+        }
+    }
+    EXPECT_GT(steps, 10);
 }
 
 TEST(SampleModels, EnvironmentsHaveTheirPublishedPeaks) {

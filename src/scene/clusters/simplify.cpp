@@ -15,6 +15,8 @@ namespace {
 
 /// A step that keeps more than this share of the triangles is not worth a level.
 constexpr float kMostKept = 0.75f;
+/// With less of the area left, seams have held back every collapse but those that flatten whole pieces.
+constexpr double kLeastAreaAfterCollapse = 0.8;
 
 uint64_t pair_key(uint64_t high, uint64_t low) {
     return high << 32 | low;
@@ -180,13 +182,15 @@ float appearance_error(const WeldedMesh& welded, const Triangles& before, const 
 
 std::optional<Simplified> simplify(const WeldedMesh& welded, const Triangles& triangles,
                                    const std::vector<bool>& locked) {
+    std::optional<Simplified> best;
     for (const auto method : {collapse_edges, merge_nearby_points}) {
         Simplified result = method(welded, triangles, locked);
         if (result.triangles.empty() || result.triangles.size() > kMostKept * triangles.size()) continue;
         result.error = std::max(result.error, appearance_error(welded, triangles, result.triangles));
-        return result;
+        if (!best || result.error < best->error) best = std::move(result);
+        if (area_of(welded, best->triangles) >= kLeastAreaAfterCollapse * area_of(welded, triangles)) break;
     }
-    return std::nullopt;
+    return best;
 }
 
 }  // namespace dewdrop::clusters

@@ -8,12 +8,6 @@
 
 namespace dewdrop::clusters {
 
-double area_of(const WeldedMesh& welded, std::span<const Triangle> triangles) {
-    double area = 0;
-    for (const Triangle& triangle : triangles) area += glm::length(glm::dvec3(welded.area_vector(triangle.points))) / 2;
-    return area;
-}
-
 Swollen swell(const WeldedMesh& welded, std::span<const Triangle> triangles, double area, float limit) {
     const LocalMesh local(welded, triangles);
     // Each triangle pushes its corners away from their opposite sides, which is the way that gains area fastest.

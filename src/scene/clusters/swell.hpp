@@ -6,8 +6,6 @@
 
 namespace dewdrop::clusters {
 
-double area_of(const WeldedMesh& welded, std::span<const Triangle> triangles);
-
 struct Swollen {
     std::unordered_map<uint32_t, glm::vec3> positions;  ///< By point.
     double area = 0;

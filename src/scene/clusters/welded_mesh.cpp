@@ -29,6 +29,12 @@ std::vector<uint32_t> first_with_same(const std::vector<uint64_t>& prints) {
 
 }  // namespace
 
+double area_of(const WeldedMesh& welded, std::span<const Triangle> triangles) {
+    double area = 0;
+    for (const Triangle& triangle : triangles) area += glm::length(glm::dvec3(welded.area_vector(triangle.points))) / 2;
+    return area;
+}
+
 Numbering::Numbering(std::span<const uint64_t> keys) : numbers(keys.size()) {
     constexpr uint32_t kFree = UINT32_MAX;
     constexpr size_t kLookahead = 16;  // A large mesh's table outgrows the cache.

@@ -32,6 +32,8 @@ struct WeldedMesh {
     std::vector<uint32_t> charts;  ///< Per vertex, the first in the same place that differs at most in its normal.
 };
 
+double area_of(const WeldedMesh& welded, std::span<const Triangle> triangles);
+
 /// Numbers the distinct keys from 0, in the order in which they first appear.
 struct Numbering {
     explicit Numbering(std::span<const uint64_t> keys);
