@@ -7,6 +7,7 @@
 #include "render/eyes.hpp"
 #include "render/frame_tally.hpp"
 #include "render/geometry/gpu_scene.hpp"
+#include "render/lighting/area_lights.hpp"
 #include "render/lighting/light_list.hpp"
 #include "render/occlusion/ambient_occlusion.hpp"
 #include "render/options.hpp"
@@ -83,19 +84,30 @@ private:
         const double eye_offset = options_.stereo == Stereo::off ? 0 : camera.eye_distance / 2;
         const CascadeTarget target{middle_, eye_offset, eye_offset > 0 ? eye_offset / camera.convergence : 0, bounds,
                                    scene_.clearance(camera.position)};
-        lights_.update(snapshot.lights, environment_.sun(), eyes_, target, options_, shadows_);
+        lights_.update({snapshot.lights, patches_for(snapshot), environment_.sun()}, eyes_, target, options_, shadows_);
         emitters_.update(snapshot.effects, snapshot.time, middle_.position);
         visibility_.resize(middle_.size);
         tally_.count("particles_left_out", emitters_.left_out());
         tally_.count("scene_triangles", scene_.summary().triangles);
         tally_.count("lights", lights_.set().count);
         tally_.count("samples", options_.samples);
-        if (snapshot.lights.empty() && environment_.is_dark() && scene_.summary().all().flags & kDrawEmissive &&
-            !std::exchange(has_warned_, true)) {
-            warn(on_warning_,
-                 "only emissive surfaces light this scene, and in real time they light nothing else; add a light or an "
-                 "environment, or path trace it");
+    }
+
+    /// Beside other lights, emissive surfaces are taken for their bulbs or for details, and light nothing.
+    std::span<const Light> patches_for(const Snapshot& snapshot) {
+        if (!snapshot.lights.empty() || !environment_.is_dark() || !(scene_.summary().all().flags & kDrawEmissive)) {
+            area_lights_ = {};
+            return {};
         }
+        const std::span<const Light> patches = area_lights_.lights_for(snapshot.drawables);
+        if (patches.empty() && !std::exchange(has_warned_, true)) {
+            warn(on_warning_,
+                 "only emissive surfaces light this scene, and in real time crowds or more than {} of them light "
+                 "nothing "
+                 "else; add a light or an environment, or path trace it",
+                 AreaLights::kMostSurfaces);
+        }
+        return patches;
     }
 
     /// Runs commands that use the rasteriser.
@@ -205,6 +217,7 @@ private:
     EnvironmentLight environment_{device_};
     ShadowAtlas shadows_;
     EmitterList emitters_;
+    AreaLights area_lights_;
     LightList lights_{device_};
     ClusterRasterizer rasterizer_{device_};
     Visibility visibility_{device_};

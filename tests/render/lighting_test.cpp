@@ -201,8 +201,39 @@ TEST_F(Lighting, SubsurfaceLightWrapsAroundAndShowsThroughThinThings) {
     EXPECT_GT(brightness(1, {1, 0, 0.1f}), 0.1);
 }
 
-TEST_F(Lighting, ASceneLitOnlyByEmissionSaysSo) {
-    add(card(1, 1), {.emission = glm::vec3(5)}, {{0, 0, -2}});
+TEST_F(Lighting, AGlowingBallAloneLightsAFloorAsItsSolidAngleSays) {
+    constexpr double kRadius = 0.2, kRadiance = 50;
+    look({0, 3, 6}, {0, 0, 0});
+    for (const double mirror : {1, -1}) {
+        const glm::dvec3 center(mirror, 2, 0);
+        clear();
+        add(floor_of(20), matte(glm::vec3(1)));
+        add(ball(kRadius), {.double_sided = mirror > 0, .emission = glm::vec3(kRadiance)},
+            {.position = center, .scale = {mirror, 1, 1}});
+        const Image image = radiance();
+        for (const glm::dvec3 point : {glm::dvec3(1, 0, 0), {-2, 0, 1}, {0, 0, -2}}) {
+            const double distance = glm::distance(point, center);
+            const double expected = kRadiance * kRadius * kRadius * center.y / std::pow(distance, 3);
+            EXPECT_NEAR(seen_at(image, point).g, expected, 0.1 * expected);
+        }
+    }
+    EXPECT_TRUE(warnings.empty());
+}
+
+TEST_F(Lighting, AGlowingPanelAloneLightsAndShadesAsInTheTracer) {
+    look({0, 1, 5}, {0, 0, 0}, 20);
+    add(floor_of(20), matte());
+    add(box({0.5, 0.5, 0.5}), matte(), {{0, 0.25, 0}});
+    add(card(1, 0.6), {.double_sided = true, .emission = {20, 10, 5}}, {{-1, 2, 0}, glm::dquat(glm::dvec3(1, 0.5, 0))});
+    const Frame traced = Tracer({"cpu"}).render(
+        snapshot, {.width = options.width, .height = options.height, .samples = 32, .bounces = 1});
+    const ImageDifference difference = compare_images(radiance(), traced.radiance);
+    EXPECT_LT(difference.bias, 0.02);
+    EXPECT_LT(difference.error, 0.04);
+}
+
+TEST_F(Lighting, ASceneLitOnlyByVeryManyEmissiveSurfacesSaysSo) {
+    for (int index = 0; index < 65; ++index) add(card(1, 1), {.emission = glm::vec3(5)}, {{index, 0, -2}});
     EXPECT_NEAR(seen_at(radiance(), {0, 0, -2}).g, 5, 0.02);
     frame();
     ASSERT_EQ(warnings.size(), 1);

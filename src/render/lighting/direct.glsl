@@ -49,7 +49,8 @@ void add_local_light(inout DirectLight sum, uint index, ShadedPoint point, float
     const vec3 to_light = offset * inverse_distance;
     const float fade = inverse_distance * clamp(light.cone.y - dot(light.direction, to_light) * light.cone.x, 0, 1);
     if (fade == 0) return;
-    add_light(sum, point, alpha, light.intensity, to_light, (1 - reached * reached) * fade * fade,
+    const float strength = (1 - reached * reached) * fade * (light.is_flat != 0u ? inverse_distance : fade);
+    add_light(sum, point, alpha, light.intensity, to_light, strength,
               light.map_count > 0u ? local_light_arriving(light, point, to_light) : 1);
 }
 

@@ -36,7 +36,6 @@ GpuLight pack_light(const Light& light, const MapRange& maps, const glm::dvec3& 
                     .inverse_range_squared = has_range(light) ? 1 / (light.range * light.range) : 0,
                     .intensity = max(light.color * light.intensity, 0.0f),
                     .direction = light.type == LightType::point ? vec3(0) : glm::normalize(light.direction),
-
                     .cone = {0, 1},
                     .first_map = maps.first,
                     .map_count = maps.count};
@@ -79,11 +78,13 @@ vec2 slicing_for(const std::vector<vec4>& spheres, const vec3& forward) {
 
 }  // namespace
 
-void LightList::update(std::span<const Light> scene_lights, const std::optional<Sun>& sun, std::span<const Lens> eyes,
-                       const CascadeTarget& target, const RenderOptions& options, ShadowAtlas& shadows) {
+void LightList::update(const LightSources& sources, std::span<const Lens> eyes, const CascadeTarget& target,
+                       const RenderOptions& options, ShadowAtlas& shadows) {
+    const auto& [scene_lights, patches, sun] = sources;
     if (scene_lights.size() > kMostLights)
         fail("the scene has {} lights, over the limit of {}", scene_lights.size(), kMostLights);
     std::vector<Light> lights(scene_lights.begin(), scene_lights.end());
+    lights.insert(lights.end(), patches.begin(), patches.end());
     if (sun) lights.push_back({.color = sun->irradiance, .direction = -sun->toward});
 
     const glm::dvec3& origin = target.camera.position;
@@ -105,8 +106,9 @@ void LightList::update(std::span<const Light> scene_lights, const std::optional<
     records.reserve(lights.size());
     const auto pack_those = [&](const auto& is_wanted) {
         for (size_t index = 0; index < lights.size(); ++index) {
-            if (in_view[index] && is_wanted(lights[index]))
-                records.push_back(pack_light(lights[index], maps[index], origin));
+            if (!in_view[index] || !is_wanted(lights[index])) continue;
+            records.push_back(pack_light(lights[index], maps[index], origin));
+            records.back().is_flat = index >= sources.lights.size();
         }
     };
     pack_those(has_range);

@@ -9,14 +9,20 @@
 
 namespace dewdrop::render {
 
+struct LightSources {
+    std::span<const Light> lights;
+    std::span<const Light> patches;  ///< From AreaLights.
+    std::optional<Sun> sun;
+};
+
 /// The lights that reach the view, on the device, with their clusters.
 class LightList {
 public:
     explicit LightList(gpu::Device& device) : device_(device) {}
 
     /// Also plans the lights' shadow maps. `eyes` are the lenses that the frame is seen through.
-    void update(std::span<const Light> lights, const std::optional<Sun>& sun, std::span<const Lens> eyes,
-                const CascadeTarget& target, const RenderOptions& options, ShadowAtlas& shadows);
+    void update(const LightSources& sources, std::span<const Lens> eyes, const CascadeTarget& target,
+                const RenderOptions& options, ShadowAtlas& shadows);
 
     /// Sorts the lights into the clusters of one view. It has no barrier, so that it runs while the GPU waits on
     /// culling.

@@ -12,8 +12,8 @@ struct GpuLight {
     vec3 intensity;
     float added_alpha_squared;  // Widens highlights to the size of the source.
     vec3 direction;
-    uint padding;
-    vec2 cone;  // A spot's fade is the square of cos(angle) * x + y, clamped.
+    uint is_flat;  // Then its fade is not squared.
+    vec2 cone;     // A spot's fade is the square of cos(angle) * x + y, clamped.
     uint first_map;
     uint map_count;
 };

@@ -7,8 +7,8 @@
 
 #include <tbb/parallel_for.h>
 
-#include "core/color.hpp"
 #include "core/fail.hpp"
+#include "scene/mean_color.hpp"
 #include "scene/mesh_editing.hpp"
 #include "scene/terrain/terrain.hpp"
 #include "shading/terrain_cover.h"
@@ -25,22 +25,11 @@ struct GroundVertex {
     uint32_t main_layer;
 };
 
-glm::vec3 mean_of_texture(const Texture& texture) {
-    if (!texture.image) return glm::vec3(1);
-    constexpr size_t stride = 4 * 61;
-    const std::vector<uint8_t>& bytes = texture.image->rgba;
-    glm::dvec4 sum(0);
-    for (size_t first = 0; first < bytes.size(); first += stride) {
-        sum += glm::dvec4(srgb_to_linear(bytes[first] / 255.0f), srgb_to_linear(bytes[first + 1] / 255.0f),
-                          srgb_to_linear(bytes[first + 2] / 255.0f), 1);
-    }
-    return glm::max(glm::dvec3(sum) / sum.w, 1e-3);
-}
-
 class GroundPainter {
 public:
     explicit GroundPainter(const Terrain& terrain) : terrain_(terrain), layers_(layers_of(terrain)) {
-        for (const TerrainLayer& layer : layers_) means_.push_back(mean_of_texture(layer.material->color_texture));
+        for (const TerrainLayer& layer : layers_)
+            means_.push_back(glm::max(mean_color(layer.material->color_texture), 1e-3f));
     }
 
     /// `spacing` is in metres between vertices.
