@@ -1,1 +1,1 @@
-dewdrop_benchmark(render dewdrop_render dewdrop_sim dewdrop_io)
+dewdrop_benchmark(render dewdrop_render dewdrop_trace dewdrop_sim dewdrop_io)

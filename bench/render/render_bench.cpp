@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <dewdrop/compare.hpp>
 #include <dewdrop/device.hpp>
 
 #include "sequences.hpp"
@@ -17,6 +18,7 @@ namespace {
 
 constexpr double kFramesPerSecond = 60;
 constexpr double kLeastAgreement = 0.995;
+constexpr double kMostErrorFromLookAlike = 0.03;
 
 struct Settings {
     std::vector<std::string> shots;
@@ -72,6 +74,17 @@ double share_agreeing(const Image& one, const Image& other) {
     return double(agreeing) / one.values.size();
 }
 
+bool matches_look_alike(const Shot& shot) {
+    Renderer renderer;
+    RenderOptions options = shot.options;
+    options.read_radiance = true;
+    const ImageDifference difference =
+        compare_images(renderer.render(shot.at(0), options).radiance,
+                       renderer.render(shot.look_alike(0), options).radiance, {.block_size = 120});
+    fmt::print("  beside its look-alike: error {:.2f}%, bias {:.2f}%\n", 100 * difference.error, 100 * difference.bias);
+    return difference.error <= kMostErrorFromLookAlike;
+}
+
 void print(const char* label, const Result& result) {
     fmt::print("  {}: frame {:.3f} ms, slowest {:.3f}\n   ", label, result.means.at("frame"), result.slowest_ms);
     for (const auto& [name, value] : result.means) {
@@ -90,6 +103,7 @@ bool run_shot(const NamedShot& named, const std::filesystem::path& data, const S
     if (!settings.pictures.empty()) save_bitmap(settings.pictures / (named.name + ".jpg"), compute.checked.picture);
     if ((settings.read_back && !measure_read_back(shot)) || (settings.endurance && !measure_endurance(shot)))
         return false;
+    if (shot.look_alike) return matches_look_alike(shot);
     if (settings.compute_only) return true;
 
     const Result hardware = measure(shot, Rasterizer::hardware, settings);

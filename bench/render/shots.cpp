@@ -142,7 +142,7 @@ Shot mountains(const Path& data, uint32_t samples) {
 }
 
 /// A turbulent cloud that fills most of the picture, of particles about `pixels` across.
-Shot cloud(double count, float pixels, ParticleBlend blend) {
+Shot cloud_of(double count, float pixels, ParticleBlend blend) {
     constexpr float metres_per_pixel = 30 * 0.8284f / 1080;
     const bool glows = blend == ParticleBlend::additive;
     Scene scene{.studio_lighting = false};
@@ -158,9 +158,16 @@ Shot cloud(double count, float pixels, ParticleBlend blend) {
                         .turbulence_scale = 6,
                         .size = {pixels * metres_per_pixel},
                         .color = {{1, 0.5f, 0.1f}, {0.1f, 0.3f, 1}},
-                        .opacity = {glows ? float(6e5 / count) : 0.1f},
+                        .opacity = {float((glows ? 6e5 : 1e5) / count)},
                         .blend = blend}}};
     return flight(scene, {0, 0, 30}, {1, 0, 0}, {0, 0, 0});
+}
+
+/// Particles that a full queue or an overflow lost would be missing here, but not from a cloud of half as many.
+Shot cloud(double count, float pixels, ParticleBlend blend) {
+    Shot shot = cloud_of(count, pixels, blend);
+    shot.look_alike = cloud_of(count / 2, pixels, blend).at;
+    return shot;
 }
 
 /// It is simulated for each frame, from 2 seconds on, and is found from the project's folder.

@@ -13,6 +13,8 @@ namespace dewdrop::bench {
 struct Shot {
     RenderOptions options;
     std::function<Snapshot(double seconds)> at;
+    /// If set, a lighter scene that should give the same picture but for noise.
+    std::function<Snapshot(double seconds)> look_alike;
 };
 
 struct NamedShot {
