@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include <tbb/parallel_invoke.h>
+
 #include "scene/deform.hpp"
 
 namespace dewdrop {
@@ -10,10 +12,18 @@ namespace {
 // Copies past both of these limits are bounded by their mesh's box instead of its vertices.
 constexpr size_t kMaxExactCopies = 8;
 constexpr size_t kMaxExactPoints = 100'000;
+constexpr size_t kMostPointsForOneThread = 1 << 15;
 
 Bounds bounds_of_points(std::span<const glm::vec3> points, const glm::dmat4x3& transform) {
     Bounds bounds;
-    for (const glm::vec3& point : points) bounds.include(transform * glm::dvec4(point, 1));
+    if (points.size() <= kMostPointsForOneThread) {
+        for (const glm::vec3& point : points) bounds.include(transform * glm::dvec4(point, 1));
+        return bounds;
+    }
+    Bounds rest;
+    tbb::parallel_invoke([&] { bounds = bounds_of_points(points.first(points.size() / 2), transform); },
+                         [&] { rest = bounds_of_points(points.subspan(points.size() / 2), transform); });
+    bounds.include(rest);
     return bounds;
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>
 
 #include "scene/clusters/cluster_mesh.hpp"
@@ -49,7 +50,10 @@ GpuCluster pack_cluster(const Cluster& cluster) {
 template <typename Value, typename Convert>
 auto converted(const std::vector<Value>& values, const Convert& convert) {
     std::vector<std::invoke_result_t<Convert, Value>> result(values.size());
-    std::ranges::transform(values, result.begin(), convert);
+    constexpr size_t grain = 1 << 14;
+    tbb::parallel_for(tbb::blocked_range<size_t>(0, values.size(), grain), [&](const auto& range) {
+        for (size_t index = range.begin(); index < range.end(); ++index) result[index] = convert(values[index]);
+    });
     return result;
 }
 
@@ -149,10 +153,12 @@ std::vector<std::shared_ptr<const ResidentMesh>> MeshStore::get(const std::vecto
         if (!meshes_.find({mesh.get(), seams})) fresh[{mesh, seams}];
     }
     tbb::parallel_for_each(fresh, [](auto& entry) { entry.second = clusters_of(entry.first.mesh, entry.first.seams); });
-    return converted(requests, [&](const MeshRequest& request) {
+    std::vector<std::shared_ptr<const ResidentMesh>> meshes(requests.size());
+    std::ranges::transform(requests, meshes.begin(), [&](const MeshRequest& request) {
         return meshes_.get({request.mesh.get(), request.seams},
                            [&] { return upload_mesh(device_, request.mesh, *fresh.extract(request).mapped()); });
     });
+    return meshes;
 }
 
 }  // namespace dewdrop::render
