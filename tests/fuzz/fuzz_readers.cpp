@@ -44,7 +44,9 @@ void read_clip(std::string_view bytes) {
 void read_scene(std::string_view bytes) {
     const std::string path = std::string(kInputName) + ".toml";
     write_file(path, bytes);
-    load_scene(path);
+    // A large landscape is valid, and would take minutes to make.
+    const bool makes_land = bytes.find("noise") != std::string_view::npos;
+    load_scene(path, {makes_land ? std::vector<std::string>{"terrain.samples=9"} : std::vector<std::string>()});
 }
 
 /// The pack with the sizes and checksums that its sections now need, since mutation would never find those.
