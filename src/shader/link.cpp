@@ -64,7 +64,7 @@ void run_surface_function(uint shader, inout dewdrop_Surface surface) {{
 
 std::string with_own_names(std::string message) {
     for (const std::string& prefix : {prefix_of(1), std::string("dewdrop_")}) {
-        message = replaced(replaced(message, "'" + prefix, "'"), " " + prefix, " ");
+        for (const char* before : {"'", " "}) message = replaced(message, fmt::format("{}{}", before, prefix), before);
     }
     return message;
 }
