@@ -225,6 +225,16 @@ TEST_F(Pack, WithRightChecksumsStillHasEveryIndexChecked) {
     EXPECT_GT(refused, 300);
 }
 
+TEST_F(Pack, HoldsNoLightOrCameraWithANumberBelowZero) {
+    const auto error_with = [&](const Node& node) {
+        Model model = banner_model();
+        model.nodes.push_back(node);
+        return error_from([&] { save_model(folder / "a.dew", model); });
+    };
+    EXPECT_THAT(error_with({.light = Light{.intensity = -1}}), HasSubstr("its light is out of range"));
+    EXPECT_THAT(error_with({.camera = Camera{.near = -1}}), HasSubstr("its camera is out of range"));
+}
+
 TEST_F(Pack, LeavesTheOldFileWhenSavingFails) {
     const std::filesystem::path path = folder.write("a.dew", "old");
     const auto error_with = [&](const Material& material) {

@@ -1,6 +1,7 @@
 #include "io/pack/checks.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "core/error_context.hpp"
@@ -26,6 +27,12 @@ bool has_only_finite_numbers(const T& value) {
     } else {
         return true;
     }
+}
+
+/// Renderers put up with these, but no file should hold them.
+bool is_sound(const Light& light) {
+    return std::isnormal(glm::length(light.direction)) &&
+           std::min({light.color.r, light.color.g, light.color.b, light.intensity, light.range}) >= 0;
 }
 
 }  // namespace
@@ -63,6 +70,8 @@ void check(const Model& model) {
                 fail("its light or camera has a number that is NaN or infinite");
             if (node.light) validate(*node.light, index);
             if (node.camera) validate(*node.camera);
+            if (node.light && !is_sound(*node.light)) fail("a number of its light is out of range");
+            if (node.camera && node.camera->near < 0) fail("a number of its camera is out of range");
         });
     }
 }
