@@ -103,8 +103,7 @@ private:
         if (patches.empty() && !std::exchange(has_warned_, true)) {
             warn(on_warning_,
                  "only emissive surfaces light this scene, and in real time crowds or more than {} of them light "
-                 "nothing "
-                 "else; add a light or an environment, or path trace it",
+                 "nothing else; add a light or an environment, or path trace it",
                  AreaLights::kMostSurfaces);
         }
         return patches;

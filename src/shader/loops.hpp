@@ -4,7 +4,7 @@
 
 namespace dewdrop::shader {
 
-/// Makes every loop count its turns in interface.glsl, which ends it if there are too many: a GPU with no display has
+/// Makes loops count their turns in interface.glsl, which ends them if there are too many: a GPU with no display has
 /// no watchdog, so an endless one would hang it. The number and the order of the tokens stay as they are.
 std::vector<Token> limit_loops(std::vector<Token> tokens);
 
