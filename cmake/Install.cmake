@@ -4,6 +4,8 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS dewdrop_engine EXPORT DewdropTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS dewdrop_assimp_worker dewdrop_glslang_worker
+        RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/dewdrop-${PROJECT_VERSION})
 install(DIRECTORY include/dewdrop TYPE INCLUDE)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Dewdrop)

@@ -1,5 +1,8 @@
 # How the folders under src/ become targets.
 
+# For the sources that are called only where the processor has AVX2.
+set(DEWDROP_AVX2 -O2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -fno-tree-vectorize)
+
 # Applies the project's warnings and floating-point rules to one of its own targets.
 function(dewdrop_compile_options target)
     # Contraction is off so that results do not depend on which multiplications the compiler chose to fuse.
@@ -11,11 +14,13 @@ endfunction()
 
 # dewdrop_layer(NAME [USES layer...] [LINKS library...])
 #
-# Makes the library dewdrop_NAME from every .cpp below the current folder. Its headers are reached as "NAME/file.hpp"
+# Makes the library dewdrop_NAME from every .cpp below the current folder, but for those in a folder named worker.
+# Its headers are reached as "NAME/file.hpp"
 # through a folder that holds nothing else, so including a layer that is not named in USES fails to compile.
 function(dewdrop_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    list(FILTER sources EXCLUDE REGEX "(^|/)worker/")
     add_library(dewdrop_${name} STATIC ${sources})
 
     set(headers ${PROJECT_BINARY_DIR}/layers/${name})
@@ -30,6 +35,23 @@ function(dewdrop_layer name)
     # Layers end up in a shared library. Nothing replaces its functions, so calls between them can still be inlined.
     set_target_properties(dewdrop_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
     target_compile_options(dewdrop_${name} PRIVATE -fno-semantic-interposition)
+endfunction()
+
+# dewdrop_worker(NAME FOR target SOURCES pattern... LINKS library...)
+#
+# Makes the program NAME-worker, which that target starts at run time from a folder beside the shared library.
+function(dewdrop_worker name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOR" "SOURCES;LINKS")
+    set(target dewdrop_${name}_worker)
+    file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+    add_executable(${target} ${sources})
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+    target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/layers/${folder})
+    target_link_libraries(${target} PRIVATE ${arg_LINKS} dewdrop_core fmt::fmt)
+    dewdrop_compile_options(${target})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name}-worker
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/dewdrop-${PROJECT_VERSION})
+    add_dependencies(${arg_FOR} ${target})
 endfunction()
 
 # dewdrop_add_folders(PARENT name...) adds those of the folders PARENT/name that there are.

@@ -9,13 +9,16 @@ dewdrop_compile_options(dewdrop_test_support)
 
 # dewdrop_tests(NAME library...) makes the program NAME_tests from every .cpp below the current folder.
 function(dewdrop_tests name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    list(FILTER sources EXCLUDE REGEX "^worker/")
     add_executable(${name}_tests ${sources})
     target_link_libraries(${name}_tests PRIVATE ${ARGN} dewdrop_test_support)
     dewdrop_compile_options(${name}_tests)
     # The work under test is in the libraries, and test bodies compile several times faster unoptimised.
     target_compile_options(${name}_tests PRIVATE -Og)
-    gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+    # The pictures are small, so lavapipe would spend longer optimising kernels than running them.
+    gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+                         PROPERTIES TIMEOUT 300 ENVIRONMENT GALLIVM_PERF=nopt)
 endfunction()
 
 include(GoogleTest)

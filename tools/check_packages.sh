@@ -15,6 +15,9 @@ export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$work
 # check_command NAME PREFIX
 check_command() {
     "$2/bin/dewdrop" render model.glb --size 640x360 --spp 4 -o "$1.png"
+    if (cd "$SOURCE" && has_denoiser); then
+        "$2/bin/dewdrop" render model.glb --size 64x64 --mode path --spp 4 --denoise -o "$1.exr"
+    fi
     "$2/bin/dewdrop-view" --help >/dev/null
     say "The command in the $1 draws"
 }

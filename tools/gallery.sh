@@ -10,6 +10,7 @@ draw() {
 }
 
 draw showcase --time 1.5 --size 1600x900
+draw room --size 1600x900
 for name in landscape campfire crowd lights occlusion wood grass; do draw $name; done
 draw clips --time 3.8
 draw dissolve --time 0.9

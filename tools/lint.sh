@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# lint.sh [LAYER...]: clang-format, clang-tidy and shellcheck. Run it through ./dev lint.
+# lint.sh [LAYER...]: clang-format, clang-tidy, shellcheck, ruff and mypy. Run it through ./dev lint.
 set -euo pipefail
 
 readonly BUILD=build/lint
@@ -16,6 +16,11 @@ for folder in include "${folders[@]}"; do
     find "$folder" -regex '.*\.\(cpp\|hpp\|h\|glsl\)' -exec clang-format --dry-run --Werror {} + || status=1
 done
 shellcheck --external-sources dev .ci/run tools/*.sh tests/*/*.sh || status=1
+if (($# == 0)); then
+    build/venv/bin/ruff check --quiet . || status=1
+    build/venv/bin/ruff format --quiet --diff . || status=1
+    build/venv/bin/mypy --no-error-summary . || status=1
+fi
 
 # Unlike older ones, this version does not run its checks over the system's headers, which is most of the work.
 tidy() {

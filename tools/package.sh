@@ -46,10 +46,13 @@ for program in "$STAGE"/libexec/*; do
     install tools/launcher.sh "$STAGE/bin/${program##*/}"
 done
 patchelf --set-rpath "\$ORIGIN" "$(readlink -f "$STAGE/lib/libdewdrop.so")"
+workers=("$STAGE"/lib/dewdrop-*/*)
+patchelf --set-rpath "\$ORIGIN/.." "${workers[@]}"
 
 for library in "${DRIVER_LIBRARIES[@]}" $(needed_by "${DRIVER_LIBRARIES[@]}"); do bundle "$library" yes; done
-for library in "$SYSTEM/libvulkan.so.1" $(needed_by "$STAGE"/libexec/*); do bundle "$library" no; done
+for library in "$SYSTEM/libvulkan.so.1" $(needed_by "$STAGE"/libexec/* "${workers[@]}"); do bundle "$library" no; done
 copy_licences "$STAGE/licences" "${COMPILED_IN_PACKAGES[@]}"
+copy_denoiser "$STAGE" "$STAGE/licences"
 cp -rL /usr/share/common-licenses "$STAGE/licences/"  # Debian's copyright files refer to these.
 
 tar -C build/package --owner=0 --group=0 --sort=name -czf "build/$name.tar.gz.part" "$name"

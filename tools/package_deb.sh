@@ -21,7 +21,9 @@ mkdir "$ROOT/DEBIAN"
 echo "activate-noawait ldconfig" >"$ROOT/DEBIAN/triggers"
 echo "libdewdrop ${version%.*} dewdrop (>= $version)" >"$ROOT/DEBIAN/shlibs"
 printf 'Source: dewdrop\n\nPackage: dewdrop\nArchitecture: any\n' >"$WORK/debian/control"
-libraries=$(env -C "$WORK" dpkg-shlibdeps --warnings=0 -O -xdewdrop "$ROOT"/usr/bin/* "$ROOT/usr/lib/libdewdrop.so.$version")
+libraries=$(env -C "$WORK" dpkg-shlibdeps --warnings=0 -O -xdewdrop "$ROOT"/usr/bin/* \
+    "$ROOT/usr/lib/libdewdrop.so.$version" "$ROOT/usr/lib/dewdrop-$version"/*)
+copy_denoiser "$ROOT/usr" "$ROOT/usr/share/doc/dewdrop/licences"
 (cd "$ROOT" && find usr -type f -exec md5sum {} + | sort -k2 >DEBIAN/md5sums)
 
 # The Vulkan loader is opened at run time, so dpkg-shlibdeps does not see it. The headers include glm's.

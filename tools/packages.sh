@@ -1,16 +1,16 @@
-# The Debian packages that ./dev needs, and how it installs them.
+# The packages that ./dev needs, and how it installs them. Those that are not Debian's go under build/.
 # shellcheck shell=bash disable=SC2034
 
 BUILD_PACKAGES=(
     g++ cmake ninja-build ccache pkgconf glslang-dev glslang-tools spirv-tools
     libassimp-dev libcli11-dev libdraco-dev libfmt-dev libglm-dev libmeshoptimizer-dev libopenexr-dev libspng-dev
-    libstb-dev libtbb-dev libtomlplusplus-dev libturbojpeg0-dev libvulkan-dev libwebp-dev
+    libpugixml-dev libstb-dev libtbb-dev libtomlplusplus-dev libturbojpeg0-dev libvulkan-dev libwebp-dev
     libxxhash-dev nlohmann-json3-dev zlib1g-dev
 )
 # Oracles for the tests and peers for the benchmarks; never linked into the product.
 PEER_PACKAGES=(libbullet-dev libembree-dev)
-TEST_PACKAGES=(assimp-testmodels ffmpeg libgmock-dev libgtest-dev vulkan-validationlayers)
-LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck)
+TEST_PACKAGES=(assimp-testmodels blender ffmpeg libgmock-dev libgtest-dev python3-numpy vulkan-validationlayers)
+LINT_PACKAGES=(clang-format clang-tidy-22 python3-venv shellcheck)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 # NVIDIA's Vulkan driver needs these even where there is no display.
 DRIVER_PACKAGES=(libegl1 libx11-6 libxext6)
@@ -60,6 +60,57 @@ install_packages() {
     say "Installing ${missing[*]}"
     update_package_lists
     apt_install "${missing[@]}"
+}
+
+install_gltf_validator() {
+    local version=2.0.0-dev.3.10
+    grep -qsF "\"version\": \"$version\"" build/node/node_modules/gltf-validator/package.json && return
+    command -v npm >/dev/null || install_packages npm
+    say "Installing the Khronos glTF validator in build/node"
+    npm install --silent --no-audit --no-fund --ignore-scripts --prefix build/node "gltf-validator@$version"
+}
+
+install_python_linters() {
+    [[ -x build/venv/bin/ruff && -x build/venv/bin/mypy ]] && return
+    say "Installing ruff and mypy in build/venv"
+    python3 -m venv build/venv
+    build/venv/bin/pip install --quiet --disable-pip-version-check 'ruff==0.12.*' 'mypy==1.17.*'
+}
+
+readonly DENOISER=build/denoiser
+
+has_denoiser() {
+    [[ -e $DENOISER/lib/libOpenImageDenoise.so.2 ]]
+}
+
+# Debian 12 lacks Open Image Denoise. Of its dependencies it needs only TBB and libstdc++, which it shares with us.
+install_denoiser() {
+    has_denoiser && return
+    local client
+    if ! client=$(type -P micromamba mamba conda | sed -n 1p) && [[ -z $client ]]; then
+        say "--denoise needs Open Image Denoise, from conda-forge. Install micromamba or conda, then run ./dev denoiser."
+        return 1
+    fi
+    say "Installing Open Image Denoise in $DENOISER"
+    rm -rf $DENOISER
+    "$client" create --yes --quiet --prefix "$PWD/$DENOISER" --override-channels --channel conda-forge --no-deps \
+        'openimagedenoise>=2,<3' >/dev/null
+}
+
+# link_denoiser BUILD: the library looks for it in its own folder.
+link_denoiser() {
+    has_denoiser || return 0
+    local folder
+    for folder in "$1"/lib/dewdrop-*/; do ln -sfnr $DENOISER/lib "${folder}denoiser"; done
+}
+
+# copy_denoiser PREFIX LICENCES
+copy_denoiser() {
+    has_denoiser || { say "This package will lack the denoiser." && return; }
+    local folder=("$1"/lib/dewdrop-*/)
+    mkdir "${folder[0]}denoiser"
+    cp -P $DENOISER/lib/libOpenImageDenoise*.so.2* "${folder[0]}denoiser"
+    cat $DENOISER/share/doc/OpenImageDenoise/{LICENSE,third-party-programs}.txt >"$2/openimagedenoise.txt"
 }
 
 # copy_licences FOLDER PACKAGE...

@@ -8,7 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 mkdir -p "$FOLDER"
 
-for name in still_life drape crowd; do
+for name in room still_life drape crowd; do
     draw=("$DEWDROP" render "examples/$name.toml" --size 480x270 --time 1.5 --set render.bloom=0)
     "${draw[@]}" -o "$scratch/1.png"
     "${draw[@]}" -o "$scratch/2.png" --mode path --spp "${SAMPLES:-1024}"

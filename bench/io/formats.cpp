@@ -1,18 +1,18 @@
 #include <cstdio>
-#include <ctime>
 #include <fstream>
-#include <sstream>
+#include <functional>
 
 #include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <dewdrop/model.hpp>
 
 #include "benchmarks.hpp"
 #include "core/fail.hpp"
-#include "io/assimp/child_process.hpp"
 #include "io/import/row_numbers.hpp"
 
 namespace dewdrop {
@@ -24,7 +24,6 @@ constexpr int kRuns = 3;
 constexpr uint32_t kGridColumns = 500;
 constexpr uint32_t kSmallGridRows = 200;
 constexpr uint32_t kGrowth = 10;
-constexpr ChildLimits kGenerousLimits{uint64_t{16} << 30, 600};
 
 /// Rolling ground, with two triangles in each cell.
 Mesh make_ground(uint32_t rows) {
@@ -69,18 +68,33 @@ struct Cost {
     double peak_megabytes = 0;
 };
 
+/// Does the work in a copy of this process, which has no other threads yet.
+Cost cost_in_child(const std::function<void()>& work) {
+    std::fflush(stdout);
+    const pid_t child = fork();
+    if (child == 0) {
+        try {
+            work();
+        } catch (const std::exception& error) {
+            fmt::print(stderr, "{}\n", error.what());
+            _exit(EXIT_FAILURE);
+        }
+        _exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    rusage usage{};
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0) fail("a measurement failed");
+    const auto seconds = [](const timeval& time) { return double(time.tv_sec) + double(time.tv_usec) / 1e6; };
+    return {seconds(usage.ru_utime) + seconds(usage.ru_stime), double(usage.ru_maxrss) / 1e3};
+}
+
 /// The best of several runs, each in a process of its own. `work` returns how many triangles it read.
 Cost cost_of(size_t triangles, const std::function<size_t()>& work) {
-    const auto measure = [&] {
-        if (work() != triangles) fail("the wrong number of triangles was read");
-        rusage usage{};
-        getrusage(RUSAGE_SELF, &usage);
-        return fmt::format("{} {}", static_cast<double>(std::clock()) / CLOCKS_PER_SEC, usage.ru_maxrss / 1e3);
-    };
     Cost best;
     for (int run = 0; run < kRuns; ++run) {
-        Cost cost;
-        std::istringstream(run_in_child_process(measure, kGenerousLimits)) >> cost.cpu_seconds >> cost.peak_megabytes;
+        const Cost cost = cost_in_child([&] {
+            if (work() != triangles) fail("the wrong number of triangles was read");
+        });
         if (cost.cpu_seconds < best.cpu_seconds) best = cost;
     }
     return best;
@@ -126,9 +140,8 @@ void measure_formats(const fs::path& folder) {
     const auto write_files = [&] {
         write_ground(folder / "small", kSmallGridRows);
         write_ground(folder / "large", kGrowth * kSmallGridRows);
-        return std::string();
     };
-    run_in_child_process(write_files, kGenerousLimits);  // This process stays small, as the others start as its copy.
+    cost_in_child(write_files);  // This process stays small, as the others start as its copy.
     fmt::print("{:<21}{:>24}{:>24}\n", "", "10x triangles to .glb", "to .dew");
     fmt::print("{:<8}{:>13}{:>15}{:>9}{:>15}{:>9}\n", "format", "vs assimp", "time", "memory", "time", "memory");
     for (const char* extension : {".glb", ".obj", ".ply", ".stl"}) measure_format(folder, extension);

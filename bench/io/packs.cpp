@@ -22,7 +22,12 @@ struct Readiness {
 
 /// Keeps the best times in `best`. The frame is tiny, so that its cost is that of getting the model onto the device.
 void time_first_frame(Renderer& renderer, const std::filesystem::path& path, Readiness& best) {
-    const RenderOptions tiny{.width = 64, .height = 36, .samples = 1, .shadows = false, .ambient_occlusion = false};
+    const RenderOptions tiny{.width = 64,
+                             .height = 36,
+                             .samples = 1,
+                             .shadows = false,
+                             .ambient_occlusion = false,
+                             .global_illumination = false};
     // Nothing of the last run may stay, on the device or as pages that are already mapped.
     renderer.render(Simulation(Scene()).snapshot(), tiny);
     malloc_trim(0);

@@ -1,7 +1,9 @@
-// physics_bench [pyramid] [mixed] [cloth] [threads] [scaling] [--alone]
+// physics_bench [pyramid] [mixed] [cloth] [threads] [scaling] [asleep] [bins] [--alone]
+// physics_bench [many_drops] [many_bins]
 //
 // Runs the named benchmarks, or all, with the default settings and sleeping off. Beside Bullet, the two engines take
 // turns of a few steps, so that both meet the same load on the machine. --alone leaves Bullet out, for profiling.
+// The last two take minutes, and run only if they are named.
 
 #include <chrono>
 #include <functional>
@@ -11,6 +13,7 @@
 #include <malloc.h>
 
 #include "bullet.hpp"
+#include "trials.hpp"
 
 namespace {
 
@@ -72,13 +75,37 @@ public:
     void run_cloth() {
         race_cloth(true);
         race_cloth(false);
+        race_cloth_over_boxes();
     }
 
     void run_threads() {
         race_threads("pyramid", pyramid(15), 500);
         race_threads("500 mixed bodies", mixed_on_mesh(500), 500);
         race_threads("5,000 bodies in heaps", heaps(5000), 160);
+        race_threads("256x256 cloth on a ball",
+                     {{.shape = Shape::sphere(0.3f), .motion = Motion::fixed, .placement = {{0, -0.35, 0}}}}, 40,
+                     ClothSettings{ClothMesh::grid({1, 1}, {256, 256})});
     }
+
+    void run_asleep() {
+        World crowded({.threads = 1}), empty({.threads = 1});
+        const BodyId sleeper = add_all(crowded, stacks(10000)).back();
+        empty.add(ground());
+        for (World* world : {&crowded, &empty}) {
+            world->advance(3);
+            world->add({.shape = Shape::sphere(0.5f), .placement = {{-150, 0.5, -9}}, .velocity = {2, 0, 0}});
+            world->step();
+        }
+        const auto times = race(4000, {[&] { crowded.step(); }, [&] { empty.step(); }});
+        fmt::print("a rolling ball: {:.1f} us a step beside 10,000 bodies that are asleep, and {:.1f} us alone\n",
+                   1e3 * times[0], 1e3 * times[1]);
+        check(crowded.state(sleeper).asleep, "they sleep");
+    }
+
+    void run_bins(uint32_t count, bool with_bullet) {
+        all_right_ = ::run_bins(count, with_bullet && with_bullet_) && all_right_;
+    }
+    void run_drops(uint32_t count) { all_right_ = ::run_drops(count) && all_right_; }
 
     void run_scaling() {
         race_sizes("heaps of mixed bodies", heaps(1000), heaps(10000));
@@ -103,6 +130,30 @@ private:
         check(ours.mean < 0.02f && (!with_bullet_ || ours.mean <= theirs.mean),
               fmt::format("stretch {:.2f}%, worst thread {:.2f}% (Bullet, {} iterations: {:.2f}%, {:.2f}%)",
                           100 * ours.mean, 100 * ours.worst, kBulletIterations, 100 * theirs.mean, 100 * theirs.worst));
+    }
+
+    void race_cloth_over_boxes() {
+        BodyList boxes{ground()};
+        for (int index = 0; index < 1024; ++index)
+            boxes.push_back(cube_at(
+                glm::dvec3(glm::ivec3(index % 32, 0, index / 32)) * 0.625 + glm::dvec3(-9.7, 0.05, -9.7), 0.1f));
+        const ClothSettings sheet{ClothMesh::grid({20, 20}, {64, 64}), {{0, 0.3, 0}}};
+        World both(kOneThread), only_boxes(kOneThread), only_cloth(kOneThread);
+        add_all(both, boxes);
+        add_all(only_boxes, boxes);
+        only_cloth.add(ground());
+        only_cloth.add(sheet);
+        const ClothId cloth = both.add(sheet);
+        const auto times = race(300, {[&] { both.step(); },
+                                      [&] {
+                                          only_boxes.step();
+                                          only_cloth.step();
+                                      }});
+        fmt::print("64x64 cloth over 1,024 boxes: {:.2f} ms a step, {:.2f}x the sum of each alone\n", times[0],
+                   times[0] / times[1]);
+        const float highest =
+            0.3f + std::ranges::max(both.state(cloth).positions, {}, [](const glm::vec3& point) { return point.y; }).y;
+        check(highest > 0.1f && highest < 0.3f, fmt::format("its highest vertex is at {:.2f} m", highest));
     }
 
     static void race_sizes(const std::string& name, const BodyList& few, const BodyList& many) {
@@ -138,10 +189,13 @@ private:
                    with_bullet_ ? fmt::format("; Bullet {:.2f} ms, {:.2f}x", times[1], times[1] / times[0]) : "");
     }
 
-    void race_threads(const std::string& name, const BodyList& bodies, int steps) {
+    void race_threads(const std::string& name, const BodyList& bodies, int steps,
+                      const std::optional<ClothSettings>& cloth = {}) {
         World one(kOneThread), two({.sleep = false, .threads = 2});
-        add_all(one, bodies);
-        add_all(two, bodies);
+        for (World* world : {&one, &two}) {
+            add_all(*world, bodies);
+            if (cloth) world->add(*cloth);
+        }
         const auto times = race(steps, {[&] { one.step(); }, [&] { two.step(); }});
         fmt::print("{}: {:.2f} ms a step on 1 thread, {:.2f} ms on 2, {:.2f}x\n", name, times[0], times[1],
                    times[0] / times[1]);
@@ -164,6 +218,10 @@ int main(int count, char** arguments) {
     if (is_wanted("cloth")) benchmarks.run_cloth();
     if (is_wanted("threads")) benchmarks.run_threads();
     if (is_wanted("scaling")) benchmarks.run_scaling();
+    if (is_wanted("asleep")) benchmarks.run_asleep();
+    if (is_wanted("bins")) benchmarks.run_bins(30, true);
+    if (names.erase("many_drops") > 0) benchmarks.run_drops(100'000);
+    if (names.erase("many_bins") > 0) benchmarks.run_bins(1000, false);
     for (const std::string& name : names) fmt::print(stderr, "there is no benchmark called {}\n", name);
     return benchmarks.all_right() && names.empty() ? 0 : 1;
 }

@@ -1,5 +1,6 @@
-// render_bench [--pictures FOLDER] [--compute-only] [--read-back] [--endurance] [SHOT...]: times each shot under both
-// rasterisers, and checks that they see the same depths.
+// render_bench [--pictures FOLDER] [--compute-only] [--read-back] [--endurance] [--flicker] [SHOT...]: times each shot
+// by the clock and on the device, with nothing read back, under both rasterisers; and checks that they see the same
+// depths. The shot "moving" is of objects that a program moves.
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -11,6 +12,8 @@
 #include <dewdrop/compare.hpp>
 #include <dewdrop/device.hpp>
 
+#include "flicker.hpp"
+#include "moving.hpp"
 #include "sequences.hpp"
 
 namespace dewdrop::bench {
@@ -25,6 +28,7 @@ struct Settings {
     std::filesystem::path pictures;
     bool compute_only = false;
     bool read_back = false;
+    bool flicker = false;
     bool endurance = false;
     bool has_gpu = false;
 };
@@ -32,6 +36,7 @@ struct Settings {
 struct Result {
     std::map<std::string, double> means;  ///< Of the frame, each pass and each count.
     FrameStats last;
+    double clock_ms = 0;
     double slowest_ms = 0;
     Frame checked;
 };
@@ -50,11 +55,16 @@ Result measure(const Shot& shot, Rasterizer rasterizer, const Settings& settings
     renderer.render(shot.at(-1), options);
     for (double spent = 0, frame = 0; spent < warm_up_ms; frame = std::fmod(frame + 1, count))
         spent += renderer.render(shot.at((frame - count) / kFramesPerSecond), options).stats.frame_ms;
-    for (int frame = 0; frame < count; ++frame) {
-        result.last = renderer.render(shot.at(frame / kFramesPerSecond), options).stats;
-        series["frame"].push_back(result.last.frame_ms);
-        for (const PassTime& pass : result.last.passes) series[pass.name].push_back(pass.milliseconds);
-        for (const auto& [name, value] : result.last.counts) series[name].push_back(value);
+    shot.at(-1 / kFramesPerSecond);  // A simulation catches up here, before the clock starts.
+    const Sequence sequence = draw_sequence(
+        renderer, [&](int frame) { return shot.at(frame / kFramesPerSecond); }, count, options, kFramesUnderWay);
+    result.clock_ms = sequence.milliseconds;
+    result.last = sequence.last.stats;
+    result.last.counts["snapshot_ms"] = result.means["snapshot_ms"] = sequence.snapshot_milliseconds;
+    for (const FrameStats& stats : sequence.stats) {
+        series["frame"].push_back(stats.frame_ms);
+        for (const PassTime& pass : stats.passes) series[pass.name].push_back(pass.milliseconds);
+        for (const auto& [name, value] : stats.counts) series[name].push_back(value);
     }
     // Means, since a median would hide the frames in which a cascade is drawn again.
     for (const auto& [name, values] : series) result.means[name] = std::reduce(values.begin(), values.end()) / count;
@@ -86,7 +96,8 @@ bool matches_look_alike(const Shot& shot) {
 }
 
 void print(const char* label, const Result& result) {
-    fmt::print("  {}: frame {:.3f} ms, slowest {:.3f}\n   ", label, result.means.at("frame"), result.slowest_ms);
+    fmt::print("  {}: {:.3f} ms by the clock, {:.3f} on the device, slowest {:.3f}\n   ", label, result.clock_ms,
+               result.means.at("frame"), result.slowest_ms);
     for (const auto& [name, value] : result.means) {
         if (name != "frame" && !result.last.counts.contains(name)) fmt::print(" {} {:.3f}", name, value);
     }
@@ -103,6 +114,7 @@ bool run_shot(const NamedShot& named, const std::filesystem::path& data, const S
     if (!settings.pictures.empty()) save_bitmap(settings.pictures / (named.name + ".jpg"), compute.checked.picture);
     if ((settings.read_back && !measure_read_back(shot)) || (settings.endurance && !measure_endurance(shot)))
         return false;
+    if (settings.flicker && !measure_flicker(shot)) return false;
     if (shot.look_alike) return matches_look_alike(shot);
     if (settings.compute_only) return true;
 
@@ -125,6 +137,8 @@ int run(const std::vector<std::string>& arguments) {
             settings.compute_only = true;
         } else if (arguments[index] == "--read-back") {
             settings.read_back = true;
+        } else if (arguments[index] == "--flicker") {
+            settings.flicker = true;
         } else if (arguments[index] == "--endurance") {
             settings.endurance = true;
         } else {
@@ -132,14 +146,21 @@ int run(const std::vector<std::string>& arguments) {
         }
     }
     // The larger shots take a software driver minutes a frame.
-    if (settings.shots.empty() && !settings.has_gpu) settings.shots = {"street", "lights"};
+    if (settings.shots.empty() && !settings.has_gpu) settings.shots = {"street", "lights", "moving"};
 
     const char* shared = std::getenv("DEWDROP_SHARED");
     const std::filesystem::path data = std::filesystem::path(shared ? shared : "../shared") / "data";
     const std::vector<NamedShot> shots = all_shots();
-    if (settings.shots.empty()) std::ranges::transform(shots, std::back_inserter(settings.shots), &NamedShot::name);
+    if (settings.shots.empty()) {
+        std::ranges::transform(shots, std::back_inserter(settings.shots), &NamedShot::name);
+        settings.shots.emplace_back("moving");
+    }
     bool all_right = true;
     for (const std::string& name : settings.shots) {
+        if (name == "moving") {
+            all_right = measure_moving_objects(settings.has_gpu, settings.pictures) && all_right;
+            continue;
+        }
         const auto shot = std::ranges::find(shots, name, &NamedShot::name);
         if (shot == shots.end()) throw Error(fmt::format("there is no shot named \"{}\"", name));
         all_right = run_shot(*shot, data, settings) && all_right;

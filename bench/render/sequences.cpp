@@ -9,25 +9,8 @@
 namespace dewdrop::bench {
 namespace {
 
-struct Sequence {
-    double milliseconds = 0;  ///< For each frame.
-    Frame last;
-};
-
-/// Up to `under_way` frames are left unread.
-Sequence draw_sequence(Renderer& renderer, const std::vector<Snapshot>& snapshots, const RenderOptions& options,
-                       size_t under_way) {
-    Sequence sequence;
-    std::deque<std::future<Frame>> frames;
-    const auto start = std::chrono::steady_clock::now();
-    for (const Snapshot& snapshot : snapshots) {
-        frames.push_back(renderer.render_async(snapshot, options));
-        for (; frames.size() > (&snapshot == &snapshots.back() ? 0 : under_way); frames.pop_front())
-            sequence.last = frames.front().get();
-    }
-    const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
-    sequence.milliseconds = elapsed.count() / double(snapshots.size());
-    return sequence;
+double milliseconds_since(std::chrono::steady_clock::time_point start) {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
 double peak_host_megabytes() {
@@ -38,21 +21,54 @@ double peak_host_megabytes() {
 
 }  // namespace
 
+double Sequence::device_milliseconds() const {
+    double sum = 0;
+    for (const FrameStats& frame : stats) sum += frame.frame_ms;
+    return sum / double(stats.size());
+}
+
+Sequence draw_sequence(Renderer& renderer, const std::function<Snapshot(int frame)>& snapshot_of, int count,
+                       const RenderOptions& options, size_t under_way) {
+    Sequence sequence;
+    const auto take = [&](Frame frame) {
+        sequence.last = std::move(frame);
+        sequence.stats.push_back(sequence.last.stats);
+    };
+    const auto timed_snapshot = [&](int frame) {
+        const auto before = std::chrono::steady_clock::now();
+        Snapshot snapshot = snapshot_of(frame);
+        sequence.snapshot_milliseconds += milliseconds_since(before) / count;
+        return snapshot;
+    };
+    std::deque<std::future<Frame>> frames;
+    const auto start = std::chrono::steady_clock::now();
+    for (int frame = 0; frame < count; ++frame) {
+        if (under_way == 0) {
+            take(renderer.render(timed_snapshot(frame), options));
+            continue;
+        }
+        frames.push_back(renderer.render_async(timed_snapshot(frame), options));
+        for (; frames.size() > (frame + 1 == count ? 0 : under_way); frames.pop_front()) take(frames.front().get());
+    }
+    sequence.milliseconds = milliseconds_since(start) / count;
+    return sequence;
+}
+
 bool measure_read_back(const Shot& shot) {
-    std::vector<Snapshot> snapshots(120);
-    for (size_t frame = 0; frame < snapshots.size(); ++frame) snapshots[frame] = shot.at(double(frame) / 60);
+    constexpr int count = 120;
+    const auto snapshot_of = [&](int frame) { return shot.at(frame / 60.0); };
     Renderer renderer;
     RenderOptions options = shot.options;
     options.passes = {Pass::depth};
     options.read_picture = true;
-    draw_sequence(renderer, snapshots, options, 2);
-    const Sequence waiting = draw_sequence(renderer, snapshots, options, 0);
-    const Sequence overlapped = draw_sequence(renderer, snapshots, options, 2);
+    draw_sequence(renderer, snapshot_of, count, options, kFramesUnderWay);
+    const Sequence waiting = draw_sequence(renderer, snapshot_of, count, options, 0);
+    const Sequence overlapped = draw_sequence(renderer, snapshot_of, count, options, kFramesUnderWay);
     const bool same = waiting.last.picture.rgba == overlapped.last.picture.rgba;
     fmt::print(
         "  picture and depth by the clock: {:.2f} ms waiting, {:.2f} ms overlapped, {:.2f} ms of it on the device; "
         "{}\n",
-        waiting.milliseconds, overlapped.milliseconds, overlapped.last.stats.frame_ms,
+        waiting.milliseconds, overlapped.milliseconds, overlapped.device_milliseconds(),
         same ? "the pictures are equal" : "THE PICTURES DIFFER");
     return same;
 }

@@ -10,7 +10,7 @@ namespace {
 using Path = std::filesystem::path;
 
 RenderOptions one_sample() {
-    return {.width = 1920, .height = 1080, .samples = 1, .read_picture = false};
+    return {.width = 1920, .height = 1080, .samples = 1, .read_picture = false, .global_illumination = false};
 }
 
 /// The scene is simulated once, so only its crowds move.
@@ -170,19 +170,58 @@ Shot cloud(double count, float pixels, ParticleBlend blend) {
     return shot;
 }
 
+/// A coloured scan of a square kilometre of hills, nearly all in view, in points of the default size. A scanner writes
+/// them row by row; in no order at all, they are the worst case for the caches.
+Shot scan(uint32_t side, bool is_shuffled) {
+    Mesh cloud{.topology = Topology::points};
+    cloud.positions.reserve(size_t{side} * side);
+    cloud.colors.reserve(size_t{side} * side);
+    std::minstd_rand random(1);
+    const auto unit = [&] { return float(random()) / float(std::minstd_rand::max()); };
+    for (uint32_t row = 0; row < side; ++row) {
+        for (uint32_t column = 0; column < side; ++column) {
+            const glm::vec2 chance{unit(), unit()};
+            const glm::vec2 place =
+                1000.0f * (is_shuffled ? chance : (glm::vec2(column, row) + chance) / float(side)) - 500.0f;
+            const float height = std::sin(place.x / 40) * std::cos(place.y / 55);
+            cloud.positions.emplace_back(place.x, 25 * height + unit(), place.y);
+            cloud.colors.push_back(
+                glm::mix(glm::vec4(0.05, 0.2, 0.04, 1), glm::vec4(0.6, 0.5, 0.4, 1), (height + 1) / 2));
+        }
+    }
+    const Part part{std::make_shared<const Mesh>(std::move(cloud)), std::make_shared<const Material>()};
+    const Scene scene{.objects = {{.model = std::make_shared<const Model>(Model{.nodes = {{.parts = {part}}}})}}};
+    return flight(scene, {0, 650, 800}, {20, 0, 0}, {0, 0, 110});
+}
+
+/// With global illumination. It is simulated for each frame, and its camera slides sideways.
+Shot interior(const Path& data, const std::string& name) {
+    const Scene scene = load_scene(data / "interiors" / (name + ".toml"));
+    Shot shot{one_sample(), [simulation = std::make_shared<Simulation>(scene)](double seconds) {
+                  Snapshot snapshot = simulation->snapshot(2 + seconds);
+                  snapshot.camera.position += snapshot.camera.rotation * glm::dvec3(0.05 * seconds, 0, 0);
+                  return snapshot;
+              }};
+    shot.options.display = scene.render.display;
+    shot.options.global_illumination = true;
+    return shot;
+}
+
 /// It is simulated for each frame, from 2 seconds on, and is found from the project's folder.
-Shot showcase(const Path& /*data*/) {
+Shot showcase(bool global_illumination) {
     const Scene scene = load_scene("examples/showcase.toml", {{"camera.orbit=2", "render.samples=1"}});
     const auto simulation = std::make_shared<Simulation>(scene);
     RenderOptions options = scene.render;
     options.read_picture = false;
+    options.global_illumination = global_illumination;
     return {options, [simulation](double seconds) { return simulation->snapshot(2 + seconds); }};
 }
 
 }  // namespace
 
 std::vector<NamedShot> all_shots() {
-    return {{"showcase", showcase},
+    return {{"showcase", [](const Path&) { return showcase(true); }},
+            {"showcase_ambient", [](const Path&) { return showcase(false); }},
             {"street", street},
             {"street_still", street_still},
             {"city", city},
@@ -191,11 +230,17 @@ std::vector<NamedShot> all_shots() {
             {"lights_10k", [](const Path& data) { return night(data, 10'000, Stereo::off); }},
             {"lights_anaglyph", [](const Path& data) { return night(data, 1024, Stereo::anaglyph); }},
             {"lights_side_by_side", [](const Path& data) { return night(data, 1024, Stereo::side_by_side); }},
+            {"kitchen_day", [](const Path& data) { return interior(data, "kitchen_day"); }},
+            {"kitchen_night", [](const Path& data) { return interior(data, "kitchen_night"); }},
+            {"hotel_day", [](const Path& data) { return interior(data, "hotel_day"); }},
             {"terrain_1k", [](const Path& data) { return mountains(data, 1025); }},
             {"terrain_8k", [](const Path& data) { return mountains(data, 8193); }},
             {"additive_10m", [](const Path&) { return cloud(1e7, 2, ParticleBlend::additive); }},
             {"additive_100m", [](const Path&) { return cloud(1e8, 2, ParticleBlend::additive); }},
             {"alpha_1m", [](const Path&) { return cloud(1e6, 8, ParticleBlend::alpha); }},
+            {"points_1m", [](const Path&) { return scan(1000, false); }},
+            {"points_100m", [](const Path&) { return scan(10'000, false); }},
+            {"points_100m_shuffled", [](const Path&) { return scan(10'000, true); }},
             {"crowd_1k", [](const Path& data) { return cesium_crowd(data, 1000); }},
             {"crowd_100k", [](const Path& data) { return cesium_crowd(data, 100'000); }},
             {"crowd_1m", [](const Path& data) { return cesium_crowd(data, 1'000'000); }},

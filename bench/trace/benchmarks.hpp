@@ -11,7 +11,10 @@ namespace dewdrop::bench {
 Snapshot load_view(const std::filesystem::path& model);
 
 bool benchmark_rays(const std::filesystem::path& model);
+bool benchmark_updates(const std::filesystem::path& examples);
+bool benchmark_ray_caster(const std::filesystem::path& model);
 bool benchmark_gpu(const std::filesystem::path& model);
+bool benchmark_sequence(const std::filesystem::path& scene);
 bool benchmark_references(const std::filesystem::path& folder);
 bool benchmark_caustic();
 bool benchmark_baking(const std::filesystem::path& model);

@@ -1,16 +1,21 @@
-"""Samples per second on the reference scenes, beside Cycles.
+"""Time and error on the reference scenes, beside Cycles.
 
     blender -b --factory-startup -P bench/trace/cycles.py -- build/release/bin/dewdrop ../shared/reference
 
-Both run on one thread and are timed in CPU seconds, less those of a one-sample render, which leaves out loading.
+Both run on one thread and are timed by the clock, with loading and saving. Samples a second leave those out, by
+taking away the time of a one-sample render.
 Cycles gets its cheapest closure for each material.
 """
+
 import json
 import math
 import os
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Callable
+from typing import Any
 
 import bpy
 import numpy
@@ -24,7 +29,7 @@ BOUNCES = 64
 ROUNDS = 6
 
 
-def closure_of(material):
+def closure_of(material: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     """The node type and its inputs."""
     factors = material["pbrMetallicRoughness"]
     extensions = material.get("extensions", {})
@@ -37,7 +42,7 @@ def closure_of(material):
     return "ShaderNodeBsdfGlossy" if factors["metallicFactor"] else "ShaderNodeBsdfDiffuse", inputs
 
 
-def load_into_cycles(path):
+def load_into_cycles(path: str) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=path)
     with open(path, encoding="utf-8") as file:
@@ -50,7 +55,8 @@ def load_into_cycles(path):
         for name, value in inputs.items():
             closure.inputs[name].default_value = value
         tree.links.new(closure.outputs[0], tree.nodes.new("ShaderNodeOutputMaterial").inputs[0])
-    for light, source in zip(bpy.data.lights, gltf.get("extensions", {}).get("KHR_lights_punctual", {}).get("lights", [])):
+    lights = gltf.get("extensions", {}).get("KHR_lights_punctual", {}).get("lights", [])
+    for light, source in zip(bpy.data.lights, lights, strict=True):
         light.energy = source["intensity"] * (1 if light.type == "SUN" else 4 * math.pi)
         light.shadow_soft_size = 0
         if light.type == "SPOT":
@@ -69,43 +75,45 @@ def load_into_cycles(path):
     cycles.pixel_filter_type = "BOX"
 
 
-def seconds_for(render, samples):
-    start = sum(os.times()[:4])
+def seconds_for(render: Callable[[int], None], samples: int) -> float:
+    start = time.perf_counter()
     render(samples)
-    return sum(os.times()[:4]) - start
+    return time.perf_counter() - start
 
 
-def measure(dewdrop, folder, name, scratch):
+def measure(dewdrop: str, folder: str, name: str, scratch: str) -> str:
     model, reference = (os.path.join(folder, name + ending) for ending in (".gltf", ".exr"))
     theirs, ours = (os.path.join(scratch, stem + ".exr") for stem in ("cycles", "dewdrop"))
     load_into_cycles(model)
 
-    def with_cycles(samples):
+    def with_cycles(samples: int) -> None:
         bpy.context.scene.cycles.samples = samples
         bpy.context.scene.render.filepath = theirs
         bpy.ops.render.render(write_still=True)
 
-    def with_dewdrop(samples):
+    def with_dewdrop(samples: int) -> None:
         options = f"--mode path --device cpu --threads 1 --size {SIZE}x{SIZE} --spp {samples} --bounces {BOUNCES}"
         subprocess.run([dewdrop, "render", model, "-o", ours, *options.split()], check=True, capture_output=True)
 
-    def error_of(image):
+    def error_of(image: str) -> float:
         report = subprocess.run([dewdrop, "compare", image, reference], check=True, capture_output=True, text=True)
         return float(report.stdout.split()[1])
 
-    least = {}
+    least: dict[tuple[Callable[[int], None], int], float] = {}
     for _ in range(ROUNDS):
         for job in ((render, samples) for render in (with_cycles, with_dewdrop) for samples in (1, SAMPLES)):
             least[job] = min(least.get(job, math.inf), seconds_for(*job))
     slow, fast = (least[render, SAMPLES] - least[render, 1] for render in (with_cycles, with_dewdrop))
-    errors = f"error {error_of(ours):.2%} against Cycles' {error_of(theirs):.2%}"
-    return f"{name:11} {slow / fast:.1f}x Cycles' {SIZE * SIZE * (SAMPLES - 1) / slow / 1e6:.2f} M samples a second, {errors}"
+    return (
+        f"{name:11} {least[with_dewdrop, SAMPLES]:.2f} s against Cycles' {least[with_cycles, SAMPLES]:.2f} s, "
+        f"{slow / fast:.1f}x its samples a second, error {error_of(ours):.2%} against its {error_of(theirs):.2%}"
+    )
 
 
-def main(dewdrop, folder):
+def main(dewdrop: str, folder: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name in SCENES:
             print(measure(dewdrop, folder, name, scratch), file=sys.stderr)
 
 
-main(*sys.argv[sys.argv.index("--") + 1:])
+main(*sys.argv[sys.argv.index("--") + 1 :])

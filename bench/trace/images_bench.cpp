@@ -18,11 +18,14 @@ bool benchmark_gpu(const std::filesystem::path& model) {
     TraceOptions options{.width = 1920, .height = 1080, .samples = 32};
     tracer.render(snapshot, options);
     options.samples = 64;
+    const trace::Stopwatch clock;
     FrameStats stats = tracer.render(snapshot, options).stats;
+    const double clock_ms = clock.milliseconds();
 
     const auto rate = [&](const char* count, double milliseconds) { return stats.counts[count] / milliseconds / 1e3; };
-    fmt::print("{} on {}, 1920x1080, {} samples a pixel in {:.0f} ms\n", model.filename().string(), stats.device,
-               options.samples, stats.frame_ms);
+    fmt::print(
+        "{} on {}, 1920x1080, {} samples a pixel: {:.0f} ms by the clock with read-back, {:.0f} ms of it tracing\n",
+        model.filename().string(), stats.device, options.samples, clock_ms, stats.frame_ms);
     for (const PassTime& pass : stats.passes) {
         fmt::print("  {:15} {:7.1f} ms", pass.name, pass.milliseconds);
         if (pass.name == "bounce rays")
@@ -41,14 +44,16 @@ bool benchmark_gpu(const std::filesystem::path& model) {
 }
 
 bool benchmark_references(const std::filesystem::path& folder) {
-    fmt::print("reference scenes on the CPU, 128x128\n");
+    fmt::print("reference scenes on the CPU, 128x128, 256 samples\n");
     bool right = true;
     for (const std::string name : {"cornell", "caustic", "point_room", "sun_yard", "spot_steps"}) {
         const Snapshot snapshot = Simulation(load_scene(folder / (name + ".gltf"))).snapshot(0, 1);
+        const trace::Stopwatch clock;
         Frame frame = Tracer({.device = "cpu"}).render(snapshot, {.width = 128, .height = 128, .samples = 256});
+        const double seconds = clock.seconds();
         const double error = compare_images(frame.radiance, load_image(folder / (name + ".exr"))).error;
-        fmt::print("  {:11} {:6.2f} M samples a second, error {:.2f}%\n", name,
-                   frame.stats.counts["samples_per_second"] / 1e6, 100 * error);
+        fmt::print("  {:11} {:5.2f} s by the clock, {:6.2f} M samples a second while tracing, error {:.2f}%\n", name,
+                   seconds, frame.stats.counts["samples_per_second"] / 1e6, 100 * error);
         right &= error < 0.03;
     }
     return right;

@@ -22,7 +22,8 @@ Snapshot load_view(const std::filesystem::path& model) {
 
 }  // namespace dewdrop::bench
 
-// trace_bench [rays] [references] [caustic] [bake] [gpu]: with no arguments, all that this machine can run.
+// trace_bench [rays] [updates] [caster] [references] [caustic] [bake] [gpu] [sequence]: with no arguments, all that
+// this machine can run.
 int main(int count, char** arguments) try {
     using namespace dewdrop::bench;
     const std::vector<std::string_view> named(arguments + 1, arguments + count);
@@ -39,10 +40,13 @@ int main(int count, char** arguments) try {
     const std::filesystem::path shader_ball = shared / "data/mesh/shaderball.glb";
     bool right = true;
     if (wants("rays", has_data)) right &= benchmark_rays(bistro) && benchmark_rays(shader_ball);
+    if (wants("updates", true)) right &= benchmark_updates(DEWDROP_SOURCE_DIR "/examples");
+    if (wants("caster", has_data)) right &= benchmark_ray_caster(bistro);
     if (wants("references", has_data)) right &= benchmark_references(shared / "reference");
     if (wants("caustic", true)) right &= benchmark_caustic();
     if (wants("bake", has_data)) right &= benchmark_baking(shader_ball);
-    if (wants("gpu", has_data && dewdrop::trace::has_usable_gpu())) right &= benchmark_gpu(bistro);
+    if (wants("gpu", has_data && dewdrop::trace::has_usable_device(false))) right &= benchmark_gpu(bistro);
+    if (wants("sequence", dewdrop::trace::has_usable_device(false))) right &= benchmark_sequence("examples/crowd.toml");
     if (!right) fmt::print(stderr, "a result was wrong\n");
     return right ? 0 : 1;
 } catch (const std::exception& error) {

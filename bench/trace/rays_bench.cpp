@@ -9,7 +9,7 @@
 #include "benchmarks.hpp"
 #include "embree_scene.hpp"
 #include "trace/cpu/path_batch.hpp"
-#include "trace/exposure.hpp"
+#include "trace/sample_scheduler.hpp"
 #include "trace/stopwatch.hpp"
 
 namespace dewdrop::bench {
@@ -23,6 +23,7 @@ struct RaySet {
     std::string name;
     std::vector<Query> queries;
     bool any_hit = false;
+    Bundle bundle = Bundle::scattered;
 };
 
 /// Camera rays, then from each hit a cosine-weighted bounce and a ray to a point on a wide lamp above the scene.
@@ -30,7 +31,7 @@ std::array<RaySet, 3> make_ray_sets(const Snapshot& snapshot, const TraceScene& 
     const PathSettings settings = make_settings(snapshot, {.width = 640, .height = 360}, scene.layout.origin);
     const SceneView view = scene.view(kOnHost);
     const Bounds bounds = bounds_of(*snapshot.drawables);
-    std::array<RaySet, 3> sets{{{"primary"}, {"diffuse"}, {"shadow", {}, true}}};
+    std::array<RaySet, 3> sets{{{"primary", {}, false, Bundle::coherent}, {"diffuse"}, {"shadow", {}, true}}};
     for (uint32_t pixel = 0; pixel < settings.width * settings.height; ++pixel) {
         const Path path = camera_path(view, settings, pixel, 0);
         const Intersection hit = tree.closest(sets[0].queries.emplace_back(Query{path.origin, 0, path.direction}));
@@ -124,10 +125,11 @@ bool race(const RaySet& set, const std::vector<Contender>& contenders) {
         differing += std::ranges::any_of(
             results, [&](const auto& own) { return std::abs(own[ray] - expected) > 1e-3f * (expected + 1e-1f); });
     }
-    fmt::print("  {:8} {:8.2f} {:11.2f} {:14.2f} {:12.2f} {:9.2f} {:12.2f} {:10.2f} {:7} of {}\n", set.name,
-               static_cast<double>(set.queries.size()) / seconds[0] / 1e6, seconds[0] / seconds[1],
-               seconds[0] / seconds[6], by_threads[0] / by_threads[1], seconds[1] / seconds[3], seconds[3] / seconds[4],
-               seconds[3] / seconds[5], differing, set.queries.size());
+    fmt::print("  {:8} {:8.2f} {:11.2f} {:11.2f} {:10.2f} {:9.2f} {:12.2f} {:9.2f} {:12.2f} {:10.2f} {:7} of {}\n",
+               set.name, static_cast<double>(set.queries.size()) / seconds[0] / 1e6, seconds[0] / seconds[1],
+               seconds[0] / seconds[6], seconds[7] / seconds[6], seconds[8] / seconds[6], by_threads[0] / by_threads[1],
+               seconds[1] / seconds[3], seconds[3] / seconds[4], seconds[3] / seconds[5], differing,
+               set.queries.size());
     return differing < set.queries.size() / 5000;
 }
 
@@ -160,13 +162,21 @@ bool benchmark_rays(const std::filesystem::path& model) {
     fmt::print("  kd-tree: built in {:.1f}x Embree's time, {:.0f} bytes a triangle\n", kd_build / embree_build,
                kd_tree.bytes() / triangles);
     fmt::print(
-        "  rays   Embree M/s  BVH/Embree  stream/Embree  2 threads/1    kd/BVH  mailboxes/kd packets/kd  differing\n");
+        "  rays   Embree M/s  BVH/Embree  stream/one  stream/1M  stream/8  2 threads/1    kd/BVH  mailboxes/kd "
+        "packets/kd  differing\n");
+    fmt::print("  (our stream over Embree's rays one by one, its rtcIntersect1M, and its packets of 8)\n");
     tbb::task_arena two_threads(2);
     bool agree = true;
     for (const RaySet& set : make_ray_sets(snapshot, scene, *bvh)) {
+        const auto embree_call = [&](auto call) -> Contender {
+            return [&, call](std::span<const Query> queries, bool any_hit, float* results) {
+                ((*embree).*call)(queries, any_hit, set.bundle, results);
+            };
+        };
         agree &= race(set, {one_by_one(*embree), one_by_one(*bvh), on_two_threads(*bvh, two_threads),
                             one_by_one(kd_tree), one_by_one(with_mailboxes), in_batches(kd_tree, Bundle::coherent),
-                            in_batches(*bvh, Bundle::scattered)});
+                            in_batches(*bvh, Bundle::scattered), embree_call(&EmbreeScene::trace_stream),
+                            embree_call(&EmbreeScene::trace_packets)});
     }
     return agree;
 }

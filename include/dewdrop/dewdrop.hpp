@@ -14,6 +14,7 @@
 #include <dewdrop/camera.hpp>
 #include <dewdrop/compare.hpp>
 #include <dewdrop/crowd.hpp>
+#include <dewdrop/denoise.hpp>
 #include <dewdrop/develop.hpp>
 #include <dewdrop/device.hpp>
 #include <dewdrop/error.hpp>
@@ -27,6 +28,7 @@
 #include <dewdrop/particles.hpp>
 #include <dewdrop/physics.hpp>
 #include <dewdrop/primitive.hpp>
+#include <dewdrop/projector.hpp>
 #include <dewdrop/rays.hpp>
 #include <dewdrop/recording.hpp>
 #include <dewdrop/renderer.hpp>

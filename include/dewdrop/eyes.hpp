@@ -11,13 +11,13 @@ namespace dewdrop {
 
 enum class Eye : uint8_t { middle, left, right };
 
-/// A camera's pinhole model in its part of a picture. Pixels count from that part's top left corner.
+/// An eye in its part of a picture. Pixels count from that part's top left corner.
 struct EyeView {
     Eye eye = Eye::middle;
-    Camera camera;  ///< Moved to the eye.
+    Camera camera;  ///< Moved to the eye. If it has intrinsics, they are the eye's.
     glm::uvec2 corner{0};
     glm::uvec2 size{0};
-    double focal_length = 0;  ///< Pixels, along both axes; for a parallel projection, pixels per metre.
+    double focal_length = 0;  ///< Pixels, vertically; per metre for a parallel projection. See also Projector.
     glm::dvec2 principal_point{0};
 };
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace dewdrop {
@@ -33,8 +35,15 @@ Image load_image(const std::filesystem::path& path);
 /// Reads PNG, JPEG, WebP, TGA or BMP.
 Bitmap load_bitmap(const std::filesystem::path& path);
 
-/// Writes a 32-bit float EXR. A failure leaves any older file intact.
+/// Writes a 32-bit float EXR, or a 16-bit PNG encoded as sRGB, by the extension. A failure leaves any older file
+/// intact.
 void save_image(const std::filesystem::path& path, const Image& image);
+
+/// Writes one EXR with more images of the same size in it, as layers with these names.
+void save_layers(const std::filesystem::path& path, const Image& image, const std::map<std::string, Image>& layers);
+
+/// Reads one layer of an EXR. Throws if none has the name, and lists those that there are.
+Image load_layer(const std::filesystem::path& path, const std::string& name);
 
 /// Writes PNG or JPEG, by the extension. A failure leaves any older file intact.
 void save_bitmap(const std::filesystem::path& path, const Bitmap& bitmap);

@@ -18,6 +18,16 @@ struct Shader;
 
 enum class Wrap : uint8_t { repeat, clamp, mirror };
 
+/// How a texture is read in real time where its texels are smaller than pixels, by OpenGL's names.
+enum class MinFilter : uint8_t {
+    linear_mipmap_linear,
+    linear_mipmap_nearest,
+    nearest_mipmap_linear,
+    nearest_mipmap_nearest,
+    linear,
+    nearest,
+};
+
 /// An image and how a material reads it. With no image it reads as 1 (a normal map as flat).
 struct Texture {
     std::shared_ptr<const Bitmap> image;
@@ -26,12 +36,14 @@ struct Texture {
     bool smooth = true;           ///< False shows magnified texels as squares.
     uint32_t uv_set = 0;          ///< 0 or 1.
     glm::mat3x2 transform{1.0f};  ///< Applied to (u, v, 1). (0, 0) is the image's top left corner.
+    MinFilter min_filter = MinFilter::linear_mipmap_linear;
 };
 
 enum class AlphaMode : uint8_t { opaque, mask, blend };
+enum class SizeUnit : uint8_t { pixels, metres };
 
 /// glTF's metallic-roughness material and its extensions. Colours are linear; each texture multiplies its factor.
-/// Numbers run from 0 to 1, except for lengths, `emission`, `ior` and `normal_scale`.
+/// Numbers run from 0 to 1, except for lengths, angles, scales, indices of refraction, `emission` and `dispersion`.
 struct Material {
     std::string name;
 
@@ -70,12 +82,49 @@ struct Material {
 
     float subsurface = 0;  ///< 0 to 1: how far light wraps around and shows through, as in skin, wax and leaves.
 
-    /// If set, it changes the surface that the fields above describe; see shader.hpp. Tracers do not run it.
+    /// If set, it changes the surface that the fields above describe; see shader.hpp. It needs a Vulkan device.
     std::shared_ptr<const Shader> shader;
     /// Values for the shader's parameters, by name, in place of their defaults. Components past a type's own are
     /// unused.
     std::map<std::string, glm::vec4> parameters;
     std::map<std::string, Texture> textures;  ///< For the shader's textures, by name.
+
+    float point_size = 2;  ///< Across a point, above 0. Whatever the unit, it covers at least one pixel.
+    float line_width = 1;
+    SizeUnit size_unit = SizeUnit::pixels;  ///< Of those two. Metres are the world's: no transform scales them.
+
+    /// The camera sees the background in its place, with the shadows and reflections that other things cast on it.
+    bool shadow_catcher = false;
+
+    float clearcoat = 0;        ///< A layer of varnish over all the rest, as on a car.
+    Texture clearcoat_texture;  ///< Red.
+    float clearcoat_roughness = 0;
+    Texture clearcoat_roughness_texture;  ///< Green.
+    Texture clearcoat_normal_texture;     ///< The coat does not follow `normal_texture`.
+    float clearcoat_normal_scale = 1;
+
+    glm::vec3 sheen_color{0};     ///< Of the fibres that make velvet glow at its rim.
+    Texture sheen_color_texture;  ///< sRGB.
+    float sheen_roughness = 0.5f;
+    Texture sheen_roughness_texture;  ///< Alpha.
+
+    float anisotropy = 0;           ///< Stretches reflections along the mesh's tangents, as on brushed metal.
+    float anisotropy_rotation = 0;  ///< Degrees anticlockwise from the tangent.
+    Texture anisotropy_texture;     ///< A direction in red and green, and a strength in blue.
+
+    float iridescence = 0;        ///< The share that a thin film covers, as of oil or soap.
+    Texture iridescence_texture;  ///< Red.
+    float iridescence_ior = 1.3f;
+    float iridescence_thickness = 400;      ///< Nanometres.
+    Texture iridescence_thickness_texture;  ///< Green. Where it is 0, the film is only
+    float iridescence_thinnest = 100;       ///< this thick.
+
+    float dispersion = 0;  ///< How far a solid parts colours: 20 over the Abbe number, so 0.36 for diamond.
+
+    float diffuse_transmission = 0;        ///< The share of diffuse light that leaves by the other side, as in paper.
+    Texture diffuse_transmission_texture;  ///< Alpha.
+    glm::vec3 diffuse_transmission_color{1};
+    Texture diffuse_transmission_color_texture;  ///< sRGB.
 };
 
 }  // namespace dewdrop

@@ -31,7 +31,11 @@ struct Attribute {
     std::vector<float> values;  ///< Vertex by vertex.
 };
 
-/// Triangles with one material. Each attribute is empty or has an entry per position. Whatever first uses a mesh
+/// What a mesh is made of. Points and lines have no indices: each vertex is a point, or each two in a row are a line.
+/// They are unlit unless they have normals, and nothing collides with them.
+enum class Topology : uint8_t { triangles, lines, points };
+
+/// Geometry with one material. Each attribute is empty or has an entry per position. Whatever first uses a mesh
 /// throws if that is not so, an index is out of range, or a position is not finite.
 struct Mesh {
     std::vector<uint32_t> indices;              ///< Three per triangle, anticlockwise seen from the front.
@@ -46,6 +50,9 @@ struct Mesh {
     uint32_t influences_per_vertex = 0;  ///< At most 8.
     std::vector<Influence> influences;   ///< Vertex by vertex; each vertex's weights sum to 1.
     std::vector<MorphTarget> morph_targets;
+
+    Topology topology = Topology::triangles;
+    std::string name;
 
     size_t triangle_count() const { return indices.size() / 3; }
 };

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <dewdrop/camera.hpp>
@@ -34,6 +35,8 @@ struct Node {
 
     std::optional<Light> light;    ///< Placed relative to the node.
     std::optional<Camera> camera;  ///< Placed relative to the node.
+
+    bool visible = true;  ///< Otherwise its parts and its light are hidden, and so are those of all below it.
 };
 
 struct Skin {
@@ -41,10 +44,10 @@ struct Skin {
     std::vector<glm::mat4> inverse_binds;  ///< One per joint.
 };
 
-enum class Property : uint8_t { position, rotation, scale, morph_weights };
+enum class Property : uint8_t { position, rotation, scale, morph_weights, visible, light, camera, material };
 enum class Interpolation : uint8_t { step, linear, cubic };
 
-/// The keys of one property of one node.
+/// The keys of one property of one node, or of one field of a material.
 struct Track {
     uint32_t node = 0;  ///< Index into the nodes.
     Property property = Property::position;
@@ -52,6 +55,11 @@ struct Track {
     std::vector<float> times;  ///< Seconds, rising.
     /// Key by key, rotations as x, y, z, w. A cubic key holds its in-tangent, value and out-tangent.
     std::vector<float> values;
+
+    /// For a light, a camera or a material: its member, such as "intensity", "fov" or "color_texture.offset". The
+    /// manual lists them.
+    std::string field;
+    std::string material;  ///< The name of the materials that it changes, in place of a node.
 };
 
 struct Clip {
@@ -60,18 +68,35 @@ struct Clip {
     std::vector<Track> tracks;
 };
 
+/// One of the finishes in which a model comes.
+struct Variant {
+    struct Change {
+        uint32_t node = 0;
+        uint32_t part = 0;  ///< Index into that node's parts.
+        std::shared_ptr<const Material> material;
+    };
+
+    std::string name;
+    std::vector<Change> changes;
+};
+
 /// The contents of a model file, in metres with Y up.
 struct Model {
     std::vector<Node> nodes;
     std::vector<Skin> skins;
     std::vector<Clip> clips;
+    std::vector<Variant> variants;
 };
+
+/// The model with the materials of one of its variants, and with no variants left. Throws if none has the name, and
+/// lists those that there are.
+Model with_variant(Model model, std::string_view name);
 
 /// Reads and checks a model file, choosing the format by its extension. Throws an Error that names the file and the
 /// place in it. A texture that cannot be read is left out, with a warning.
 Model load_model(const std::filesystem::path& path, const WarningHandler& on_warning = {});
 
-/// Writes a .dew pack, which loads fastest; a .glb file with its textures inside; or a .ply file of its triangles at
+/// Writes a .dew pack, which loads fastest; a .glb file with its textures inside; or a .ply file of its geometry at
 /// rest. None holds a material's shader: a pack refuses one, and the others leave it out.
 /// A failure leaves any older file intact.
 void save_model(const std::filesystem::path& path, const Model& model);

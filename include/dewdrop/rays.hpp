@@ -4,6 +4,8 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -23,7 +25,7 @@ struct Ray {
 };
 
 /// The ray through a point of a camera's picture, from (0, 0) at its top left corner to (1, 1) at its bottom right.
-/// `aspect` is the picture's width over its height. The direction has unit length, and `near` is the camera's.
+/// `aspect` is the picture's width over its height. It is Projector::ray(), which is quicker for many rays.
 Ray camera_ray(const Camera& camera, const glm::dvec2& point, double aspect);
 
 struct RayHit {
@@ -49,14 +51,24 @@ public:
     RayCaster(RayCaster&&) noexcept;
     RayCaster& operator=(RayCaster&&) noexcept;
 
+    /// Takes in a later state of the scene, while no thread is asking. If only transforms and poses have changed, the
+    /// trees are kept; either way the hits are those of a new RayCaster. Throws as the constructors do, and then holds
+    /// either the earlier scene or nothing.
+    void update(const DrawableList& drawables);
+    void update(const Snapshot& snapshot);
+
     std::optional<RayHit> closest_hit(const Ray& ray) const;
 
     /// Whether there is a hit, which is quicker to find out than the closest.
     bool any_hit(const Ray& ray) const;
 
+    /// The same answers for many rays, on all cores and faster on each. Of any_hits(), 1 is a hit and 0 is none.
+    std::vector<std::optional<RayHit>> closest_hits(std::span<const Ray> rays) const;
+    std::vector<uint8_t> any_hits(std::span<const Ray> rays) const;
+
 private:
     struct Implementation;
-    std::unique_ptr<const Implementation> implementation_;
+    std::unique_ptr<Implementation> implementation_;
 };
 
 }  // namespace dewdrop

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <future>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include <dewdrop/device.hpp>
 #include <dewdrop/error.hpp>
 #include <dewdrop/frame.hpp>
 #include <dewdrop/snapshot.hpp>
@@ -30,7 +32,7 @@ enum class Stereo : uint8_t {
 enum class DebugView : uint8_t {
     off,
     wireframe,      ///< The edges of the triangles.
-    clusters,       ///< A colour for each cluster of triangles.
+    clusters,       ///< A colour for each meshlet.
     detail_levels,  ///< White is the full mesh; coarser levels run from blue through green to red.
     cascades,       ///< A colour for each shadow map of the first directional light.
 };
@@ -60,15 +62,29 @@ struct RenderOptions {
     bool read_picture = true;    ///< Fills Frame::picture.
     bool read_radiance = false;  ///< Fills Frame::radiance.
     std::vector<Pass> passes;
+    /// Leaves those images in Frame::on_device, and reads none back.
+    bool keep_on_device = false;
+
+    /// Frames with the same number are one camera's sequence. Each view has its own frame before, for motion and
+    /// `temporal`, and its own shadow maps. A renderer remembers the 16 views that it drew last.
+    uint32_t view = 0;
+    /// The snapshot that motion is measured from. If it is null, that is the one that this view drew last.
+    std::shared_ptr<const Snapshot> motion_from;
+
+    /// Traces rays for bounced light, reflections, glowing surfaces and the sky's shadows, in place of ambient light.
+    bool global_illumination = true;
+    uint32_t bounces = 32;  ///< With that, the most times that light scatters, up to 64; 1 is direct light only.
 };
 
 struct RendererOptions {
     std::string device = "auto";  ///< "auto", "cpu", "gpu" or an index into list_devices().
     bool validate = false;        ///< Runs Vulkan's validation layers, and throws if they report anything.
     WarningHandler on_warning;
+    std::optional<Device> shared_device;  ///< If set, it is used in place of `device` and `validate`.
 };
 
-/// The real-time renderer. It keeps on its device whatever the last snapshot used. Use it from one thread at a time.
+/// The real-time renderer. A mesh, a texture or a terrain stays on its device for as long as the program holds it.
+/// Use it from one thread at a time.
 class Renderer {
 public:
     /// Throws if no device is usable, naming what is missing and what to install.
@@ -81,11 +97,11 @@ public:
     /// device runs out of memory or is lost.
     Frame render(const Snapshot& snapshot, const RenderOptions& options = {});
 
-    /// Draws a frame, and leaves its images to be read back while the next is drawn. The result may be taken on any
-    /// thread, also after the renderer is gone.
+    /// Sends a frame to the device and returns, unless four are in flight already. The result may be taken on any
+    /// thread, also after the renderer is gone, and throws what went wrong on the device.
     std::future<Frame> render_async(const Snapshot& snapshot, const RenderOptions& options = {});
 
-    /// Bytes of device memory that it holds.
+    /// Bytes of device memory that it holds, with any others that share its device.
     uint64_t memory_in_use() const;
 
 private:

@@ -61,6 +61,8 @@ struct CameraKey {
     glm::dvec3 position{0};
     std::optional<glm::dvec3> target;  ///< Unset is the camera's own.
     std::optional<double> fov;         ///< Degrees.
+    /// In place of a target. If any key has one, the camera turns smoothly from each key's rotation to the next.
+    std::optional<glm::dquat> rotation;
 };
 
 /// What a scene says about its Camera. What is unset comes from the first camera in a model, or else is chosen so that
@@ -81,6 +83,23 @@ struct SceneCamera {
     bool on_terrain = false;      ///< The heights of the position and the target are then above the ground.
     double orbit = 0;             ///< Degrees per second around the target, anticlockwise about `up`.
     std::vector<CameraKey> path;  ///< A smooth curve through keys of rising time, used in place of `position`.
+
+    std::string name;  ///< For Simulation::camera().
+    /// If set, the position, target, rotation, `up` and path are relative to what carries it, and by default it sits at
+    /// that one's origin, looking along its -Z.
+    std::optional<Attachment> attachment;
+    std::optional<double> far;
+    std::optional<Projection> projection;  ///< A fisheye's fov is 180 unless it is set.
+    std::optional<Intrinsics> intrinsics;
+    Distortion distortion;
+
+    /// The names of the objects or crowds that a chosen view holds. With none, it holds all but a floor.
+    std::vector<std::string> subject;
+    double f_number = 0;
+    std::optional<double> focus_distance;  ///< Unset is that of `focus`, or else of the target.
+    std::optional<Attachment> focus;       ///< The middle of this object, or this joint of it, is kept sharp.
+    std::optional<double> sensor_height;
+    double shutter = 0;  ///< Seconds for which it is open, up to a snapshot's time. Above 0, what moves is blurred.
 };
 
 /// A world as plain data. A Simulation gives its Snapshot at any time.
@@ -98,13 +117,18 @@ struct Scene {
     std::vector<SceneJoint> joints;
     std::vector<SceneCloth> cloths;
     physics::WorldSettings physics;
-    RenderOptions render;  ///< What the scene asks for; pass it to Renderer::render.
+    RenderOptions render;                    ///< What the scene asks for; pass it to Renderer::render.
+    std::vector<SceneCamera> other_cameras;  ///< Each needs a name of its own.
+    bool has_size =
+        false;  ///< Whether its file gave the size in `render`. If not, a camera may give the picture its shape.
+    bool sun_disc = true;  ///< Whether the sky shows its sun.
 };
 
 struct SceneLoadOptions {
     std::vector<std::string> overrides;  ///< Such as "camera.fov=30" or "object.crate.position=[1,2,3]".
     WarningHandler on_warning;
-    /// Told of each file that the scene names, before it is read: those to watch for changes, also if loading fails.
+    /// Told of each file that the scene names, before it is read, and then of those that a model brought with it, such
+    /// as its textures: those to watch for changes, also if loading fails.
     std::function<void(const std::filesystem::path&)> on_file;
 };
 

@@ -19,9 +19,10 @@ enum class Collider : uint8_t {
     /// A shape is itself. A dynamic model is its hull. Any other model is its triangles, which follow their nodes, and
     /// where it is skinned, a capsule around each joint's share of the skin.
     automatic,
-    box,    ///< Around the object, along its own axes.
-    hull,   ///< The convex hull.
-    hulls,  ///< One for each mesh of the model.
+    box,       ///< Around the object, along its own axes.
+    hull,      ///< The convex hull.
+    hulls,     ///< One for each mesh of the model.
+    cylinder,  ///< Around the object, along whichever of its axes makes it smallest.
 };
 
 /// Each quantity is as in physics::BodySettings.
@@ -37,6 +38,14 @@ struct RigidBody {
     float linear_damping = 0;
     float angular_damping = 0;
     Collider collider = Collider::automatic;
+
+    /// Stands in for the object's own model, in the same space. With the automatic collider, each of its nodes is one
+    /// convex part, as V-HACD and CoACD write them.
+    std::shared_ptr<const Model> collider_model;
+    std::optional<glm::vec3> center_of_mass;  ///< In the object's space, so its scale applies.
+    std::optional<glm::mat3> inertia;         ///< Along the object's axes. Its scale does not apply.
+    physics::AxisLocks locked;
+    bool trigger = false;  ///< Its mass is then 0 if unset.
 };
 
 /// As physics::JointSettings.
@@ -49,6 +58,14 @@ struct SceneJoint {
     glm::vec3 axis{0, 1, 0};
     std::optional<physics::JointLimits> limits;
     bool collide = false;
+
+    std::optional<float> cone;
+    std::optional<physics::JointLimits> twist;
+    std::optional<physics::JointMotor> motor;
+    std::optional<physics::JointSpring> spring;
+    std::optional<float> break_force;
+    std::optional<float> break_torque;
+    std::string name;
 };
 
 /// Holds vertices of a cloth where they start, relative to the world, an object or a joint of its model.

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include <dewdrop/scene.hpp>
@@ -22,13 +25,37 @@ public:
     /// on earlier calls, but shares with the last one whatever has not moved. Physics is stepped from 0 up to
     /// `time`, so rising times cost least. Throws for a time that is not finite or takes over 10 million steps.
     Snapshot snapshot(double time = 0, double aspect = 16.0 / 9.0);
+    /// The same through one of the scene's cameras, with its shutter. Throws if none has the name.
+    Snapshot snapshot(double time, double aspect, std::string_view camera);
 
-    /// Seconds until every clip and the camera's path or orbit have played once, and at least 5 if there are dynamic
+    /// One of the scene's cameras at the time of the last snapshot, to put in place of that one's own. An empty name
+    /// is Scene::camera. Throws if none has the name.
+    Camera camera(std::string_view name, double aspect = 16.0 / 9.0);
+
+    /// Throws at once if `snapshot` would refuse this time.
+    void check_time(double time) const;
+
+    /// Seconds until every clip and each camera's path or orbit have played once, and at least 5 if there are dynamic
     /// bodies or cloths; 0 if there is none of these.
     double duration() const;
 
     /// Where bodies touch in the last snapshot. The ids only tell one body from another.
     std::vector<physics::Contact> contacts() const;
+
+    /// The physics, at the step that the last snapshot reached.
+    const physics::World& world() const;
+    /// That of an object, or of a copy such as "crate.3". Throws if there is none, or if the object's collider follows
+    /// the nodes of its model.
+    physics::BodyId body(const std::string& name) const;
+    /// Throws if no joint has the name.
+    physics::JointId joint(const std::string& name) const;
+
+    /// Is given the world, and the time in seconds, before each step.
+    using Controller = std::function<void(physics::World& world, double time)>;
+    /// Lets a function push bodies, drive motors and steer characters. Physics starts again from time 0. A step is
+    /// taken anew when an earlier time is asked for, so it should do the same each time that it is given the same
+    /// world. It must not remove the scene's bodies or cloths, or step the world; what it adds is not drawn.
+    void set_controller(Controller controller);
 
     // Moving a body by hand is the one way in which earlier calls change a snapshot. A drag becomes part of the scene
     // from the last snapshot's time on, until a snapshot is taken of a time before it.

@@ -36,8 +36,9 @@ struct Drawable {
     std::shared_ptr<const Pose> pose;      ///< Null for a rigid mesh.
     std::vector<glm::dmat4x3> transforms;  ///< To the world, one per copy. A negative determinant mirrors the copy.
 
-    std::string name;        ///< Of the object that this is a part of.
-    uint32_t object_id = 1;  ///< In the id pass, where 0 is the background.
+    std::string name;          ///< Of the object that this is a part of.
+    uint32_t object_id = 1;    ///< In the id pass, where 0 is the background.
+    bool id_per_copy = false;  ///< If set, each copy is an object of its own, and their ids count up from `object_id`.
 };
 
 using DrawableList = std::vector<std::shared_ptr<const Drawable>>;
@@ -55,6 +56,10 @@ struct Snapshot {
     std::vector<std::shared_ptr<const Crowd>> crowds;  ///< Each as it is at `time`; see crowd.hpp.
     std::shared_ptr<const Terrain> terrain;
     std::vector<Effect> effects;  ///< Particles, each as it is at `time`.
+
+    /// For motion blur: the scene at two or more rising times, from when the shutter opens to when it closes. The
+    /// picture is then made of these, with their cameras, and of what lies straight between them. Passes are not.
+    std::shared_ptr<const std::vector<Snapshot>> shutter;
 };
 
 /// The box around every posed vertex. For a drawable with many copies it may be somewhat larger. The drawables must

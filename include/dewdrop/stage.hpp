@@ -1,13 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include <dewdrop/model.hpp>
 #include <dewdrop/snapshot.hpp>
 
 namespace dewdrop {
+
+class DrawablePool;
 
 /// Objects that a program itself adds, moves and removes between frames. Renderers then work only on what changed: a
 /// move sends a matrix for each part, and no mesh or texture. Objects may share meshes and materials.
@@ -20,25 +23,45 @@ public:
     uint32_t add(const Model& model, const Transform& transform = {});
     uint32_t add(const Part& part, const Transform& transform = {});
 
+    /// One object for each transform. Returns the id of the first; the others follow it. Thousands of them share a
+    /// Drawable, so they are far quicker to move and to draw than as many that were added one by one.
+    uint32_t add_many(const Model& model, std::span<const Transform> transforms);
+    uint32_t add_many(const Part& part, std::span<const Transform> transforms);
+
     /// Replaces the object's transform.
     void move(uint32_t id, const Transform& transform);
+    /// The same for the objects whose ids count up from `first_id`, on all cores.
+    void move_many(uint32_t first_id, std::span<const Transform> transforms);
+    /// The same for any objects, with a transform for each id.
+    void move_many(std::span<const uint32_t> ids, std::span<const Transform> transforms);
+
     void remove(uint32_t id);
-    bool contains(uint32_t id) const { return objects_.contains(id); }
+    bool contains(uint32_t id) const;
 
     /// For Snapshot::drawables. Later changes to the stage leave it as it is.
     std::shared_ptr<const DrawableList> drawables();
 
 private:
-    struct Placed {
-        DrawableList at_origin;
-        DrawableList in_world;
+    /// Objects of one model whose ids are in a row. They have one drawable for each of its parts.
+    struct Group {
+        uint32_t first_id = 0;
+        std::shared_ptr<const DrawableList> at_origin;
+        std::vector<glm::dmat4x3> matrices;  ///< None once all have been removed.
+        size_t first_drawable = 0;           ///< In `drawables_`, unless it has changed since.
+        bool has_changed = true;
     };
 
-    Placed& find(uint32_t id);
+    uint32_t add_groups(const std::shared_ptr<const DrawableList>& at_origin, std::span<const Transform> transforms);
+    /// The index of the group that has an object, or the number of groups.
+    size_t search(uint32_t id) const;
+    Group& find(uint32_t id);
 
-    std::map<uint32_t, Placed> objects_;
+    std::vector<Group> groups_;  ///< In the order of their ids.
+    size_t last_found_ = 0;
     uint32_t next_id_ = 1;
-    std::shared_ptr<const DrawableList> drawables_;  ///< Null after a change.
+    std::shared_ptr<const DrawableList> drawables_;
+    bool has_changed_ = true;
+    std::shared_ptr<DrawablePool> pool_;
 };
 
 }  // namespace dewdrop

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include <dewdrop/device.hpp>
 #include <dewdrop/error.hpp>
 #include <dewdrop/frame.hpp>
 #include <dewdrop/rays.hpp>
@@ -46,20 +48,30 @@ struct TraceOptions {
     std::function<bool(const TraceProgress&)> on_progress;
 
     DisplayOptions display;
-    /// Any of depth, id, albedo and normal. The last two are made for denoisers: they are averaged over the pixel, and
-    /// show what is seen in mirrors and through clear glass.
+    /// Any of depth, id, motion, albedo and normal. The last two are made for denoisers: they are averaged over the
+    /// pixel, and show what is seen in mirrors and through clear glass.
     std::vector<Pass> passes;
+
+    bool denoise = false;  ///< Passes the radiance through a Denoiser; see denoise.hpp.
+    /// Above 0, a pixel takes no more of its `samples` once its noise on a screen is under this share of white, such
+    /// as 0.01.
+    float noise_threshold = 0;
+    /// Above 0, the most radiance that one bounce of indirect light adds to a sample. It trades fireflies for dimmer
+    /// caustics.
+    float clamp = 0;
+    std::shared_ptr<const Snapshot> motion_from;  ///< What the motion pass is measured from. If null, nothing moves.
 };
 
 struct TracerOptions {
-    /// "cpu" needs no Vulkan; "auto" takes a GPU if there is one and else the CPU; or "gpu", or an index into
-    /// list_devices().
+    /// "cpu" needs no Vulkan; "auto" takes a GPU if there is one, and else the CPU or, for a scene with shader
+    /// materials, a software driver; or "gpu", or an index into list_devices().
     std::string device = "auto";
     bool validate = false;  ///< Runs Vulkan's validation layers, and throws if they report anything.
     WarningHandler on_warning;
+    std::optional<Device> shared_device;  ///< If set, paths are traced on it, whatever `device` and `validate` say.
 };
 
-/// Renders by tracing rays. It keeps its trees until the drawables change. Use it from one thread at a time.
+/// Renders by tracing rays. It keeps each mesh's tree from image to image. Use it from one thread at a time.
 class Tracer {
 public:
     /// The device is opened by the first image that needs it.
@@ -68,8 +80,8 @@ public:
     Tracer(Tracer&&) noexcept;
     Tracer& operator=(Tracer&&) noexcept;
 
-    /// Fills both the radiance and the picture. Particles are left out, with a warning. Throws for an option or a part
-    /// of the snapshot that is not valid, for work that would not fit in memory, and if the device fails.
+    /// Fills both the radiance and the picture. Throws for an option or a part of the snapshot that is not valid, for
+    /// work that would not fit in memory, and if the device fails.
     Frame render(const Snapshot& snapshot, const TraceOptions& options = {});
 
 private:

@@ -71,6 +71,15 @@ void Arguments::device(std::string& out) {
     });
 }
 
+std::string Arguments::given_except(const std::vector<std::string>& others) const {
+    std::string given;
+    for (const CLI::Option* option : app_.get_options()) {
+        if (option->count() > 0 && std::ranges::count(others, option->get_name()) == 0)
+            given += fmt::format("{}={}\n", option->get_name(), fmt::join(option->results(), "\n"));
+    }
+    return given;
+}
+
 IntegerPair Arguments::parse_pair(const std::string& text, std::string_view separators, int64_t low, int64_t high) {
     const size_t middle = text.find_first_of(separators);
     if (middle == std::string::npos) {

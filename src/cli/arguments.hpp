@@ -68,6 +68,9 @@ public:
     void size(std::optional<IntegerPair>& out, int64_t shortest, const std::string& help);
     void device(std::string& out);
 
+    /// Once the command line is parsed: the options that it gave, but for `others`, each with its values.
+    std::string given_except(const std::vector<std::string>& others) const;
+
     // These throw a UsageError.
     /// Two whole numbers joined by any one of `separators`.
     static IntegerPair parse_pair(const std::string& text, std::string_view separators, int64_t low, int64_t high);

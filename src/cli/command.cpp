@@ -1,6 +1,7 @@
 #include "command.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -19,6 +20,15 @@ std::string check_output(const std::string& path, const std::vector<std::string>
     }
     check_writable(path);
     return extension;
+}
+
+void check_distinct(const std::vector<std::filesystem::path>& outputs) {
+    std::set<std::filesystem::path> targets;
+    for (const std::filesystem::path& output : outputs) {
+        if (!targets.insert(target_of(output)).second)
+            throw UsageError(
+                fmt::format("{}: two of the outputs would be this one file; give one another name", output.string()));
+    }
 }
 
 }  // namespace dewdrop::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -20,6 +21,9 @@ void print_warning(const std::string& message);
 
 /// The extension of an output file in lower case. Throws unless it is one of `allowed` and the file can be written.
 std::string check_output(const std::string& path, const std::vector<std::string>& allowed);
+
+/// Throws if two of these outputs would be written to one file.
+void check_distinct(const std::vector<std::filesystem::path>& outputs);
 
 // One to a file; main.cpp lists them.
 std::unique_ptr<Command> make_render_command();

@@ -11,15 +11,32 @@
 namespace dewdrop::cli {
 namespace {
 
+/// Each name once, in the order of their first use. What has no name is left out.
+class NameList {
+public:
+    void add(const std::string& name) {
+        if (!name.empty() && seen_.insert(name).second) names_.push_back(name);
+    }
+    const std::vector<std::string>& names() const { return names_; }
+
+private:
+    std::set<std::string> seen_;
+    std::vector<std::string> names_;
+};
+
 void describe_geometry(const Snapshot& snapshot, Json& info) {
     std::set<const Mesh*> meshes;
     std::set<const Material*> materials;
-    size_t triangles = 0, instances = 0, vertices = 0, morph_targets = 0, characters = 0;
+    size_t triangles = 0, instances = 0, vertices = 0, morph_targets = 0, characters = 0, points = 0, lines = 0;
+    NameList mesh_names, material_names;
     const auto count = [&](const Mesh& mesh, const Material& material, size_t copies) {
         triangles += mesh.triangle_count() * copies;
         instances += copies;
-        materials.insert(&material);
+        if (mesh.topology == Topology::points) points += mesh.positions.size() * copies;
+        if (mesh.topology == Topology::lines) lines += mesh.positions.size() / 2 * copies;
+        if (materials.insert(&material).second) material_names.add(material.name);
         if (!meshes.insert(&mesh).second) return;
+        mesh_names.add(mesh.name);
         vertices += mesh.positions.size();
         morph_targets += mesh.morph_targets.size();
     };
@@ -38,6 +55,10 @@ void describe_geometry(const Snapshot& snapshot, Json& info) {
     }
     info.update({{"emitters", snapshot.effects.size()},
                  {"triangles", triangles},
+                 {"points", points},
+                 {"lines", lines},
+                 {"mesh_names", mesh_names.names()},
+                 {"material_names", material_names.names()},
                  {"instances", instances},
                  {"characters", characters},
                  {"vertices", vertices},
@@ -50,6 +71,9 @@ void describe_geometry(const Snapshot& snapshot, Json& info) {
 void describe_models(const Scene& scene, Json& info) {
     std::set<const Model*> models;
     size_t joints = 0, cameras = 0, lights = scene.lights.size();
+    NameList node_names, camera_names, variant_names;
+    camera_names.add(scene.camera.name);
+    for (const SceneCamera& camera : scene.other_cameras) camera_names.add(camera.name);
     info["clips"] = info["clip_seconds"] = info["joint_names"] = Json::array();
     for (const Object& object : scene.objects) {
         if (!object.model) continue;
@@ -59,6 +83,11 @@ void describe_models(const Scene& scene, Json& info) {
             lights += node.light ? std::max<size_t>(object.copies.size(), 1) : 0;
         }
         if (!models.insert(&model).second) continue;
+        for (const Node& node : model.nodes) {
+            node_names.add(node.name);
+            if (node.camera) camera_names.add(node.name);
+        }
+        for (const Variant& variant : model.variants) variant_names.add(variant.name);
         std::set<uint32_t> nodes;
         for (const Skin& skin : model.skins) nodes.insert(skin.joints.begin(), skin.joints.end());
         joints += nodes.size();
@@ -76,21 +105,47 @@ void describe_models(const Scene& scene, Json& info) {
             info["clip_seconds"].push_back(clip.duration);
         }
     }
-    info.update({{"objects", scene.objects.size()}, {"joints", joints}, {"cameras", cameras}, {"lights", lights}});
+    info.update({{"objects", scene.objects.size()},
+                 {"joints", joints},
+                 {"cameras", cameras},
+                 {"lights", lights},
+                 {"node_names", node_names.names()},
+                 {"variant_names", variant_names.names()},
+                 {"camera_names", camera_names.names()}});
+}
+
+/// A name from a file must not steer the terminal.
+std::string printable(const Json& name) {
+    auto text = name.get<std::string>();
+    std::ranges::replace_if(
+        text, [](unsigned char letter) { return std::iscntrl(letter); }, '?');
+    return text;
 }
 
 void print_description(const Json& info) {
-    for (const char* key : {"objects", "characters", "triangles", "vertices", "meshes", "instances", "materials",
-                            "lights", "cameras", "joints", "morph_targets"}) {
+    for (const char* key : {"objects", "characters", "triangles", "lines", "points", "vertices", "meshes", "instances",
+                            "materials", "lights", "cameras", "joints", "morph_targets"}) {
         fmt::print("{:<14}{}\n", key, info[key].get<size_t>());
     }
     fmt::print("{:<14}{}\n", "clips", info["clips"].size());
     for (size_t i = 0; i < info["clips"].size(); ++i) {
-        fmt::print("  {} ({:.3g} s)\n", info["clips"][i].get<std::string>(), info["clip_seconds"][i].get<double>());
+        fmt::print("  {} ({:.3g} s)\n", printable(info["clips"][i]), info["clip_seconds"][i].get<double>());
     }
-    if (info["bounds"].is_null()) return;
-    const auto corners = info["bounds"].get<std::vector<std::vector<double>>>();
-    fmt::print("{:<14}({:.6g}) to ({:.6g}) m\n", "bounds", fmt::join(corners[0], ", "), fmt::join(corners[1], ", "));
+    if (!info["bounds"].is_null()) {
+        // Enough digits to tell the corners apart on a map.
+        const auto corners = info["bounds"].get<std::vector<std::vector<double>>>();
+        const int digits =
+            std::ranges::any_of(corners[0], [](double value) { return std::abs(value) >= 1e3; }) ? 10 : 6;
+        const auto corner = [&](const std::vector<double>& at) {
+            return fmt::format("({1:.{0}g}, {2:.{0}g}, {3:.{0}g})", digits, at[0], at[1], at[2]);
+        };
+        fmt::print("{:<14}{} to {} m\n", "bounds", corner(corners[0]), corner(corners[1]));
+    }
+    for (const std::string kind : {"node", "mesh", "material", "variant", "camera"}) {
+        const Json& names = info[kind + "_names"];
+        if (!names.empty()) fmt::print("{} names\n", kind);
+        for (const Json& name : names) fmt::print("  {}\n", printable(name));
+    }
 }
 
 class InfoCommand : public Command {

@@ -8,6 +8,7 @@
 
 #include "command.hpp"
 #include "examples.hpp"
+#include "interrupt.hpp"
 
 namespace dewdrop::cli {
 namespace {
@@ -75,6 +76,7 @@ int main(int argc, char** argv) {
     using namespace dewdrop::cli;
     try {
         std::signal(SIGXFSZ, SIG_IGN);  // A file that passes its limit is then a failed write, which is cleaned up.
+        catch_interrupts();
         run_command_line(argc, argv);
         if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw dewdrop::Error("cannot write to standard output");
         return EXIT_SUCCESS;
@@ -84,7 +86,10 @@ int main(int argc, char** argv) {
     } catch (const std::bad_alloc&) {
         std::fputs("dewdrop: error: there is not enough memory\n", stderr);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "dewdrop: error: %s\n", error.what());
+        // An interrupt takes files away from under the work, which is no news.
+        const bool is_news = !is_interrupted() || std::string_view(error.what()).starts_with("interrupted");
+        std::fprintf(stderr, "dewdrop: error: %s\n", is_news ? error.what() : "interrupted");
     }
+    if (is_interrupted()) end_as_interrupted();
     return kFailureStatus;
 }

@@ -16,11 +16,16 @@ public:
     DrawFrame start(const RenderSettings& settings) override {
         RenderOptions options = settings.options;
         options.samples = settings.samples.value_or(options.samples);
+        // A number that suits the tracers is no error here.
+        constexpr uint32_t kMostBounces = 64;
+        if (settings.bounces) options.bounces = std::clamp(*settings.bounces, 1U, kMostBounces);
         options.rasterizer = rasterizer_;
         options.debug_view = debug_view_;
         const auto renderer =
             std::make_shared<Renderer>(RendererOptions{settings.device, settings.validate, print_warning});
-        return [renderer, options](const Snapshot& snapshot, Stereo stereo) mutable {
+        return [renderer, options](const Snapshot& snapshot, Stereo stereo,
+                                   std::shared_ptr<const Snapshot> before) mutable {
+            options.motion_from = std::move(before);
             options.stereo = stereo;
             return renderer->render_async(snapshot, options);
         };

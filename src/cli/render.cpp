@@ -1,11 +1,16 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <sstream>
 
 #include <fmt/core.h>
 
+#include <dewdrop/eyes.hpp>
 #include <dewdrop/simulation.hpp>
+#include <dewdrop/tracer.hpp>
+#include <dewdrop/version.hpp>
 
+#include "core/error_context.hpp"
 #include "core/files.hpp"
 #include "frame_output.hpp"
 #include "interrupt.hpp"
@@ -54,11 +59,17 @@ public:
             }
         }
         arguments.choice("--mode", mode_names_, mode_, "How to draw (default: realtime)");
+        arguments.text("--camera", "NAME", camera_name_, "One of the scene's named cameras (default: the first)");
         arguments.size(size_, 1, "Pixels (default: the scene's, or 1280x720)");
         arguments.integer("--spp", settings_.samples, 1, INT32_MAX, "Samples per pixel");
+        arguments.integer("--bounces", settings_.bounces, 0, TraceOptions::kMaxBounces,
+                          "The most times that light scatters; 1 is direct light only (default: 64 when traced, and 32 "
+                          "in real time)");
         arguments.option("--passes", "NAME,...",
                          "Also write depth, normal, albedo, diffuse, specular, ao, shadow, id, motion",
                          [this](const std::string& text) { passes_ = parse_passes(text); });
+        arguments.flag("--layers", has_layers_, "Put the passes in the .exr, as layers");
+        arguments.choice("--bits", {"8", "16"}, has_16_bits_, "For each channel of a .png (default: 8)");
         arguments.option(
             "--stereo", "LAYOUT",
             "Real time: anaglyph, dubois, side-by-side, over-under, interlaced, frame-sequential, left or right",
@@ -69,17 +80,26 @@ public:
         arguments.integer("--seed", settings_.seed, 0, INT64_MAX, "For the modes that use random numbers");
         arguments.text("--stats", "FILE.json", stats_path_, "Write timings and counts, as medians over the frames");
         for (const auto& mode : modes_) mode->declare(arguments);
+        arguments_.emplace(arguments);
     }
 
     void run() override {
-        FrameOutput output(output_, frames_per_second_);
+        allow_time_to_stop();
+        FrameOutput output(output_, passes_, frames_per_second_);
+        if (has_16_bits_) output.use_16_bits();
+        if (has_layers_) output.use_layers();
         check_usage(output);
         if (!stats_path_.empty()) check_writable(stats_path_);
 
         const Scene scene = scene_.load();
-        Simulation simulation(scene);
+        Simulation simulation = with_context(scene_.path, [&] { return Simulation(scene); });
         choose_options(scene.render, output);
-        const std::vector<int64_t> numbers = frames_to_draw(simulation, output);
+        with_context(scene_.path, [&] { fit_to_camera(simulation, scene.has_size); });
+        std::vector<int64_t> numbers = frames_to_draw(simulation, output);
+        output.check_names(numbers.front(), numbers.back(), stats_path_);
+        with_context(fmt::format("frame {}", numbers.back()), [&] { simulation.check_time(time_of(numbers.back())); });
+        if (resume_ || output.is_numbered()) output.log_as(run_key());
+        if (resume_) output.skip_finished(numbers);
         if (numbers.empty()) return fmt::print(stderr, "Every frame is already there.\n");
         if (!stats_path_.empty()) output.keep_stats();
         draw_frames(numbers, simulation, output);
@@ -95,7 +115,7 @@ private:
                          "Frames A to B, both included (default for #### and .mp4: the whole animation)",
                          [this](const std::string& text) { frames_ = parse_frames(text); });
         arguments.number("--fps", "N", frames_per_second_, 0.001, 100'000, "Frames per second (default: 30)");
-        arguments.flag("--resume", resume_, "Skip the frames whose pictures exist");
+        arguments.flag("--resume", resume_, "Skip the frames that the same run has finished before");
     }
 
     void check_usage(const FrameOutput& output) const {
@@ -118,8 +138,50 @@ private:
         RenderOptions& options = settings_.options = from_scene;
         if (size_) std::tie(options.width, options.height) = *size_;
         options.read_radiance = output.holds_radiance();
-        options.read_picture = !output.holds_radiance();
+        options.read_picture = !output.holds_radiance() && !has_16_bits_;
+        options.display.precise = has_16_bits_;
         options.passes = passes_;
+        settings_.saves_unfinished = settings_.mode != "realtime" && !output.is_numbered() && !output.is_video();
+    }
+
+    RunKey run_key() const {
+        const std::hash<std::string> hash;
+        std::string passes;
+        for (const Pass pass : passes_) passes += static_cast<char>(pass);
+        std::ranges::sort(passes);
+        // These have hashes of their own, or do not change what a frame shows.
+        const std::string options =
+            arguments_ ? arguments_->given_except({"SCENE", "--set", "--size", "--passes", "--output", "--frames",
+                                                   "--resume", "--stats", "--threads", "--validate"})
+                       : "";
+        return {hash_of_scene(scene_.files, scene_.overrides),
+                hash(fmt::format("{}x{}", settings_.options.width, settings_.options.height)), hash(passes),
+                hash(DEWDROP_VERSION + options)};
+    }
+
+    double time_of(int64_t frame) const {
+        return std::max(time_ + static_cast<double>(stereo_.first_of_instant(frame)) / frames_per_second_, 0.0);
+    }
+
+    /// A calibration's resolution is the default size, or else the largest in the camera's shape that fits the usual
+    /// one. A lens that does not suit the size is refused here, at once.
+    void fit_to_camera(Simulation& simulation, bool scene_has_size) {
+        RenderOptions& options = settings_.options;
+        const Camera camera = simulation.camera(camera_name_);
+        std::optional<glm::uvec2> eye;
+        if (camera.intrinsics && camera.intrinsics->width > 0) {
+            eye = {camera.intrinsics->width, camera.intrinsics->height};
+        } else if (camera.aspect > 0 && !camera.intrinsics && !scene_has_size) {
+            const glm::dvec2 usual(options.width, options.height);
+            eye = glm::max(glm::round(glm::min(usual, glm::dvec2(usual.y * camera.aspect, usual.x / camera.aspect))),
+                           1.0);
+        }
+        if (!size_ && eye) {
+            const Stereo layout = stereo_.layout_of(0);
+            options.width = eye->x * (layout == Stereo::side_by_side ? 2 : 1);
+            options.height = eye->y * (layout == Stereo::over_under ? 2 : 1);
+        }
+        if (camera.distortion != Distortion()) eye_views(camera, {options.width, options.height}, stereo_.layout_of(0));
     }
 
     std::vector<int64_t> frames_to_draw(const Simulation& simulation, const FrameOutput& output) const {
@@ -137,10 +199,8 @@ private:
         if (range.second - range.first >= kMaxFrames) {
             throw UsageError(fmt::format("a run draws at most {} frames; use --frames A:B", kMaxFrames));
         }
-        std::vector<int64_t> numbers;
-        for (int64_t number = range.first; number <= range.second; ++number) {
-            if (!resume_ || !output.has_frame(number)) numbers.push_back(number);
-        }
+        std::vector<int64_t> numbers(range.second - range.first + 1);
+        std::iota(numbers.begin(), numbers.end(), range.first);
         return numbers;
     }
 
@@ -148,26 +208,30 @@ private:
         const DrawFrame draw = mode_by_name_[mode_]->start(settings_);
         const double aspect = stereo_.aspect_of_eye(settings_.options.width, settings_.options.height);
         const auto snapshot_of = [&](int64_t number) {
-            return simulation.snapshot(
-                std::max(time_ + static_cast<double>(stereo_.first_of_instant(number)) / frames_per_second_, 0.0),
-                aspect);
+            return std::make_shared<const Snapshot>(simulation.snapshot(time_of(number), aspect, camera_name_));
         };
         Progress progress;
+        std::shared_ptr<const Snapshot> shown;
         for (size_t i = 0; i < numbers.size(); ++i) {
             // Motion is measured from the frame before, wherever a run starts.
             const int64_t before = numbers[i] - stereo_.frames_per_instant();
-            const bool follows = i > 0 && numbers[i - 1] == before;
-            const Stereo stereo = stereo_.layout_of(numbers[i]);
-            if (!follows && std::ranges::count(passes_, Pass::motion) > 0) draw(snapshot_of(before), stereo);
+            std::shared_ptr<const Snapshot> earlier;
+            if (std::ranges::count(passes_, Pass::motion) > 0)
+                earlier = i > 0 && numbers[i - 1] == before ? shown : snapshot_of(before);
 
-            const Snapshot snapshot = snapshot_of(numbers[i]);
-            std::future<Frame> frame = draw(snapshot, stereo);
+            const Stereo stereo = stereo_.layout_of(numbers[i]);
+            shown = snapshot_of(numbers[i]);
+            const Snapshot& snapshot = *shown;
+            std::future<Frame> frame = draw(snapshot, stereo, std::move(earlier));
             // An unfinished frame would spoil a video, and --resume would take it for a finished one.
-            if (is_interrupted() && (output.is_numbered() || output.is_video())) {
+            if (is_interrupted() && !settings_.saves_unfinished) {
                 if (!output.is_video()) output.finish();
                 throw Error(fmt::format("interrupted after {} of {} frames", i, numbers.size()));
             }
-            if (is_interrupted()) fmt::print(stderr, "Interrupted; saving the image so far.\n");
+            if (is_interrupted()) {
+                fmt::print(stderr, "Interrupted; saving the image so far.\n");
+                output.stop_logging();
+            }
             output.add(numbers[i], std::move(frame), snapshot, stereo);
             if (numbers.size() == 1) break;
             progress.update(static_cast<double>(i + 1) / static_cast<double>(numbers.size()),
@@ -180,9 +244,11 @@ private:
     std::vector<RenderMode*> mode_by_name_;  ///< One for each of the names.
     size_t mode_ = 0;
 
+    std::optional<Arguments> arguments_;
     SceneArguments scene_;
     RenderSettings settings_;
     std::string output_;
+    std::string camera_name_;
     std::string stats_path_;
     std::optional<IntegerPair> size_;
     std::vector<Pass> passes_;
@@ -191,6 +257,8 @@ private:
     std::optional<IntegerPair> frames_;
     double frames_per_second_ = 30;
     bool resume_ = false;
+    bool has_layers_ = false;
+    bool has_16_bits_ = false;
 };
 
 }  // namespace

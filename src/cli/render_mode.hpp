@@ -18,11 +18,15 @@ struct RenderSettings {
     RenderOptions options;  ///< The scene's, with the size, the passes and the images to read filled in.
     std::string device = "auto";
     std::optional<uint32_t> samples;
+    std::optional<uint32_t> bounces;
     uint64_t seed = 0;
     bool validate = false;
+    bool saves_unfinished =
+        false;  ///< Whether an interrupt leaves the image so far, as it does for one traced picture.
 };
 
-using DrawFrame = std::function<std::future<Frame>(const Snapshot&, Stereo)>;
+/// The last argument is what motion is measured from; it may be null.
+using DrawFrame = std::function<std::future<Frame>(const Snapshot&, Stereo, std::shared_ptr<const Snapshot>)>;
 
 /// One or more values of --mode, with the options that only they take.
 class RenderMode {

@@ -1,9 +1,11 @@
 #include "reports.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <dewdrop/crowd.hpp>
 #include <dewdrop/eyes.hpp>
+#include <dewdrop/projector.hpp>
 #include <dewdrop/terrain.hpp>
 
 #include "json.hpp"
@@ -27,23 +29,37 @@ Json medians_of(const Series& series) {
     return medians;
 }
 
+/// The camera matrix and the distortion coefficients, in the order that OpenCV's functions take them.
+Json describe_for_opencv(const Camera& camera, const Intrinsics& k, const glm::dvec2& center) {
+    const Distortion& d = camera.distortion;
+    return {{"intrinsics", {k.fx, k.fy, center.x, center.y}},
+            {"distortion", camera.projection == Projection::fisheye
+                               ? Json{d.k1, d.k2, d.k3, d.k4}
+                               : Json{d.k1, d.k2, d.p1, d.p2, d.k3, d.k4, d.k5, d.k6}}};
+}
+
 Json describe_camera(const EyeView& view) {
+    constexpr std::array kProjections{"perspective", "fisheye", "equirectangular"};
     const Camera& camera = view.camera;
     const glm::dquat& rotation = camera.rotation;
     const glm::dmat4 rows = glm::transpose(Transform{camera.position, rotation}.matrix());
+    const Intrinsics intrinsics = Projector(camera, view.size).intrinsics();
     const bool is_parallel = camera.ortho_height > 0;
-    return {{"projection", is_parallel ? "orthographic" : "perspective"},
-            {is_parallel ? "ortho_height" : "fov", is_parallel ? camera.ortho_height : camera.fov},
-            {"intrinsics",
-             {{"fx", view.focal_length},
-              {"fy", view.focal_length},
-              {"cx", view.principal_point.x},
-              {"cy", view.principal_point.y}}},
-            {"position", json_list(camera.position)},
-            {"rotation", {rotation.x, rotation.y, rotation.z, rotation.w}},
-            {"camera_to_world", {json_list(rows[0]), json_list(rows[1]), json_list(rows[2]), json_list(rows[3])}},
-            {"eye_distance", camera.eye_distance},
-            {"convergence", camera.convergence}};
+    const bool is_panorama = camera.projection == Projection::equirectangular;
+    Json report{{"projection", is_parallel ? "orthographic" : kProjections.at(size_t(camera.projection))}};
+    if (!camera.intrinsics && !is_panorama)
+        report[is_parallel ? "ortho_height" : "fov"] = is_parallel ? camera.ortho_height : camera.fov;
+    report["intrinsics"] = {
+        {"fx", intrinsics.fx}, {"fy", intrinsics.fy}, {"cx", view.principal_point.x}, {"cy", view.principal_point.y}};
+    if (!is_parallel && !is_panorama)
+        report["opencv"] = describe_for_opencv(camera, intrinsics, view.principal_point - 0.5);
+    report.update(
+        Json{{"position", json_list(camera.position)},
+             {"rotation", {rotation.x, rotation.y, rotation.z, rotation.w}},
+             {"camera_to_world", {json_list(rows[0]), json_list(rows[1]), json_list(rows[2]), json_list(rows[3])}},
+             {"eye_distance", camera.eye_distance},
+             {"convergence", camera.convergence}});
+    return report;
 }
 
 /// Each eye as a camera of its own, with the corner of its part of the picture.

@@ -15,6 +15,7 @@ constexpr double kMaxSeconds = 1e9;
 struct SceneArguments {
     std::string path;
     std::vector<std::string> overrides;
+    std::vector<std::filesystem::path> files;  ///< All that went into the scene, once it is loaded.
 
     void declare(Arguments& arguments) {
         arguments.required("SCENE", "FILE", path, "A .toml scene file or any model file");
@@ -28,7 +29,10 @@ struct SceneArguments {
         return overrides;
     }
 
-    Scene load() const { return load_scene(path, {checked_overrides(), print_warning}); }
+    Scene load() {
+        return load_scene(path, {checked_overrides(), print_warning,
+                                 [this](const std::filesystem::path& file) { files.push_back(file); }});
+    }
 };
 
 }  // namespace dewdrop::cli

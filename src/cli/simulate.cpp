@@ -38,8 +38,9 @@ public:
     void run() override {
         const bool is_csv = check_output(output_, {".csv", ".glb"}) == ".csv";
         if (!stats_path_.empty()) check_writable(stats_path_);
+        if (!stats_path_.empty()) check_distinct({output_, stats_path_});
         const Scene scene = scene_.load();
-        catch_interrupts();
+        allow_time_to_stop();
         Progress progress;
         const auto show = [&](double time) {
             if (is_interrupted()) fail("interrupted after {:.1f} of {:g} s; nothing was written", time, seconds_);

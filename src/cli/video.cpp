@@ -2,14 +2,13 @@
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
+#include <endian.h>
 #include <fcntl.h>
-#include <fmt/core.h>
-#include <spawn.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "command.hpp"
 #include "core/fail.hpp"
 #include "interrupt.hpp"
 
@@ -18,83 +17,104 @@ namespace {
 
 std::vector<std::string> encoder_arguments(const std::filesystem::path& output, double frames_per_second) {
     // Players need 4:2:0, which needs an even size. "file:" keeps any name from being read as an option or a protocol.
+    // From version 7, ffmpeg takes the colour tags from the frames and not from its options, so both say the same.
+    const char* filters =
+        "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,"
+        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
     // clang-format off
     return {"ffmpeg", "-loglevel", "error", "-xerror", "-y",
             "-f", "pam_pipe", "-framerate", fmt::format("{}", frames_per_second), "-i", "pipe:0",
-            "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
+            "-vf", filters,
             "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
             "-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-movflags", "+faststart",
             "-f", "mp4", "file:" + output.string()};
     // clang-format on
 }
 
-/// Starts a program, with no shell, on those two files. Returns 0 or an error number.
-int spawn_on(std::vector<std::string> arguments, int input, int errors, pid_t& child) {
-    std::vector<char*> pointers(arguments.size() + 1);
-    for (size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-    const int error = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
+/// ffmpeg can exit with 0 after the disk has filled while it wrote the end of the file. A whole MP4 is a row of boxes,
+/// each with its size and its kind, of which one is the index.
+bool is_cut_short(const std::filesystem::path& path) {
+    const uint64_t length = file_size(path);
+    std::ifstream in(path, std::ios::binary);
+    bool has_index = false;
+    uint64_t offset = 0;
+    for (char header[16] = {}; in.seekg(static_cast<std::streamoff>(offset)).read(header, 8);) {
+        const std::string_view kind(header + 4, 4);
+        if (offset == 0 && kind != "ftyp") return false;  // Nothing can be told of it, so the exit status stands.
+        has_index |= kind == "moov";
+        uint32_t narrow = 0;
+        uint64_t wide = 0;
+        std::memcpy(&narrow, header, sizeof narrow);
+        if (be32toh(narrow) == 1 && in.read(header + 8, sizeof wide)) std::memcpy(&wide, header + 8, sizeof wide);
+        const uint64_t size = be32toh(narrow) == 1 ? be64toh(wide) : be32toh(narrow);
+        if (size < 8 || size > length - offset) return true;
+        offset += size;
+    }
+    return !has_index || offset != length;
 }
 
 }  // namespace
 
 Video::Video(std::filesystem::path path, double frames_per_second)
     : path_(std::move(path)),
-      temporary_(fmt::format("{}.{}.part", path_.string(), getpid())),
-      complaints_(fdopen(memfd_create("ffmpeg", MFD_CLOEXEC), "r"), std::fclose) {
+      temporary_(path_),
+      remarks_(fdopen(memfd_create("ffmpeg", MFD_CLOEXEC), "r"), std::fclose) {
     std::signal(SIGPIPE, SIG_IGN);  // An encoder that dies is then a failed write, not our own death.
     int ends[2];
-    if (!complaints_ || pipe2(ends, O_CLOEXEC) != 0) fail("cannot make a pipe: {}", std::strerror(errno));
+    if (!remarks_ || pipe2(ends, O_CLOEXEC) != 0) fail("cannot make a pipe: {}", std::strerror(errno));
+    const Descriptor theirs(ends[0]);
     input_.reset(fdopen(ends[1], "w"));
-    const int error =
-        spawn_on(encoder_arguments(temporary_, frames_per_second), ends[0], fileno(complaints_.get()), encoder_);
-    close(ends[0]);
-    if (error != 0) {
+    try {
+        encoder_.emplace(encoder_arguments(temporary_.path(), frames_per_second),
+                         std::vector<Process::Redirection>{{theirs.number(), STDIN_FILENO},
+                                                           {fileno(remarks_.get()), STDERR_FILENO}});
+    } catch (const std::system_error& error) {
         fail("{}: cannot run ffmpeg: {}; install it, or write numbered pictures with -o NAME_####.png", path_.string(),
-             std::strerror(error));
+             error.code().message());
     }
+    kill_on_interrupt(encoder_->id());
 }
 
 Video::~Video() {
-    if (input_) {
-        kill(encoder_, SIGKILL);
-        close_and_wait();
-    }
-    std::error_code ignored;
-    std::filesystem::remove(temporary_, ignored);
+    encoder_.reset();
+    kill_on_interrupt(0);
 }
 
-std::string Video::close_and_wait() {
+bool Video::close_and_wait() {
     const bool flushed = std::fclose(input_.release()) == 0;
-    int status = 0;
-    const bool succeeded = waitpid(encoder_, &status, 0) == encoder_ && status == 0 && flushed;
-
-    // ffmpeg can exit with 0 after it has failed to write the end of the file, so anything it says counts as failure.
-    char line[512] = "";
-    std::rewind(complaints_.get());
-    if (std::fgets(line, sizeof line, complaints_.get())) return {line, std::strcspn(line, "\n")};
-    return succeeded ? "" : "it gave no reason";
+    const bool succeeded = encoder_ && encoder_->wait() == 0;
+    kill_on_interrupt(0);
+    return succeeded && flushed;
 }
 
-void Video::add(const Bitmap& picture) {
+std::string Video::first_remark() const {
+    char line[512] = "";
+    std::rewind(remarks_.get());
+    return std::fgets(line, sizeof line, remarks_.get()) ? std::string(line, std::strcspn(line, "\n")) : "";
+}
+
+void Video::add(Bitmap picture) {
     if (!input_) fail("{}: ffmpeg stopped early", path_.string());
-    catch_interrupts();  // There is now a temporary file to remove.
+    std::vector<uint8_t>& rgba = picture.rgba;
+    for (uint8_t *pixel = rgba.data(), *end = pixel + rgba.size(); pixel != end; pixel += 4) {
+        if (pixel[3] == UINT8_MAX) continue;
+        for (int i = 0; i < 3; ++i) pixel[i] = (pixel[i] * pixel[3] + UINT8_MAX / 2) / UINT8_MAX;
+        pixel[3] = UINT8_MAX;
+    }
     std::fprintf(input_.get(), "P7\nWIDTH %u\nHEIGHT %u\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n",
                  picture.width, picture.height);
-    if (std::fwrite(picture.rgba.data(), 1, picture.rgba.size(), input_.get()) != picture.rgba.size()) {
-        fail("{}: ffmpeg stopped early: {}", path_.string(), close_and_wait());
-    }
+    if (std::fwrite(rgba.data(), 1, rgba.size(), input_.get()) == rgba.size()) return;
+    close_and_wait();
+    const std::string remark = first_remark();
+    fail("{}: ffmpeg stopped early: {}", path_.string(), remark.empty() ? "it gave no reason" : remark);
 }
 
 void Video::finish() {
-    const std::string complaint = close_and_wait();
-    if (!complaint.empty()) fail("{}: ffmpeg failed: {}", path_.string(), complaint);
-    std::filesystem::rename(temporary_, path_);
+    const bool succeeded = close_and_wait() && !is_cut_short(temporary_.path());
+    const std::string remark = first_remark();
+    if (!succeeded) fail("{}: ffmpeg failed: {}", path_.string(), remark.empty() ? "it gave no reason" : remark);
+    if (!remark.empty()) print_warning(fmt::format("{}: ffmpeg says: {}", path_.string(), remark));
+    temporary_.commit();
 }
 
 }  // namespace dewdrop::cli

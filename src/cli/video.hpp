@@ -3,11 +3,13 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
-#include <sys/types.h>
-
 #include <dewdrop/image.hpp>
+
+#include "core/files.hpp"
+#include "core/process.hpp"
 
 namespace dewdrop::cli {
 
@@ -20,20 +22,21 @@ public:
     Video(const Video&) = delete;
     Video& operator=(const Video&) = delete;
 
-    void add(const Bitmap& picture);
+    /// H.264 has no alpha, so the picture is laid over black.
+    void add(Bitmap picture);
     void finish();
 
 private:
     using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-    /// Returns what went wrong, or "".
-    std::string close_and_wait();
+    bool close_and_wait();  ///< Returns whether ffmpeg succeeded.
+    std::string first_remark() const;
 
     std::filesystem::path path_;
-    std::filesystem::path temporary_;
-    File complaints_;  ///< The encoder's standard error.
+    TemporaryFile temporary_;
+    File remarks_;  ///< The encoder's standard error.
     File input_{nullptr, std::fclose};
-    pid_t encoder_ = 0;
+    std::optional<Process> encoder_;  ///< Last, so that it is killed before its input ends or its file goes.
 };
 
 }  // namespace dewdrop::cli

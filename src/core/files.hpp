@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/descriptor.hpp"
+
 namespace dewdrop {
 
 constexpr uint64_t kMaxFileBytes = uint64_t{4} << 30;
@@ -14,7 +16,33 @@ constexpr uint64_t kMaxFileBytes = uint64_t{4} << 30;
 /// The bytes of a regular file of at most `max_bytes`.
 std::string read_file(const std::filesystem::path& path, uint64_t max_bytes = kMaxFileBytes);
 
-/// Writes beside `path` and renames, making folders as needed, so a failure leaves any older file intact.
+/// The file that writing to `path` changes: absolute, and at the end of any symbolic links, even if it is not there
+/// yet.
+std::filesystem::path target_of(const std::filesystem::path& path);
+
+/// An empty file beside the target of an output, to be written and then to take its place. Otherwise it is removed.
+class TemporaryFile {
+public:
+    /// Makes folders as needed.
+    explicit TemporaryFile(const std::filesystem::path& output);
+    ~TemporaryFile();
+    TemporaryFile(const TemporaryFile&) = delete;
+    TemporaryFile& operator=(const TemporaryFile&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+    void commit();
+
+    /// Removes those of every thread, for a program that is about to end at once. No file can be opened after it.
+    static void remove_all();
+
+private:
+    std::filesystem::path output_;
+    std::filesystem::path target_;
+    std::filesystem::path path_;
+    Descriptor held_;  ///< So that the process's open files are the list that `remove_all` needs.
+};
+
+/// Writes through a TemporaryFile, so a failure leaves any older file intact.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

@@ -2,6 +2,7 @@
 find_package(Vulkan 1.3 REQUIRED)
 
 dewdrop_layer(gpu USES core LINKS Vulkan::Headers ${CMAKE_DL_LIBS})
+dewdrop_shaders(dewdrop_gpu -Os)
 target_compile_definitions(dewdrop_gpu PRIVATE VULKAN_HPP_NO_CONSTRUCTORS VULKAN_HPP_NO_SETTERS
                            VULKAN_HPP_NO_SMART_HANDLE VULKAN_HPP_NO_SPACESHIP_OPERATOR)
 # Vulkan-Hpp takes far longer to compile than this layer's own code, so it is read once for all of the files.

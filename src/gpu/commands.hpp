@@ -62,8 +62,7 @@ inline glm::uvec3 in_rows(uint32_t groups, uint32_t layers = 1) {
     return {groups_for(groups, rows), rows, layers};
 }
 
-/// Records work for Device::run. Commands may overlap unless a barrier stands between them. Buffers that they use must
-/// stay alive until the run ends.
+/// Records work for Device::submit. Commands may overlap unless a barrier stands between them.
 class Commands {
 public:
     explicit Commands(Recorder& recorder) : recorder_(recorder) {}
@@ -75,7 +74,7 @@ public:
 
     void fill(const Buffer& buffer, uint32_t word);
     void fill(const Buffer& buffer, uint32_t word, uint64_t offset, uint64_t size);
-    void copy(const Buffer& from, const Buffer& to, uint64_t size, uint64_t to_offset = 0);
+    void copy(const Buffer& from, const Buffer& to, uint64_t size, uint64_t to_offset = 0, uint64_t from_offset = 0);
 
     /// Makes everything before finish, and its writes visible, before anything after starts.
     void barrier();

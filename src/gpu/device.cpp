@@ -15,17 +15,28 @@ constexpr uint64_t kMaxPendingBytes = 8 << 20;
 
 struct Device::Parts {
     explicit Parts(const DeviceOptions& options) : context(options) {}
+    ~Parts() { std::ignore = context.device.getDispatcher()->vkDeviceWaitIdle(*context.device); }
+    Parts(const Parts&) = delete;
+    Parts& operator=(const Parts&) = delete;
 
     void limit_pending_uploads() {
-        if (uploads.pending_bytes() > kMaxPendingBytes) recorder.flush_uploads();
+        if (uploads.pending_bytes() <= kMaxPendingBytes) return;
+        recorder.flush_uploads();
+        deletions.wait_and_collect();
     }
 
     Context context;
-    Allocator allocator{context};
-    TextureArray textures{context};
+    Timeline timeline{context, context.queue};
+    DeletionQueue deletions{timeline};
+    Allocator allocator{context, deletions};
+    TextureArray textures{context, deletions};
+    /// Frees what the members below drop, while those above are still there.
+    std::unique_ptr<DeletionQueue, void (*)(DeletionQueue*)> drain{&deletions,
+                                                                   [](DeletionQueue* queue) { queue->free_all(); }};
     Uploads uploads{allocator};
-    Recorder recorder{context, allocator, textures, uploads};
-    Downloads downloads{context, allocator};
+    Recorder recorder{context, timeline, allocator, textures, uploads};
+    Downloads downloads{context, timeline, allocator, recorder};
+    uint64_t bytes_uploaded = 0;
 };
 
 Device::Device(const DeviceOptions& options)
@@ -49,7 +60,12 @@ bool Device::can_draw() const {
     return parts_->context.can_draw;
 }
 
-uint64_t Device::memory_in_use() const {
+uint64_t Device::bytes_uploaded() const {
+    return parts_->bytes_uploaded;
+}
+
+uint64_t Device::memory_in_use() {
+    with_clear_errors([&] { parts_->deletions.collect(); });
     return parts_->allocator.device_bytes();
 }
 
@@ -66,6 +82,7 @@ bool Device::reserve(Buffer& buffer, uint64_t bytes, Memory memory) {
 
 void Device::write(const Buffer& buffer, std::span<const std::byte> bytes, uint64_t offset) {
     if (offset + bytes.size() > buffer.size()) fail("a write of {} bytes does not fit in its buffer", bytes.size());
+    parts_->bytes_uploaded += bytes.size();
     with_clear_errors([&] {
         for (size_t start = 0; start < bytes.size(); start += kLargestSharedBytes) {
             const size_t size = std::min(kLargestSharedBytes, bytes.size() - start);
@@ -75,8 +92,19 @@ void Device::write(const Buffer& buffer, std::span<const std::byte> bytes, uint6
     });
 }
 
+std::span<std::byte> Device::stage(const Buffer& buffer, std::span<const Range> ranges) {
+    const std::span<std::byte> bytes = with_clear_errors([&] { return parts_->uploads.add(buffer, ranges); });
+    parts_->bytes_uploaded += bytes.size();
+    return bytes;
+}
+
+void Device::flush() {
+    with_clear_errors([&] { parts_->recorder.flush_uploads(); });
+}
+
 Texture Device::upload_texture(const TextureShape& shape, std::span<const std::byte> texels) {
     if (texels.size() != texture_bytes(shape)) fail("the texels do not match a {}x{} image", shape.width, shape.height);
+    parts_->bytes_uploaded += texels.size();
     return with_clear_errors([&] {
         Texture texture = create_texture(parts_->context, parts_->allocator, shape);
         parts_->uploads.add(texture, texels);
@@ -90,19 +118,25 @@ TextureSlot Device::bind(const Texture& texture, const Sampling& sampling) {
 }
 
 void Device::forget(Spirv code) {
+    if (code.empty()) return;
+    wait_until_idle();
     parts_->recorder.pipelines().forget(code);
 }
 
-void Device::start_download(std::span<const Extent> sources, Receiver receive) {
-    if (sources.empty()) return receive([] { return Pieces(); });
-    run([&](Commands& commands) { parts_->downloads.stage(commands, sources); });
-    with_clear_errors([&] { parts_->downloads.send(std::move(receive)); });
+Download Device::start_download(std::span<const Extent> sources) {
+    return with_clear_errors([&] { return parts_->downloads.start(sources); });
 }
 
-RunTimes Device::run(const std::function<void(Commands&)>& record) {
-    RunTimes times = with_clear_errors([&] { return parts_->recorder.run(record); });
-    parts_->context.instance.check_validation();
-    return times;
+Buffer Device::gather(std::span<const Extent> sources, Memory memory) {
+    return with_clear_errors([&] { return parts_->downloads.gather(sources, memory); });
+}
+
+Submission Device::submit(const std::function<void(Commands&)>& record) {
+    return with_clear_errors([&] { return parts_->recorder.submit(record); });
+}
+
+void Device::wait_until_idle() {
+    parts_->timeline.wait(parts_->timeline.submitted());
 }
 
 }  // namespace dewdrop::gpu

@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <functional>
-#include <future>
 #include <memory>
 #include <ranges>
 #include <string>
@@ -21,22 +20,51 @@ struct DeviceOptions {
     bool validate = false;        ///< Any message from the validation layers makes the next run throw.
 };
 
-struct RunTimes {
-    std::vector<PassTime> sections;  ///< In the order in which they ended.
-    double waiting_ms = 0;           ///< How long the calling thread was blocked.
+struct SubmissionState;
+struct DownloadState;
+
+/// Part of a buffer, in bytes.
+struct Range {
+    uint64_t offset = 0;
+    uint64_t bytes = 0;
 };
 
-/// The start of a buffer.
 struct Extent {
     Buffer buffer;
     uint64_t bytes = 0;  ///< A multiple of 4.
+    uint64_t offset = 0;
 };
 
 using Pieces = std::vector<std::span<const std::byte>>;
-/// Its argument waits for a download, and gives bytes that last until the receiver returns.
-using Receiver = std::function<void(const std::function<Pieces()>& wait)>;
 
-/// A Vulkan device, used from one thread at a time. Failures are thrown as Error.
+// Any thread may wait for these two, while the device is in use. Neither may outlive it.
+
+/// Commands that have been sent to the device.
+class Submission {
+public:
+    explicit Submission(std::shared_ptr<SubmissionState> state) : state_(std::move(state)) {}
+
+    /// Afterwards the host sees their writes. Gives the times of their sections, in the order in which those ended.
+    const std::vector<PassTime>& wait() const;
+
+private:
+    std::shared_ptr<SubmissionState> state_;
+};
+
+/// Bytes on their way to the host.
+class Download {
+public:
+    explicit Download(std::shared_ptr<const DownloadState> state) : state_(std::move(state)) {}
+
+    /// One piece for each source. They last as long as this does.
+    const Pieces& wait() const;
+
+private:
+    std::shared_ptr<const DownloadState> state_;
+};
+
+/// A Vulkan device, used from one thread at a time. Submissions run in order, and each sees the writes of those before
+/// it. Failures are thrown as Error.
 class Device {
 public:
     explicit Device(const DeviceOptions& options = {});
@@ -45,8 +73,9 @@ public:
     const DeviceInfo& info() const;
     uint32_t subgroup_size() const;
     uint32_t max_texture_size() const;
-    bool can_draw() const;           ///< Whether there is a hardware rasteriser for Commands::draw.
-    uint64_t memory_in_use() const;  ///< Bytes of device memory taken from the driver.
+    bool can_draw() const;            ///< Whether there is a hardware rasteriser for Commands::draw.
+    uint64_t memory_in_use();         ///< Bytes of device memory taken from the driver.
+    uint64_t bytes_uploaded() const;  ///< By write(), stage() and upload_texture(), since the device was opened.
 
     /// A size of 0 gives no buffer.
     Buffer allocate(uint64_t bytes, Memory memory = Memory::device);
@@ -54,10 +83,16 @@ public:
     /// Replaces `buffer` if it is smaller than `bytes`, losing its contents, and says whether it did.
     bool reserve(Buffer& buffer, uint64_t bytes, Memory memory = Memory::device);
 
-    /// Queues a write that happens before the next run. Writes queued together must not overlap.
+    /// Queues a write that happens before the next submission. Writes queued together must not overlap.
     void write(const Buffer& buffer, std::span<const std::byte> bytes, uint64_t offset = 0);
 
-    /// A new buffer that holds `values` by the next run.
+    /// As write(), with no copy: the caller fills in the bytes of the ranges, end to end, before its next call here.
+    std::span<std::byte> stage(const Buffer& buffer, std::span<const Range> ranges);
+
+    /// Sends the queued writes, so that later ones may overlap them.
+    void flush();
+
+    /// A new buffer that holds `values` by the next submission.
     template <std::ranges::contiguous_range Range>
     Buffer upload(const Range& values) {
         const auto bytes = std::as_bytes(std::span(values));
@@ -69,37 +104,31 @@ public:
     /// Waits for a copy of the whole buffer.
     template <typename T>
     std::vector<T> download(const Buffer& buffer) {
-        const Buffer copy = allocate(buffer.size(), Memory::host);
-        run([&](Commands& commands) { commands.copy(buffer, copy, buffer.size()); });
+        const Buffer copy = gather(std::array{Extent{buffer, buffer.size()}}, Memory::host);
+        wait_until_idle();
         const std::span<const T> values = copy.mapped<const T>();
         return {values.begin(), values.end()};
     }
 
-    /// Copies the sources as they are now, and has another thread call `convert` with their bytes while later runs go
-    /// on. The result may outlive the device.
-    template <typename Result>
-    std::future<Result> download_later(std::span<const Extent> sources, std::function<Result(const Pieces&)> convert) {
-        using Wait = std::function<Pieces()>;
-        const auto task = std::make_shared<std::packaged_task<Result(const Wait&)>>(
-            [convert = std::move(convert)](const Wait& wait) { return convert(wait()); });
-        std::future<Result> result = task->get_future();
-        start_download(sources, [task](const Wait& wait) { (*task)(wait); });
-        return result;
-    }
+    // These two take the sources as they are after all that has been submitted, and do not wait.
+    Download start_download(std::span<const Extent> sources);
+    /// A new buffer with the sources end to end.
+    Buffer gather(std::span<const Extent> sources, Memory memory);
 
     /// `texels` holds every level, largest first, without padding.
     Texture upload_texture(const TextureShape& shape, std::span<const std::byte> texels);
     TextureSlot bind(const Texture& texture, const Sampling& sampling);
 
-    /// Records commands, runs them and waits. Afterwards their writes are visible to the host and to later runs.
-    RunTimes run(const std::function<void(Commands&)>& record);
+    /// Records commands and sends them. It waits only if the device is many submissions behind.
+    Submission submit(const std::function<void(Commands&)>& record);
+    /// Submits and waits.
+    std::vector<PassTime> run(const std::function<void(Commands&)>& record) { return submit(record).wait(); }
+    void wait_until_idle();
 
-    /// Pipelines are known by the address of their code, so call this before freeing any that has run.
+    /// Pipelines are known by the address of their code, so call this before freeing any that has run. It waits.
     void forget(Spirv code);
 
 private:
-    void start_download(std::span<const Extent> sources, Receiver receive);
-
     struct Parts;
     std::unique_ptr<Parts> parts_;
 };

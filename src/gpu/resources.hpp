@@ -15,10 +15,12 @@ struct SlotLease;
 
 enum class Memory : uint8_t {
     device,
-    host,  ///< Mapped and cached, for uploads and read-back.
+    transient,  ///< On the device, for what each frame makes anew. As on the host, freed blocks are kept for a while.
+    host,       ///< Mapped and cached, for uploads and read-back.
 };
 
-// These are handles: copies share one resource, which is freed with the last of them. None may outlive its Device.
+// These are handles: copies share one resource. The last may be dropped at any time and on any thread; the resource is
+// freed once the commands recorded until then have run. None may outlive its Device.
 
 /// A range of memory, aligned to 64 bytes. Its contents start undefined.
 class Buffer {
@@ -58,11 +60,15 @@ using Texture = std::shared_ptr<const ImageStorage>;
 
 enum class Addressing : uint8_t { repeat, clamp, mirror };
 
+enum class MipmapMode : uint8_t { linear, nearest, none };
+
 struct Sampling {
     Addressing u = Addressing::repeat;
     Addressing v = Addressing::repeat;
     bool smooth = true;  ///< False magnifies to the nearest texel.
     bool anisotropic = false;
+    bool smooth_minified = true;
+    MipmapMode mipmaps = MipmapMode::linear;
 
     auto operator<=>(const Sampling&) const = default;  // NOLINT(modernize-use-nullptr): it mistakes the implicit 0.
 };

@@ -28,6 +28,8 @@ using uint = uint32_t;
     using namespace dewdrop::gpu::glsl;
 #define SHARED_END }
 #define SHARED_FUNCTION inline
+#define IN(Type) const Type&
+#define INOUT(Type) Type&
 // NOLINTBEGIN(bugprone-macro-parentheses): a name cannot be in parentheses.
 #define ARRAY(Name, Type, alignment) using Name = dewdrop::gpu::Address
 #define CONST_ARRAY(Name, Type, alignment) using Name = dewdrop::gpu::Address
@@ -50,6 +52,8 @@ using uint = uint32_t;
 #define SHARED_BEGIN(name)
 #define SHARED_END
 #define SHARED_FUNCTION
+#define IN(Type) Type
+#define INOUT(Type) inout Type
 // Declares `Name`, the address of an array of `Type` whose elements are reached as `.at[index]`.
 #define ARRAY(Name, Type, alignment) \
     layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Type at[]; }

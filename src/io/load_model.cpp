@@ -1,7 +1,10 @@
+#include <algorithm>
+
 #include "core/error_context.hpp"
 #include "core/files.hpp"
+#include "io/back_to_back.hpp"
 #include "io/formats.hpp"
-#include "scene/validate.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop {
 namespace {
@@ -26,12 +29,20 @@ const ModelFormat& model_format_of(const std::filesystem::path& path) {
          known);
 }
 
-Model import_model(const std::filesystem::path& path, const WarningHandler& on_warning) {
+Model checked(Model model) {
+    validate(model);
+    return model;
+}
+
+Model read_model_file(const std::filesystem::path& path, const ModelPath& place, const WarningHandler& on_warning) {
+    if (lowercase_extension(path) == ".dew") return with_context(path, [&] { return checked(read_pack(path)); });
     const ModelFormat& format = model_format_of(path);
     const std::string bytes = read_file(path);
     return with_context(path, [&] {
         expect_model_bytes(bytes);
-        return format.read(bytes, path, with_prefix(path, on_warning));
+        Model model = checked(format.read(bytes, place, with_prefix(path, on_warning)));
+        separate_back_to_back_faces(model);
+        return model;
     });
 }
 
@@ -43,11 +54,25 @@ void expect_model_bytes(std::string_view start) {
         fail("it is a Git LFS pointer; fetch the model with `git lfs pull`");
 }
 
-Model load_model(const std::filesystem::path& path, const WarningHandler& on_warning) {
-    Model model = lowercase_extension(path) == ".dew" ? with_context(path, [&] { return read_pack(path); })
-                                                      : import_model(path, on_warning);
-    with_context(path, [&] { validate(model); });
+Model import_model(const std::filesystem::path& path, const WarningHandler& on_warning,
+                   const std::function<void(const std::filesystem::path&)>& on_file) {
+    const ModelPath place(path);
+    const auto list_files = [&] {
+        if (on_file) std::ranges::for_each(place.files_found(), on_file);
+    };
+    Model model;
+    try {
+        model = read_model_file(path, place, on_warning);
+    } catch (const Error&) {
+        list_files();
+        throw;
+    }
+    list_files();
     return model;
+}
+
+Model load_model(const std::filesystem::path& path, const WarningHandler& on_warning) {
+    return import_model(path, on_warning, {});
 }
 
 }  // namespace dewdrop

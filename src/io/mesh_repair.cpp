@@ -6,8 +6,8 @@
 
 #include "core/fail.hpp"
 #include "io/import/row_numbers.hpp"
-#include "scene/mesh_editing.hpp"
-#include "scene/validate.hpp"
+#include "scene/mesh/mesh_editing.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop {
 namespace {
@@ -15,6 +15,8 @@ namespace {
 constexpr float kWeightSumTolerance = 0.02f;  // Weights stored as bytes can be this far off.
 
 void mend_normals(Mesh& mesh) {
+    const auto is_zero = [](const glm::vec3& normal) { return normal == glm::vec3(0); };
+    if (mesh.topology != Topology::triangles && std::ranges::all_of(mesh.normals, is_zero)) mesh.normals.clear();
     std::vector<glm::vec3> computed;
     for (size_t vertex = 0; vertex < mesh.normals.size(); ++vertex) {
         glm::vec3& normal = mesh.normals[vertex];

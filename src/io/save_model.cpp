@@ -1,7 +1,7 @@
 #include "core/error_context.hpp"
 #include "core/files.hpp"
 #include "io/formats.hpp"
-#include "scene/validate.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop {
 

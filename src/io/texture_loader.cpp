@@ -3,7 +3,6 @@
 #include <tbb/parallel_for.h>
 
 #include "core/fail.hpp"
-#include "io/referenced_file.hpp"
 
 namespace dewdrop {
 
@@ -11,10 +10,6 @@ void TextureLoader::request(Texture& texture, const std::string& name, Source so
     const auto [entry, is_new] = index_by_name_.try_emplace(name, requests_.size());
     if (is_new) requests_.push_back({name, std::move(source)});
     requests_[entry->second].textures.push_back(&texture);
-}
-
-void TextureLoader::request_file(Texture& texture, const std::filesystem::path& folder, const std::string& written) {
-    request(texture, written, [folder, written] { return load_bitmap(find_referenced_file(folder, written)); });
 }
 
 void TextureLoader::load(const WarningHandler& on_warning) {

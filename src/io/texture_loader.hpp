@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <string>
@@ -19,7 +18,6 @@ public:
 
     /// Has `load` fill `texture.image`. Textures that give the same `name` share one image.
     void request(Texture& texture, const std::string& name, Source source);
-    void request_file(Texture& texture, const std::filesystem::path& folder, const std::string& written);
 
     /// An image that cannot be had is a warning, and its textures stay empty.
     void load(const WarningHandler& on_warning);

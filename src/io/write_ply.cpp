@@ -6,8 +6,9 @@
 #include "core/color.hpp"
 #include "core/fail.hpp"
 #include "io/formats.hpp"
-#include "scene/deform.hpp"
-#include "scene/rest_drawables.hpp"
+#include "io/local_origin.hpp"
+#include "scene/animation/deform.hpp"
+#include "scene/stage/rest_drawables.hpp"
 #include "scene/unit_vector.hpp"
 
 namespace dewdrop {
@@ -19,6 +20,8 @@ static_assert(std::endian::native == std::endian::little);
 struct PlyContents {
     uint64_t vertices = 0;
     uint64_t faces = 0;
+    uint64_t edges = 0;
+    bool is_far = false;  ///< From the origin, so that positions need doubles.
     bool has_normals = true;
     bool has_access = false;
 };
@@ -28,9 +31,12 @@ PlyContents survey_for_ply(const DrawableList& drawables) {
     for (const auto& drawable : drawables) {
         contents.vertices += drawable->transforms.size() * drawable->mesh->positions.size();
         contents.faces += drawable->transforms.size() * drawable->mesh->triangle_count();
+        if (drawable->mesh->topology == Topology::lines)
+            contents.edges += drawable->transforms.size() * drawable->mesh->positions.size() / 2;
         contents.has_normals &= !drawable->mesh->normals.empty();
         contents.has_access |= !drawable->mesh->access.empty();
     }
+    contents.is_far = local_origin(bounds_of(drawables)) != glm::dvec3(0);
     if (contents.vertices > INT32_MAX) fail("{} vertices are too many for PLY; write a .glb", contents.vertices);
     return contents;
 }
@@ -45,7 +51,8 @@ void write_ply_vertices(std::ostream& out, const Drawable& drawable, const PlyCo
     for (const glm::dmat4x3& transform : drawable.transforms) {
         const glm::dmat3 for_normals = glm::transpose(glm::inverse(glm::dmat3(transform)));
         for (size_t i = 0; i < mesh.positions.size(); ++i) {
-            put_ply_value(out, glm::vec3(transform * glm::dvec4(mesh.positions[i], 1)));
+            const glm::dvec3 position = transform * glm::dvec4(mesh.positions[i], 1);
+            contents.is_far ? put_ply_value(out, position) : put_ply_value(out, glm::vec3(position));
             if (contents.has_normals)
                 put_ply_value(out, unit_or(for_normals * glm::dvec3(mesh.normals[i]), mesh.normals[i]));
             const float access = mesh.access.empty() ? 1 : mesh.access[i];
@@ -75,20 +82,35 @@ void write_ply_faces(std::ostream& out, const DrawableList& drawables) {
     }
 }
 
+void write_ply_edges(std::ostream& out, const DrawableList& drawables) {
+    uint32_t first_vertex = 0;
+    for (const auto& drawable : drawables) {
+        const uint32_t end = first_vertex + drawable->transforms.size() * drawable->mesh->positions.size();
+        for (; drawable->mesh->topology == Topology::lines && first_vertex < end; ++first_vertex)
+            put_ply_value(out, first_vertex);
+        first_vertex = end;
+    }
+}
+
 }  // namespace
 
 void write_ply(std::ostream& out, const Model& model) {
     const DrawableList drawables = drawables_at_rest(model);
     const PlyContents contents = survey_for_ply(drawables);
     out << fmt::format(
-        "ply\nformat binary_little_endian 1.0\nelement vertex {}\n"
-        "property float x\nproperty float y\nproperty float z\n{}"
-        "property uchar red\nproperty uchar green\nproperty uchar blue\n{}"
-        "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
-        contents.vertices, contents.has_normals ? "property float nx\nproperty float ny\nproperty float nz\n" : "",
+        "ply\nformat binary_little_endian 1.0\nelement vertex {0}\n"
+        "property {1} x\nproperty {1} y\nproperty {1} z\n{2}"
+        "property uchar red\nproperty uchar green\nproperty uchar blue\n{3}"
+        "element face {4}\nproperty list uchar int vertex_indices\n",
+        contents.vertices, contents.is_far ? "double" : "float",
+        contents.has_normals ? "property float nx\nproperty float ny\nproperty float nz\n" : "",
         contents.has_access ? "property float access\n" : "", contents.faces);
+    if (contents.edges > 0)
+        out << fmt::format("element edge {}\nproperty int vertex1\nproperty int vertex2\n", contents.edges);
+    out << "end_header\n";
     for (const auto& drawable : drawables) write_ply_vertices(out, *drawable, contents);
     write_ply_faces(out, drawables);
+    write_ply_edges(out, drawables);
 }
 
 }  // namespace dewdrop

@@ -1,5 +1,7 @@
 #include "physics/body.hpp"
 
+#include <utility>
+
 #include "core/fail.hpp"
 #include "physics/checks.hpp"
 
@@ -19,12 +21,52 @@ float checked_mass(const BodySettings& settings) {
         return 0;
     }
     if (ShapeData::of(settings.shape).surface) {
-        fail("a mesh or height field cannot be a dynamic body; use a convex hull or a compound");
+        fail("a mesh, height field or plane cannot be a dynamic body; use a convex hull or a compound");
     }
+    if (settings.trigger) fail("a trigger cannot be a dynamic body; make it fixed or kinematic");
     if (!settings.mass) check_range("density", settings.density, 1e-3, 1e6, "kg/m^3");
     const float mass = settings.mass.value_or(settings.density * settings.shape.volume());
     check_range(settings.mass ? "mass" : "mass, from density and volume,", mass, kMinMass, kMaxMass, "kg");
     return mass;
+}
+
+/// For 1 kg.
+PrincipalAxes checked_inertia(const mat3& tensor, float mass) {
+    constexpr float kRounding = 1e-3f;
+    constexpr float kMaxRatio = 1e7f;
+    for (int axis = 0; axis < 3; ++axis) check_vector("a column of the inertia", tensor[axis], 1e24, "kg m^2");
+    const float trace = tensor[0][0] + tensor[1][1] + tensor[2][2];
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(tensor[axis][(axis + 1) % 3] - tensor[(axis + 1) % 3][axis]) > kRounding * std::abs(trace))
+            fail("the inertia is not symmetric; expected a tensor that equals its transpose");
+    }
+    const PrincipalAxes principal = principal_axes(glm::dmat3(tensor) / double{mass});
+    const vec3 moments = principal.moments * mass;
+    if (!(min_component(moments) * kMaxRatio > max_component(moments) && min_component(principal.moments) > 1e-12f)) {
+        fail(
+            "the inertia has principal moments of [{:g}, {:g}, {:g}] kg m^2; expected all above 0, and within {:g} "
+            "times each other",
+            moments.x, moments.y, moments.z, kMaxRatio);
+    }
+    return principal;
+}
+
+Shape balanced_shape(const BodySettings& settings, float mass) {
+    if (settings.center_of_mass) check_vector("center_of_mass", *settings.center_of_mass, kMaxLength, "m");
+    if (mass == 0 || (!settings.center_of_mass && !settings.inertia)) return settings.shape;
+    const auto principal = settings.inertia ? std::optional(checked_inertia(*settings.inertia, mass)) : std::nullopt;
+    return ShapeData::of(settings.shape).rebalanced(settings.center_of_mass, principal);
+}
+
+vec3 unlocked(const vec3& vector, const glm::bvec3& locks) {
+    return mix(vector, vec3(0), locks);
+}
+
+/// Takes in the torque that keeps a body from turning about one of the world's axes.
+void lock_turning(mat3& inverse_inertia, int axis) {
+    const vec3 column = inverse_inertia[axis];
+    if (column[axis] > 0) inverse_inertia -= outerProduct(column, column / column[axis]);
+    for (int other = 0; other < 3; ++other) inverse_inertia[axis][other] = inverse_inertia[other][axis] = 0;
 }
 
 }  // namespace
@@ -38,16 +80,18 @@ Body Body::from(const BodySettings& settings) {
     check_range("angular_damping", settings.angular_damping, 0, 1000, "per second");
 
     Body body;
-    body.shape_owner = settings.shape;
-    body.shape = &ShapeData::of(settings.shape);
+    body.mass = checked_mass(settings);
+    body.shape_owner = balanced_shape(settings, body.mass);
+    body.shape = &ShapeData::of(body.shape_owner);
     if (!body.shape->surface) body.thickness = body.shape->inner_radius;
     body.motion = settings.motion;
-    body.mass = checked_mass(settings);
-    body.inverse_mass = body.is_dynamic() ? 1 / body.mass : 0;
-    if (settings.motion != Motion::fixed) {
-        body.velocity = settings.velocity;
-        body.angular_velocity = settings.angular_velocity;
+    body.is_trigger = settings.trigger;
+    if (body.is_dynamic()) {
+        body.locked = settings.locked;
+        body.inverse_mass = 1 / body.mass;
+        body.mobility = unlocked(vec3(body.inverse_mass), body.locked.position);
     }
+    if (settings.motion != Motion::fixed) body.set_velocity(settings.velocity, settings.angular_velocity);
     body.friction = settings.friction;
     body.restitution = settings.restitution;
     body.linear_damping = settings.linear_damping;
@@ -56,6 +100,15 @@ Body Body::from(const BodySettings& settings) {
     body.collides_with = settings.collides_with;
     body.place(checked_placement(settings.placement));
     return body;
+}
+
+bool Body::spins_steadily() const {
+    return !is_dynamic() || any(locked.rotation) || is_isotropic(shape->principal.moments);
+}
+
+void Body::set_velocity(const vec3& linear, const vec3& angular) {
+    velocity = unlocked(linear, locked.position);
+    angular_velocity = unlocked(angular, locked.rotation);
 }
 
 void Body::place(const Placement& placement) {
@@ -72,12 +125,15 @@ void Body::set_rotation(const quat& turned) {
     const vec3 inverse_moments = inverse_mass / shape->principal.moments;
     if (is_isotropic(inverse_moments)) {
         inverse_inertia = mat3(inverse_moments.x);
-        return;
+    } else {
+        const mat3 principal = mat3_cast(rotation * shape->principal.rotation);
+        const mat3 scaled(principal[0] * inverse_moments.x, principal[1] * inverse_moments.y,
+                          principal[2] * inverse_moments.z);
+        inverse_inertia = scaled * transpose(principal);
     }
-    const mat3 principal = mat3_cast(rotation * shape->principal.rotation);
-    const mat3 scaled(principal[0] * inverse_moments.x, principal[1] * inverse_moments.y,
-                      principal[2] * inverse_moments.z);
-    inverse_inertia = scaled * transpose(principal);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (locked.rotation[axis]) lock_turning(inverse_inertia, axis);
+    }
 }
 
 Placement Body::placement(float blend) const {
@@ -87,11 +143,33 @@ Placement Body::placement(float blend) const {
     return {mix(previous_position, position, double{blend}) - dvec3(turned * shape->center), turned};
 }
 
-void wake(Bodies& bodies, uint32_t index) {
-    for (Body* body = &bodies[index]; body->asleep; body = &bodies[body->next_asleep]) {
-        body->asleep = false;
-        body->still_time = 0;
+void Bodies::rouse(uint32_t index) {
+    if (index >= is_listed_.size()) is_listed_.resize(size());
+    if (!std::exchange(is_listed_[index], true)) roused_.push_back(index);
+}
+
+void Bodies::wake(uint32_t index) {
+    rouse(index);
+    for (; (*this)[index].asleep; index = (*this)[index].next_asleep) {
+        (*this)[index].asleep = false;
+        (*this)[index].still_time = 0;
+        rouse(index);
     }
+}
+
+void Bodies::admit_roused() {
+    if (roused_.empty()) return;
+    std::ranges::sort(roused_);
+    const auto added = listed_.insert(listed_.end(), roused_.begin(), roused_.end());
+    std::ranges::inplace_merge(listed_, added);
+    roused_.clear();
+}
+
+bool Bodies::retire_resting() {
+    return std::erase_if(listed_, [&](uint32_t index) {
+               is_listed_[index] = (*this)[index].is_active();
+               return !is_listed(index);
+           }) > 0;
 }
 
 float contact_margin(float inner_radius, const StepPlan& plan) {
@@ -105,12 +183,12 @@ float contact_margin(float inner_radius, const StepPlan& plan) {
 Spin tumble(const Body& body, float seconds) {
     const PrincipalAxes& principal = body.shape->principal;
     if (body.angular_velocity == vec3(0)) return {body.rotation, vec3(0)};
-    if (!body.is_dynamic() || is_isotropic(principal.moments)) {
+    if (body.spins_steadily()) {
         return {normalize(rotation_by(body.angular_velocity * seconds) * body.rotation), body.angular_velocity};
     }
-    constexpr float kMaxTurn = 0.1f;  // Radians in one piece.
+    constexpr float kPieceTurn = 0.1f;  // Radians in one piece.
     constexpr float kMaxPieces = 64;
-    const float pieces = std::min(std::ceil(length(body.angular_velocity) * seconds / kMaxTurn), kMaxPieces);
+    const float pieces = std::min(std::ceil(length(body.angular_velocity) * seconds / kPieceTurn), kMaxPieces);
     const float piece = seconds / std::max(pieces, 1.0f);
 
     // Doubles, because rounding in floats would add up over the steps.

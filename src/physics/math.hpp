@@ -106,7 +106,9 @@ struct Aabb {
         max = glm::max(max, other.max);
     }
 
-    bool overlaps(const Aabb& other) const { return max_component(glm::max(min - other.max, other.min - max)) <= 0; }
+    [[gnu::always_inline]] bool overlaps(const Aabb& other) const {
+        return max_component(glm::max(min - other.max, other.min - max)) <= 0;
+    }
     bool contains(const Aabb& other) const { return max_component(glm::max(min - other.min, other.max - max)) <= 0; }
 };
 

@@ -13,6 +13,8 @@ public:
     uint32_t insert(Item item) {
         if (free_.empty()) {
             item.generation = 1;
+            // Items are large, so they are given less room to grow than a vector would give them.
+            if (size() == items_.capacity()) items_.reserve(size() + size() / 8 + 16);
             items_.push_back(std::move(item));
             return size() - 1;
         }

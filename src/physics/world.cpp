@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "physics/checks.hpp"
+#include "physics/cloth/cloth_stepper.hpp"
+#include "physics/query/crowding.hpp"
 #include "physics/world_state.hpp"
 
 namespace dewdrop::physics {
@@ -23,9 +25,10 @@ const WorldSettings& checked_settings(const WorldSettings& settings) {
 }
 
 /// Below about a hundred bodies and pairs each, threads cost more than they save.
-uint32_t threads_worth_using(const WorldState& state) {
+uint32_t threads_for_step(const WorldState& state) {
     constexpr size_t kWorkPerThread = 256;
-    return std::max<size_t>((state.bodies.size() + state.pairs.links().size()) / kWorkPerThread, state.cloths.size());
+    return std::max<size_t>((state.bodies.listed().size() + state.pairs.links().size()) / kWorkPerThread,
+                            threads_worth_using(state.cloths));
 }
 
 /// FNV-1a, a word at a time.
@@ -59,35 +62,59 @@ World::Implementation::Implementation(const WorldSettings& settings)
 
 void World::Implementation::step() {
     const StepPlan plan = state.plan();
-    team.session(threads_worth_using(state), [&] {
+    // A few bodies cannot make a crowd, and are not worth a search.
+    constexpr size_t kFewBodies = 32;
+    if (state.newly_placed > kFewBodies) {
+        BodyFinder placed;
+        placed.prepare(state.bodies, state.broad_phase);
+        check_crowding(state.bodies, placed);
+    }
+    state.newly_placed = 0;
+    for (uint32_t index = 0; index < state.characters.size(); ++index) {
+        if (state.characters.alive(index)) state.characters[index].steer(state.bodies, body_finder(), plan);
+    }
+    state.pairs.admit_roused(state.bodies, state.broad_phase);
+    team.session(threads_for_step(state), [&] {
         state.broad_phase.update(state.bodies, plan, team);
         state.pairs.update(state.bodies, state.broad_phase, plan, team, events);
         state.broad_phase.clear_moved();
-        solver.step({state.bodies, state.pairs, state.joints, state.broad_phase, {}, kernels, plan},
-                    state.settings.sleep, team);
+        solver.step({state.bodies, state.pairs, state.joints, state.broad_phase, kernels, plan}, state.settings.sleep,
+                    team);
 
         const Air air(state.settings.wind, state.settings.gusts,
                       static_cast<double>(state.steps) / state.settings.rate);
-        team.for_each(state.cloths.size(), 1, [&](uint32_t begin, uint32_t end, uint32_t) {
-            for (uint32_t index = begin; index < end; ++index) {
-                if (state.cloths.alive(index))
-                    state.cloths[index].step({state.bodies, state.broad_phase, kernels, plan, air});
-            }
-        });
+        step_cloths(state.cloths, {state.bodies, state.broad_phase, kernels, plan, air}, team);
         for (uint32_t index = 0; index < state.cloths.size(); ++index)
             state.cloths[index].push_bodies(state.bodies, plan);
     });
-    ray_boxes_stale = true;
+    finder_is_stale = true;
+    state.pairs.retire_resting(state.bodies);
+    remove_broken_joints();
     state.bodies.recycle();
     ++state.steps;
 }
 
-const BroadPhase& World::Implementation::broad_phase_for_rays() {
-    if (std::exchange(ray_boxes_stale, false)) {
-        ray_boxes = state.broad_phase;
-        ray_boxes.update(state.bodies, state.plan(), team);
+void World::Implementation::remove_broken_joints() {
+    for (const Group& group : solver.groups()) {
+        for (const uint32_t index : group.joints) {
+            if (!state.joints[index].is_broken) continue;
+            broken_joints.push_back({index, state.joints[index].generation});
+            state.remove_joint(index);
+        }
     }
-    return ray_boxes;
+}
+
+void World::Implementation::clear_news() {
+    events.clear();
+    broken_joints.clear();
+    // They come in bursts, and the memory of a burst is not worth keeping.
+    constexpr size_t kUsualEvents = 1024;
+    if (events.capacity() > kUsualEvents) events.shrink_to_fit();
+}
+
+const BodyFinder& World::Implementation::body_finder() {
+    if (std::exchange(finder_is_stale, false)) finder.prepare(state.bodies, state.broad_phase);
+    return finder;
 }
 
 World::World(const WorldSettings& settings) : implementation_(std::make_unique<Implementation>(settings)) {}
@@ -96,7 +123,7 @@ World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 
 void World::step() {
-    implementation_->events.clear();
+    implementation_->clear_news();
     implementation_->step();
 }
 
@@ -105,7 +132,7 @@ float World::advance(double seconds) {
     constexpr double kRounding = 1e-9;  // Of a step: sixty sixtieths of a second are sixty steps.
     check_range("the time to advance by", seconds, 0, kLongest, "s");
     WorldState& state = implementation_->state;
-    implementation_->events.clear();
+    implementation_->clear_news();
     const double owed = state.steps_owed + seconds * state.settings.rate;
     const auto steps = static_cast<uint64_t>(owed + kRounding);
     for (uint64_t done = 0; done < steps; ++done) implementation_->step();
@@ -122,7 +149,9 @@ void World::set_gravity(const glm::vec3& gravity) {
     WorldState& state = implementation_->state;
     if (gravity == state.settings.gravity) return;
     state.settings.gravity = gravity;
-    for (uint32_t index = 0; index < state.bodies.size(); ++index) wake(state.bodies, index);
+    for (uint32_t index = 0; index < state.bodies.size(); ++index) {
+        if (state.bodies[index].asleep) state.bodies.wake(index);
+    }
 }
 
 void World::set_wind(const glm::vec3& wind) {
@@ -134,14 +163,18 @@ std::span<const ContactEvent> World::events() const {
     return implementation_->events;
 }
 
+std::span<const JointId> World::broken_joints() const {
+    return implementation_->broken_joints;
+}
+
 SavedWorld World::save() const {
     return SavedWorld(std::make_shared<const WorldState>(implementation_->state));
 }
 
 void World::restore(const SavedWorld& saved) {
     implementation_->state = *saved.state_;
-    implementation_->ray_boxes_stale = true;
-    implementation_->events.clear();
+    implementation_->finder_is_stale = true;
+    implementation_->clear_news();
 }
 
 uint64_t World::hash() const {

@@ -9,6 +9,7 @@ namespace dewdrop::physics {
 namespace {
 
 constexpr double kMaxEffort = 1e15;  ///< Of a force, torque or impulse.
+constexpr double kMaxWalkSpeed = 1e3;
 
 template <typename Item, typename Kind>
 Item& item_at(Slots<Item>& slots, Handle<Kind> id, std::string_view noun) {
@@ -27,18 +28,6 @@ vec3 arm_to(const Body& body, const std::optional<dvec3>& point) {
     return *point - body.position;
 }
 
-void remove_joint(WorldState& state, uint32_t index) {
-    const Joint& joint = state.joints[index];
-    for (const uint32_t body : {joint.a, joint.b}) {
-        if (body == kNoBody) continue;
-        --state.bodies[body].joint_count;
-        wake(state.bodies, body);
-    }
-    if (joint.excludes_collision) state.pairs.allow(joint.a, joint.b);
-    state.joints.kill(index);
-    state.joints.recycle();
-}
-
 }  // namespace
 
 Body& WorldState::at(BodyId id) {
@@ -53,11 +42,37 @@ Cloth& WorldState::at(ClothId id) {
     return item_at(cloths, id, "cloth");
 }
 
+Character& WorldState::at(CharacterId id) {
+    return item_at(characters, id, "character");
+}
+
+void WorldState::remove_joint(uint32_t index) {
+    const Joint& joint = joints[index];
+    for (const uint32_t body : {joint.a, joint.b}) {
+        if (body == kNoBody) continue;
+        --bodies[body].joint_count;
+        bodies.wake(body);
+    }
+    if (joint.excludes_collision) pairs.allow(joint.a, joint.b);
+    joints.remove(index);
+}
+
+// The body's pairs are dropped in the next step.
+void WorldState::remove_body(uint32_t index) {
+    while (bodies[index].joint_count > 0) remove_joint(joints.of_body(index).back());
+    for (uint32_t cloth = 0; cloth < cloths.size(); ++cloth) cloths[cloth].release_pins(index);
+    bodies.wake(index);
+    broad_phase.note_membership(index, bodies[index]);
+    bodies.kill(index);
+}
+
 BodyId World::add(const BodySettings& settings) {
     WorldState& state = implementation_->state;
     const uint32_t index = state.bodies.insert(Body::from(settings));
-    implementation_->ray_boxes_stale = true;
+    implementation_->finder_is_stale = true;
     state.broad_phase.note_membership(index, state.bodies[index]);
+    state.bodies.wake(index);
+    ++state.newly_placed;
     return id_of(state.bodies, index);
 }
 
@@ -69,10 +84,10 @@ JointId World::add(const JointSettings& settings) {
     for (const uint32_t body : {joint.a, joint.b}) {
         if (body == kNoBody) continue;
         ++state.bodies[body].joint_count;
-        wake(state.bodies, body);
+        state.bodies.wake(body);
     }
     if (joint.excludes_collision) state.pairs.exclude(joint.a, joint.b);
-    const uint32_t index = state.joints.insert(joint);
+    const uint32_t index = state.joints.add(joint);
     return {index, state.joints[index].generation};
 }
 
@@ -85,23 +100,36 @@ ClothId World::add(const ClothSettings& settings) {
     return {index, state.cloths[index].generation};
 }
 
-// The body's pairs are dropped in the next step, which finds that its box overlaps nothing.
+CharacterId World::add_character(const CharacterSettings& settings) {
+    WorldState& state = implementation_->state;
+    Character character(settings, state.settings.gravity);
+    character.body = add(character.body_settings()).index;
+    const uint32_t index = state.characters.insert(character);
+    return {index, state.characters[index].generation};
+}
+
 void World::remove(BodyId body) {
     WorldState& state = implementation_->state;
-    const Body& removed = state.at(body);
-    for (uint32_t index = 0; removed.joint_count > 0; ++index) {
-        if (state.joints[index].a == body.index || state.joints[index].b == body.index) remove_joint(state, index);
+    if (state.at(body).motion == Motion::kinematic) {
+        for (uint32_t index = 0; index < state.characters.size(); ++index) {
+            if (state.characters[index].body == body.index) fail("the body is a character's; remove the character");
+        }
     }
-    for (uint32_t index = 0; index < state.cloths.size(); ++index) state.cloths[index].release_pins(body.index);
-    wake(state.bodies, body.index);
-    implementation_->ray_boxes_stale = true;
-    state.broad_phase.note_membership(body.index, removed);
-    state.bodies.kill(body.index);
+    state.remove_body(body.index);
+    implementation_->finder_is_stale = true;
+}
+
+void World::remove(CharacterId character) {
+    WorldState& state = implementation_->state;
+    state.remove_body(state.at(character).body);
+    state.characters.kill(character.index);
+    state.characters.recycle();
+    implementation_->finder_is_stale = true;
 }
 
 void World::remove(JointId joint) {
     implementation_->state.at(joint);
-    remove_joint(implementation_->state, joint.index);
+    implementation_->state.remove_joint(joint.index);
 }
 
 void World::remove(ClothId cloth) {
@@ -115,6 +143,10 @@ bool World::contains(BodyId body) const {
     return implementation_->state.bodies.holds(body.index, body.generation);
 }
 
+bool World::contains(JointId joint) const {
+    return implementation_->state.joints.holds(joint.index, joint.generation);
+}
+
 BodyState World::state(BodyId body, float blend) const {
     check_blend(blend);
     const Body& found = implementation_->state.at(body);
@@ -126,11 +158,26 @@ ClothState World::state(ClothId cloth, float blend) const {
     return implementation_->state.at(cloth).state(blend);
 }
 
+CharacterState World::state(CharacterId character, float blend) const {
+    check_blend(blend);
+    return implementation_->state.at(character).state(implementation_->state.bodies, blend);
+}
+
+JointState World::state(JointId joint) const {
+    const Joint& found = implementation_->state.at(joint);
+    const Bodies& bodies = implementation_->state.bodies;
+    return JointRows::state_of(found, found.a == kNoBody ? nullptr : &bodies[found.a], bodies[found.b]);
+}
+
 void World::teleport(BodyId body, const Placement& placement) {
     WorldState& state = implementation_->state;
     state.at(body).place(checked_placement(placement));
-    wake(state.bodies, body.index);
-    implementation_->ray_boxes_stale = true;
+    ++state.newly_placed;
+    if (state.bodies[body.index].joint_count > 0) {
+        for (const uint32_t joint : state.joints.of_body(body.index)) state.joints[joint].goal.reset();
+    }
+    state.bodies.wake(body.index);
+    implementation_->finder_is_stale = true;
 }
 
 void World::set_velocity(BodyId body, const glm::vec3& velocity, const glm::vec3& angular_velocity) {
@@ -138,9 +185,8 @@ void World::set_velocity(BodyId body, const glm::vec3& velocity, const glm::vec3
     if (moved.motion == Motion::fixed) fail("a fixed body cannot have a velocity; make it kinematic");
     check_vector("velocity", velocity, kMaxSpeed, "m/s");
     check_vector("angular_velocity", angular_velocity, kMaxSpin, "rad/s");
-    moved.velocity = velocity;
-    moved.angular_velocity = angular_velocity;
-    wake(implementation_->state.bodies, body.index);
+    moved.set_velocity(velocity, angular_velocity);
+    implementation_->state.bodies.wake(body.index);
 }
 
 void World::move_to(BodyId body, const Placement& target) {
@@ -163,7 +209,7 @@ void World::add_force(BodyId body, const glm::vec3& force, const std::optional<g
     if (!pushed.is_dynamic()) return;
     pushed.force += force;
     pushed.torque += cross(arm, force);
-    wake(implementation_->state.bodies, body.index);
+    implementation_->state.bodies.wake(body.index);
 }
 
 void World::add_torque(BodyId body, const glm::vec3& torque) {
@@ -171,7 +217,7 @@ void World::add_torque(BodyId body, const glm::vec3& torque) {
     check_vector("torque", torque, kMaxEffort, "N m");
     if (!turned.is_dynamic()) return;
     turned.torque += torque;
-    wake(implementation_->state.bodies, body.index);
+    implementation_->state.bodies.wake(body.index);
 }
 
 void World::add_impulse(BodyId body, const glm::vec3& impulse, const std::optional<glm::dvec3>& point) {
@@ -179,8 +225,26 @@ void World::add_impulse(BodyId body, const glm::vec3& impulse, const std::option
     check_vector("impulse", impulse, kMaxEffort, "N s");
     const vec3 arm = arm_to(hit, point);
     if (!hit.is_dynamic()) return;
-    set_velocity(body, hit.velocity + impulse * hit.inverse_mass,
+    set_velocity(body, hit.velocity + impulse * hit.mobility,
                  hit.angular_velocity + hit.inverse_inertia * cross(arm, impulse));
+}
+
+void World::set_motor(JointId joint, const std::optional<JointMotor>& motor) {
+    WorldState& state = implementation_->state;
+    Joint& driven = state.at(joint);
+    driven.set_motor(motor);
+    if (driven.a != kNoBody) state.bodies.wake(driven.a);
+    state.bodies.wake(driven.b);
+}
+
+void World::walk(CharacterId character, const glm::vec3& velocity) {
+    check_vector("the velocity of walking", velocity, kMaxWalkSpeed, "m/s");
+    implementation_->state.at(character).walk(velocity);
+}
+
+void World::jump(CharacterId character, float speed) {
+    check_range("the speed of the jump", speed, 0, kMaxWalkSpeed, "m/s");
+    implementation_->state.at(character).jump(speed);
 }
 
 }  // namespace dewdrop::physics

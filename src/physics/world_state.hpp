@@ -2,6 +2,7 @@
 
 #include <dewdrop/physics/world.hpp>
 
+#include "physics/character.hpp"
 #include "physics/cloth/cloth.hpp"
 #include "physics/solver/solver.hpp"
 
@@ -13,8 +14,10 @@ struct WorldState {
     Bodies bodies;
     Joints joints;
     Cloths cloths;
+    Characters characters;
     BroadPhase broad_phase;
     Pairs pairs;
+    size_t newly_placed = 0;  ///< Bodies added or teleported since the last step.
     uint64_t steps = 0;
     double steps_owed = 0;  ///< Left over by advance().
 
@@ -24,22 +27,29 @@ struct WorldState {
     Body& at(BodyId id);
     Joint& at(JointId id);
     Cloth& at(ClothId id);
+    Character& at(CharacterId id);
+
+    void remove_joint(uint32_t index);
+    void remove_body(uint32_t index);
 };
 
 struct World::Implementation {
     explicit Implementation(const WorldSettings& settings);
 
     void step();
-    /// A copy that holds the bodies where they are now. Updating the original would let a ray change the next step.
-    const BroadPhase& broad_phase_for_rays();
+    void remove_broken_joints();
+    void clear_news();
+    /// Up to date.
+    const BodyFinder& body_finder();
 
     WorldState state;
     std::vector<ContactEvent> events;
+    std::vector<JointId> broken_joints;
     Kernels kernels;
     Team team;
     Solver solver;
-    BroadPhase ray_boxes;
-    bool ray_boxes_stale = true;
+    BodyFinder finder;
+    bool finder_is_stale = true;
 };
 
 }  // namespace dewdrop::physics

@@ -18,21 +18,32 @@ uint32_t closest_pair(uint32_t count, uint32_t step) {
     return closest;
 }
 
-}  // namespace
-
-std::vector<Lens> eye_lenses(const Lens& middle, const Camera& camera, Stereo stereo) {
-    if (stereo == Stereo::off) return {middle};
+/// Metres to the right of the camera at which each eye is, left before right.
+std::vector<double> eye_offsets(const Camera& camera, Stereo stereo) {
+    if (stereo == Stereo::off) return {0};
     if (camera.ortho_height > 0) fail("stereo needs a perspective camera; give it a fov in place of ortho_height");
+    if (camera.projection == Projection::equirectangular)
+        fail(
+            "stereo needs a perspective or a fisheye camera: a panorama has no one direction to set the eyes apart in");
     if (!(camera.convergence > 0 && camera.eye_distance >= 0 && std::isfinite(camera.eye_distance))) {
         fail("stereo needs a convergence above 0 and an eye_distance of at least 0; they are {} and {}",
              camera.convergence, camera.eye_distance);
     }
-    std::vector<Lens> eyes;
-    for (const double side : {-0.5, 0.5}) {
-        if (stereo == (side < 0 ? Stereo::right_eye : Stereo::left_eye)) continue;
-        Lens& eye = eyes.emplace_back(middle);
-        eye.position += middle.axes[0] * (side * camera.eye_distance);
-        eye.principal_point.x += middle.focal_length * side * camera.eye_distance / camera.convergence;
+    const double half = camera.eye_distance / 2;
+    if (stereo == Stereo::left_eye || stereo == Stereo::right_eye) return {stereo == Stereo::left_eye ? -half : half};
+    return {-half, half};
+}
+
+}  // namespace
+
+std::vector<shading::precise::CameraModel> eye_models(const shading::precise::CameraModel& middle, const Camera& camera,
+                                                      Stereo stereo) {
+    std::vector<shading::precise::CameraModel> eyes;
+    for (const double offset : eye_offsets(camera, stereo)) {
+        shading::precise::CameraModel& eye = eyes.emplace_back(middle);
+        if (offset == 0) continue;
+        eye.position += middle.axes[0] * offset;
+        if (!sees_around(middle)) eye.principal_point.x += middle.focal_length.x * offset / camera.convergence;
     }
     return eyes;
 }
@@ -66,14 +77,20 @@ glm::uvec2 eye_size(glm::uvec2 picture_size, Stereo stereo) {
 std::vector<EyeView> eye_views(const Camera& camera, glm::uvec2 picture_size, Stereo stereo) {
     const glm::uvec2 size = eye_size(picture_size, stereo);
     std::vector<EyeView> views;
-    for (const render::Lens& lens : render::eye_lenses(render::camera_lens(camera, size, {}), camera, stereo)) {
+    for (const shading::precise::CameraModel& model :
+         render::eye_models(shading::model_of(camera, size), camera, stereo)) {
         const bool is_right = !views.empty() || stereo == Stereo::right_eye;
+        Camera moved = camera;
+        moved.position = model.position;
+        if (moved.intrinsics) {
+            const glm::dvec2 center = model.principal_point - 0.5;
+            moved.intrinsics = {model.focal_length.x, model.focal_length.y, center.x, center.y, size.x, size.y};
+        }
         views.push_back({stereo == Stereo::off ? Eye::middle
                          : is_right            ? Eye::right
                                                : Eye::left,
-                         camera, is_right ? picture_size - size : glm::uvec2(0), size, lens.focal_length,
-                         lens.principal_point});
-        views.back().camera.position = lens.position;
+                         moved, is_right ? picture_size - size : glm::uvec2(0), size, model.focal_length.y,
+                         model.principal_point});
     }
     return views;
 }

@@ -3,18 +3,24 @@
 #define DEWDROP_RENDER_FRAME_H
 
 #include "render/environment/environment.h"
+#include "render/gi/gathered_light.h"
 #include "render/lighting/lights.h"
 #include "render/particles/particles.h"
+#include "render/points/points.h"
 #include "render/post/picture.h"
 #include "render/raster/raster.h"
+#include "render/resampling/resampling.h"
 
 SHARED_BEGIN(dewdrop::render)
 
-// 24 bytes a pixel; gbuffer.glsl has the layout.
+ARRAY(Uvec3s, uvec3, 4);
+
+// 24 bytes a pixel, and 24 more in a scene with finishes; gbuffer.glsl has the layout.
 struct GBuffer {
     Uvec4s surfaces;
     Floats distances;     // Metres along the view axis; 0 for the background.
     Uints global_lights;  // Emitted and ambient light, in LogLUV.
+    Uvec3s finishes;
 };
 
 // Ambient occlusion is found for one pixel of every 2x2.
@@ -50,32 +56,38 @@ const uint kPassCount = 9;
 
 // Kernels without shader materials need far fewer registers, so the pixels that have none can be done apart.
 const uint kAllPixels = 0;
-const uint kPlainPixels = 1;
-const uint kOtherPixels = 2;
+const uint kBuiltinPixels = 1;
+const uint kShaderPixels = 2;
 
 // The values of DebugView.
 const uint kViewWireframe = 1;
-const uint kViewClusters = 2;
+const uint kViewMeshlets = 2;
 const uint kViewDetailLevels = 3;
 const uint kViewCascades = 4;
 
 struct FrameData {
     View view;
-    mat4 to_previous_screen;  // View::to_screen of the frame before, with this sample's jitter.
+    mat4 to_previous_screen;       // View::to_screen of the frame before, with this sample's jitter.
+    ResamplingAddress resampling;  // Set if the view is a face of a resampled camera,
+    uvec2 picture_size;            // whose size is then not the view's.
     Geometry geometry;
     ConstUint64s visibility;
-    Vec4s color;  // Radiance multiplied by alpha.
+    Vec4s color;               // Radiance multiplied by alpha.
+    ConstVec4s bare_catchers;  // The same sample of bare_catchers_of() the scene.
 
     GBuffer gbuffer;
     OcclusionMap occlusion;
+    SiteMap sites;
+    GatheredLight gathered;
     GpuEnvironment environment;
     LightSet lights;
     SeeThroughLayers layers;
     ParticleSet particles;
+    PointSet points;
     Floats passes[kPassCount];  // By Pass; those not wanted have no address.
     Exposure exposure;          // Only for debug views.
 
-    uint64_t plain_ids;  // See SceneSummary.
+    uint64_t builtin_ids;  // See DrawSummary.
     uint albedo_table;
     uint sample_number;
     float footprint;  // The width of the texture filter, in pixels.

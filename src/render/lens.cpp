@@ -1,7 +1,5 @@
 #include "render/lens.hpp"
 
-#include "scene/validate_snapshot.hpp"
-
 namespace dewdrop::render {
 namespace {
 
@@ -16,7 +14,7 @@ glm::dmat4 Lens::to_screen(const glm::dvec3& origin) const {
     const glm::dvec4 one(0, 0, 0, 1);
     const glm::dvec4 ahead = along(forward());
     const glm::dvec4 w = depth_range > 0 ? one : ahead;
-    return glm::transpose(glm::dmat4(principal_point.x * w + focal_length * along(axes[0]),
+    return glm::transpose(glm::dmat4(principal_point.x * w + focal_lengths().x * along(axes[0]),
                                      principal_point.y * w - focal_length * along(axes[1]),
                                      depth_range > 0 ? one - (ahead - near * one) / depth_range : near * one, w));
 }
@@ -24,7 +22,7 @@ glm::dmat4 Lens::to_screen(const glm::dvec3& origin) const {
 View Lens::view(const glm::dvec3& origin) const {
     const bool parallel = depth_range > 0;
     const auto [high, low] = split_double(origin);
-    const glm::dvec3 right = axes[0] / focal_length;
+    const glm::dvec3 right = axes[0] / focal_lengths().x;
     const glm::dvec3 down = -axes[1] / focal_length;
     const auto allowed_error = float(detail_error / focal_length);
     return {.to_screen = to_screen(origin),
@@ -40,7 +38,7 @@ View Lens::view(const glm::dvec3& origin) const {
             .reach = float(reach),
             .right = right,
             .down = down,
-            .pixel_size = float(1 / focal_length),
+            .pixel_size = float(1 / std::min(focal_lengths().x, focal_length)),
             .size = size};
 }
 
@@ -60,32 +58,24 @@ glm::dvec2 Lens::distances_to(const Bounds& box) const {
     return {middle - half, middle + half};
 }
 
-Lens camera_lens(const Camera& camera, glm::uvec2 size, const Bounds& scene) {
-    validate(camera);
+Lens lens_of(const shading::precise::CameraModel& camera, glm::uvec2 size, const Bounds& scene) {
     Lens lens{.position = camera.position,
-              .axes = glm::mat3_cast(glm::normalize(camera.rotation)),
+              .axes = {camera.axes[0], -camera.axes[1], -camera.axes[2]},
               .size = size,
-              .principal_point = glm::dvec2(size) / 2.0};
+              .focal_length = camera.focal_length.y,
+              .principal_point = camera.principal_point,
+              .pixel_aspect = camera.focal_length.x / camera.focal_length.y};
+    if (camera.far > 0) lens.reach = std::min(lens.reach, camera.far);
     const double farthest = scene.empty() ? 0 : lens.distances_to(scene).y;
     // A power of two, so that the planes stay put while things move a little.
     const double depth = farthest > 0 ? std::exp2(std::ceil(std::log2(farthest * 1.01))) : 1;
-    if (camera.ortho_height > 0) {
-        lens.focal_length = size.y / camera.ortho_height;
+    if (camera.type == shading::kParallelCamera) {
         lens.near = camera.near;
         lens.depth_range = depth;
     } else {
-        lens.focal_length = size.y / (2 * std::tan(glm::radians(camera.fov) / 2));
         lens.near = camera.near > 0 ? std::max(camera.near, depth * kDeepestShare) : depth * kNearShare;
     }
     return lens;
-}
-
-std::pair<glm::vec3, glm::vec3> split_double(const glm::dvec3& value) {
-    // Rounding to a multiple of a power of two is exact, and no optimiser can take it for a pair of casts that cancel.
-    const double largest = std::max({std::abs(value.x), std::abs(value.y), std::abs(value.z), 1e-30});
-    const double step = std::ldexp(1.0, std::ilogb(largest) - (std::numeric_limits<float>::digits - 2));
-    const glm::dvec3 high = glm::round(value / step) * step;
-    return {high, value - high};
 }
 
 }  // namespace dewdrop::render

@@ -5,7 +5,9 @@
 #include <dewdrop/bounds.hpp>
 #include <dewdrop/camera.hpp>
 
+#include "gpu_scene/split_double.hpp"
 #include "render/view.h"
+#include "shading/camera_model.hpp"
 
 namespace dewdrop::render {
 
@@ -20,15 +22,31 @@ struct Lens {
     double depth_range = 0;  ///< Above 0 for a parallel view: how far it sees beyond `near`.
     double reach = std::numeric_limits<float>::max();
     double detail_error = 0;  ///< Pixels.
+    double pixel_aspect = 1;  ///< The focal length across over `focal_length`, which is that down.
 
     bool operator==(const Lens&) const = default;
 
     glm::dvec3 forward() const { return -axes[2]; }
 
+    glm::dvec2 focal_lengths() const { return {focal_length * pixel_aspect, focal_length}; }
+
+    /// From the axis to the farther edge of the picture, across and down: in metres, a metre ahead if in perspective.
+    glm::dvec2 half_extent() const {
+        return glm::max(principal_point, glm::dvec2(size) - principal_point) / focal_lengths();
+    }
+
     /// One whose pixel centres see what this one sees `offset` pixels from them.
     Lens shifted(const glm::dvec2& offset) const {
         Lens lens = *this;
         lens.principal_point -= offset;
+        return lens;
+    }
+
+    /// One that is `offset` metres to the right and up, and sees the plane `focus` metres ahead as this one does.
+    Lens sidestepped(const glm::dvec2& offset, double focus) const {
+        Lens lens = *this;
+        lens.position += axes[0] * offset.x + axes[1] * offset.y;
+        lens.principal_point += focal_lengths() * glm::dvec2(offset.x, -offset.y) / focus;
         return lens;
     }
 
@@ -42,10 +60,7 @@ struct Lens {
     glm::dvec2 distances_to(const Bounds& box) const;
 };
 
-/// The lens of a camera whose picture has `size` pixels, with clipping planes that suit what is in `scene`.
-Lens camera_lens(const Camera& camera, glm::uvec2 size, const Bounds& scene);
-
-/// A float and the float that remains, which together hold about 48 bits.
-std::pair<glm::vec3, glm::vec3> split_double(const glm::dvec3& value);
+/// The lens of an undistorted pinhole or parallel camera, with clipping planes that suit what is in `scene`.
+Lens lens_of(const shading::precise::CameraModel& camera, glm::uvec2 size, const Bounds& scene);
 
 }  // namespace dewdrop::render

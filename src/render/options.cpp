@@ -1,6 +1,7 @@
 #include "render/options.hpp"
 
 #include "core/limits.hpp"
+#include "image/grade.hpp"
 #include "render/frame.h"
 #include "render/shadows/shadow_lenses.hpp"
 
@@ -15,8 +16,9 @@ void check_options(const RenderOptions& options) {
     if (options.shadow_size != 0) check_range("shadow_size", options.shadow_size, 128, 8192);
     check_range("shadow_cascades", options.shadow_cascades, 0, kMostCascades);
     check_range("occlusion_radius", options.occlusion_radius, 0, largest);
+    check_range("the number of bounces in real time", options.bounces, 1, 64);
     check_range("bloom", options.bloom, 0, 1);
-    check_range("exposure", options.display.exposure, -64, 64);
+    image::check(options.display);
     for (const Pass pass : options.passes) check_range("the number of a pass", int(pass), 0, kPassCount - 1);
 }
 

@@ -16,8 +16,18 @@ gpu::Address reserve_pixels(gpu::Device& device, gpu::Buffer& buffer, glm::uvec2
     return buffer.address();
 }
 
+/// Which of each 2x2 pixels a half-size map is at. Samples take turns.
+inline glm::uvec2 half_size_corner(uint32_t sample_number) {
+    return glm::uvec2(sample_number, sample_number + sample_number / 2) % 2u;
+}
+
 inline glm::uvec3 groups_over(glm::uvec2 size) {
     return {gpu::groups_for(size.x, kScreenGroupWidth), gpu::groups_for(size.y, kScreenGroupHeight), 1};
+}
+
+/// For a kernel that reads the G-buffer, and no geometry.
+inline gpu::Constants gbuffer_features(const FrameData& frame) {
+    return {frame.gbuffer.finishes != 0 ? kFeatureFinishes : 0};
 }
 
 /// Runs a kernel for each pixel, then a barrier.

@@ -2,11 +2,11 @@
 #ifndef DEWDROP_RENDER_VIEW_H
 #define DEWDROP_RENDER_VIEW_H
 
-#include "gpu/shared.h"
+#include "gpu_scene/geometry.h"
 
 SHARED_BEGIN(dewdrop::render)
 #ifdef __cplusplus
-using namespace dewdrop::gpu;
+using namespace dewdrop::gpu_scene;
 #endif
 
 // Where in a cascade shadows are looked up, in its pixels and depths. What shades nothing there need not be drawn.
@@ -44,12 +44,17 @@ struct View {
     vec3 right;
     uint first_texel;  // Where the view's rows start in its target.
     vec3 down;
-    float pixel_size;  // The length of `right` and of `down`.
+    float pixel_size;  // The longer of `right` and `down`, which differ by a few percent at most.
     uvec2 size;
     ReceiversAddress receivers;  // With no address, everything in view is drawn.
 };
 
 CONST_ARRAY(Views, View, 16);
+
+SHARED_FUNCTION float depth_of_distance(View view, float distance_ahead) {
+    return view.depth_range > 0.0f ? 1.0f - (distance_ahead - view.near) / view.depth_range
+                                   : view.near / distance_ahead;
+}
 
 SHARED_END
 

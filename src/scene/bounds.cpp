@@ -4,7 +4,7 @@
 
 #include <tbb/parallel_invoke.h>
 
-#include "scene/deform.hpp"
+#include "scene/animation/deform.hpp"
 
 namespace dewdrop {
 namespace {

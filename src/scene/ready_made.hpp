@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-// Data that was worked out from a value beforehand, such as a pack's clusters, rides in the deleter of the pointer to
+// Data that was worked out from a value beforehand, such as a pack's meshlets, rides in the deleter of the pointer to
 // that value. It lives exactly as long, and a copy of the value, which may be edited, comes without it.
 
 namespace dewdrop {

@@ -18,10 +18,21 @@ struct ShaderCode {
     bool has_surface_function = false;
     bool needs_slopes = false;
     bool discards = false;
+    bool sets_finish = false;  ///< It names a field for a clearcoat, sheen or the like.
     bool reads_time = false;
     bool reads_camera = false;
     float max_displacement = 0;  ///< Metres. A parameter of this name takes its place.
 };
+
+inline bool displaces(const Material& material) {
+    return material.shader && material.shader->code && material.shader->code->has_vertex_function;
+}
+
+/// Whether its alpha or its shader can leave holes in it.
+inline bool is_cut_out(const Material& material) {
+    return material.alpha_mode != AlphaMode::opaque ||
+           (material.shader && material.shader->code && material.shader->code->discards);
+}
 
 namespace shader {
 

@@ -18,6 +18,20 @@ struct dewdrop_Surface {
     vec3 emission;
     float occlusion;
     float subsurface;
+    vec3 reflectance;
+    float clearcoat;
+    float clearcoat_roughness;
+    vec3 clearcoat_normal;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float anisotropy;
+    vec3 anisotropy_direction;
+    float iridescence;
+    float iridescence_ior;
+    float iridescence_thickness;
+    float dispersion;
+    float diffuse_transmission;
+    vec3 diffuse_transmission_color;
 };
 
 struct dewdrop_sampler2D {

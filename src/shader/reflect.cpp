@@ -34,6 +34,10 @@ constexpr Reserved kReserved[] = {
     {kJointMatrices, "mat4", "mat4(1)"},
 };
 
+/// Of Surface. The others of a finish do nothing without one of these.
+constexpr std::string_view kFinishFields[] = {"clearcoat",   "sheen_color", "anisotropy",
+                                              "iridescence", "dispersion",  "diffuse_transmission"};
+
 /// In the order of ParameterType.
 constexpr std::string_view kParameterTypes[] = {"bool", "int", "float", "vec2", "vec3", "vec4"};
 constexpr std::string_view kInputTypes[] = {"float", "vec2",  "vec3", "vec4",  "int",   "ivec2",
@@ -57,6 +61,7 @@ public:
         for (const Declaration& declaration : declarations_) add(declaration);
         add_max_displacement();
         code_.discards = uses("dewdrop_discarded = true");
+        code_.sets_finish = std::ranges::any_of(kFinishFields, [&](std::string_view field) { return uses(field); });
         code_.needs_slopes =
             uses("dewdrop_texture") || uses("dewdrop_dFdx") || uses("dewdrop_dFdy") || uses("dewdrop_fwidth");
         const std::string first_lines(written_.empty() ? 0 : written_.front().line - 1, '\n');

@@ -1,1 +1,1 @@
-dewdrop_layer(shading USES scene gpu)
+dewdrop_layer(shading USES scene shader gpu)

@@ -5,6 +5,7 @@
 
 #include <dewdrop/material.hpp>
 
+#include "core/source_cache.hpp"
 #include "core/weak_cache.hpp"
 #include "gpu/device.hpp"
 #include "shading/material.h"
@@ -14,7 +15,6 @@ namespace dewdrop::shading {
 
 /// A material that is on the device for as long as this lives.
 struct ResidentMaterial {
-    std::shared_ptr<const Material> source;
     uint32_t flags = 0;  ///< GpuMaterial::flags.
     gpu::Buffer record;  ///< Its address is a MaterialAddress.
     std::vector<std::shared_ptr<const gpu::TextureSlot>> slots;
@@ -28,6 +28,9 @@ public:
     std::shared_ptr<const ResidentMaterial> get(const std::shared_ptr<const Material>& material);
 
     std::shared_ptr<const gpu::TextureSlot> bind(const Texture& texture, TexelKind kind);
+
+    /// See SourceCache::sweep.
+    void sweep(bool is_memory_short) { materials_.sweep(is_memory_short); }
 
 private:
     struct ResidentImage {
@@ -43,7 +46,7 @@ private:
     gpu::Device& device_;
     WeakCache<std::pair<const Bitmap*, TexelKind>, ResidentImage> images_;
     WeakCache<std::pair<const ResidentImage*, gpu::Sampling>, BoundImage> bound_images_;
-    WeakCache<const Material*, ResidentMaterial> materials_;
+    SourceCache<const Material*, ResidentMaterial> materials_;
 };
 
 }  // namespace dewdrop::shading

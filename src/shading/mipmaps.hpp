@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "gpu/resources.hpp"
-#include "scene/mip_levels.hpp"
+#include "scene/textures/mip_levels.hpp"
 
 namespace dewdrop::shading {
 

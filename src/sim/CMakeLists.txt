@@ -1,1 +1,1 @@
-dewdrop_layer(sim USES scene physics)
+dewdrop_layer(sim USES scene physics shading)

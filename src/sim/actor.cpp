@@ -3,15 +3,10 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "scene/scene_limits.hpp"
 #include "scene/unit_vector.hpp"
 
 namespace dewdrop {
-namespace {
-
-constexpr size_t kMaxMeshCopies = 100'000'000;
-constexpr size_t kMaxModelLights = 1'000'000;
-
-}  // namespace
 
 bool is_skinned(const Node& node, const Part& part) {
     return node.skin && part.mesh->influences_per_vertex > 0;
@@ -34,12 +29,16 @@ Actor::Actor(const Object& object, std::shared_ptr<const Model> model, uint32_t 
 
 void Actor::make_batches() {
     std::map<std::pair<const Mesh*, const Material*>, size_t> still_batches;
+    const std::vector<bool> shown = shown_nodes(*model_, rest_pose(*model_));
     for (size_t index = 0; index < model_->nodes.size(); ++index) {
         const Node& node = model_->nodes[index];
+        if (!shown[index] && !animator_.hides(index)) continue;
         if (node.light) light_nodes_.push_back(index);
         for (const Part& part : node.parts) {
             const bool is_posed = is_skinned(node, part) || !part.mesh->morph_targets.empty();
-            const bool is_animated = (is_posed && is_deforming(index)) || animator_.moves(index);
+            const bool is_animated = (is_posed && is_deforming(index)) || animator_.moves(index) ||
+                                     animator_.hides(index) || animator_.changes(*part.material);
+            if (animator_.changes(*part.material)) animated_materials_[part.material.get()] = nullptr;
             if (is_posed) posed_nodes_[index] = {};
             size_t batch = batches_.size();
             if (!is_posed && !is_animated) {
@@ -62,11 +61,11 @@ void Actor::place(std::vector<glm::dmat4x3> placements) {
     if (time_ && placements == placements_) return;
     size_t meshes = 0;
     for (const Node& node : model_->nodes) meshes += node.parts.size() * std::max<size_t>(node.instances.size(), 1);
-    if (meshes * placements.size() > kMaxMeshCopies) {
-        fail("{} copies of {} meshes are over the limit of {} in all", placements.size(), meshes, kMaxMeshCopies);
+    if (meshes * placements.size() > kMaxSceneMeshCopies) {
+        fail("{} copies of {} meshes are over the limit of {} in all", placements.size(), meshes, kMaxSceneMeshCopies);
     }
-    if (light_nodes_.size() * placements.size() > kMaxModelLights) {
-        fail("its copies bring more than {} lights", kMaxModelLights);
+    if (light_nodes_.size() * placements.size() > kMaxSceneLights) {
+        fail("its copies bring more than {} lights", kMaxSceneLights);
     }
     placements_ = std::move(placements);
     was_placed_ = true;
@@ -91,13 +90,28 @@ Actor::PosedNode Actor::pose_node(size_t index, const ModelPose& pose) const {
     return {std::make_shared<const Pose>(std::move(result)), origin};
 }
 
+void Actor::update_fields(double time) {
+    FieldPose fields = animator_.fields_at(time);
+    for (auto& [original, animated] : animated_materials_) {
+        const FieldOwner owner{.material = original->name};
+        if (animated && fields.at(owner) == fields_.at(owner)) continue;
+        Material changed = *original;
+        set_fields(changed, fields.at(owner));
+        animated = std::make_shared<const Material>(std::move(changed));
+    }
+    fields_ = std::move(fields);
+}
+
 std::shared_ptr<const Drawable> Actor::make_drawable(const Batch& batch) const {
     const auto drawable =
         std::make_shared<Drawable>(Drawable{batch.part.mesh, batch.part.material, {}, {}, name_, id_});
+    if (const auto animated = animated_materials_.find(drawable->material.get()); animated != animated_materials_.end())
+        drawable->material = animated->second;
     std::vector<glm::dmat4> in_model;
     for (const size_t index : batch.nodes) {
         const Node& node = model_->nodes[index];
         if (batch.is_posed) drawable->pose = posed_nodes_.at(index).pose;
+        if (!shown_[index]) continue;
         const glm::dmat4& matrix = is_skinned(node, batch.part) ? posed_nodes_.at(index).matrix : matrices_[index];
         if (node.instances.empty()) in_model.push_back(matrix);
         for (const Transform& instance : node.instances) in_model.push_back(matrix * instance.matrix());
@@ -115,6 +129,8 @@ bool Actor::update(double time) {
     if (has_new_pose) {
         const ModelPose pose = animator_.pose_at(time);
         matrices_ = node_matrices(*model_, pose);
+        shown_ = shown_nodes(*model_, pose);
+        update_fields(time);
         for (auto& [index, posed] : posed_nodes_) {
             if (!posed.pose || is_deforming(index)) posed = pose_node(index, pose);
         }
@@ -143,14 +159,20 @@ void Actor::add_lights_to(std::vector<Light>& lights) const {
         for (const glm::dmat4x3& placement : placements_) {
             const glm::dmat4x3 matrix = placement * matrices_[node];
             Light& light = lights.emplace_back(model_->nodes[node].light.value_or(Light()));
+            if (const auto fields = fields_.find({Property::light, uint32_t(node)}); fields != fields_.end())
+                set_fields(light, fields->second);
+            if (!shown_[node]) light.intensity = 0;
             light.position = matrix * glm::dvec4(light.position, 1);
             light.direction = unit_or(matrix * glm::dvec4(light.direction, 0), light.direction);
+            light.up = unit_or(matrix * glm::dvec4(light.up, 0), light.up);
         }
     }
 }
 
 Camera Actor::camera_of(size_t node) const {
     Camera camera = model_->nodes[node].camera.value_or(Camera());
+    if (const auto fields = fields_.find({Property::camera, uint32_t(node)}); fields != fields_.end())
+        set_fields(camera, fields->second);
     const Transform frame = frame_of(node);
     camera.position = frame.position + frame.rotation * camera.position;
     camera.rotation = frame.rotation * camera.rotation;

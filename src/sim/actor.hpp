@@ -23,7 +23,7 @@ public:
     void place(std::vector<glm::dmat4x3> placements);
 
     /// Brings what is below up to `time`, and returns whether any of it changed. Drawables keep their order, and those
-    /// that did not move keep their pointers.
+    /// that did not move keep their pointers. One that a clip has hidden has no transforms.
     bool update(double time);
 
     const DrawableList& drawables() const { return drawables_; }
@@ -56,6 +56,7 @@ private:
     void make_batches();
     bool is_deforming(size_t node) const;
     PosedNode pose_node(size_t index, const ModelPose& pose) const;
+    void update_fields(double time);
     std::shared_ptr<const Drawable> make_drawable(const Batch& batch) const;
 
     std::string name_;
@@ -69,6 +70,10 @@ private:
     bool was_placed_ = true;  ///< Since the last update.
     std::optional<double> time_;
     std::vector<glm::dmat4> matrices_;
+    std::vector<bool> shown_;
+    FieldPose fields_;
+    /// What stands in for each of the model's materials that a clip changes.
+    std::map<const Material*, std::shared_ptr<const Material>> animated_materials_;
     std::map<size_t, PosedNode> posed_nodes_;
     DrawableList drawables_;  ///< One for each batch.
 };

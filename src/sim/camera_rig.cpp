@@ -3,65 +3,64 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "sim/camera_path.hpp"
 #include "sim/framing.hpp"
 
 namespace dewdrop {
 namespace {
 
 constexpr double kFramingFov = 35;  ///< Degrees: a longer lens than the default, which distorts a subject less.
-constexpr int kWatchedTimes = 24;
-constexpr size_t kMaxWatchedWork = 4'000'000;  ///< Vertices and copies, beyond the first look.
+constexpr double kFisheyeFov = 180;
 constexpr int kOrbitViews = 12;
 constexpr double kFullTurn = 360;
-
-/// A smooth curve through what `value_of` gives for each key. It never overshoots a key at which the camera waits.
-template <typename ValueOf>
-auto along_path(const std::vector<CameraKey>& keys, double time, ValueOf value_of) {
-    const size_t next = std::ranges::upper_bound(keys, time, {}, &CameraKey::time) - keys.begin();
-    if (next == 0) return value_of(keys.front());
-    if (next == keys.size()) return value_of(keys.back());
-    const auto velocity_at = [&](size_t index) {
-        const CameraKey& before = keys[index == 0 ? 0 : index - 1];
-        const CameraKey& after = keys[std::min(index + 1, keys.size() - 1)];
-        const auto is_same = [&](const CameraKey& key) {
-            return &key != &keys[index] && value_of(key) == value_of(keys[index]);
-        };
-        return (value_of(after) - value_of(before)) *
-               (is_same(before) || is_same(after) ? 0 : 1 / (after.time - before.time));
-    };
-    const double gap = keys[next].time - keys[next - 1].time;
-    const double t = (time - keys[next - 1].time) / gap, rest = 1 - t;
-    return glm::mix(value_of(keys[next - 1]), value_of(keys[next]), t * t * (3 - 2 * t)) +
-           gap * t * rest * (rest * velocity_at(next - 1) - t * velocity_at(next));
-}
 
 glm::dvec3 forward_of(const Camera& camera) {
     return camera.rotation * glm::dvec3(0, 0, -1);
 }
 
-/// A box to frame in the place of what has no drawables.
-std::shared_ptr<const Drawable> stand_in_for(const Bounds& bounds) {
-    Drawable box{std::make_shared<const Mesh>(make_mesh({})), std::make_shared<const Material>()};
-    if (!bounds.empty())
-        box.transforms.emplace_back(Transform{.position = bounds.center(), .scale = bounds.size()}.matrix());
-    return std::make_shared<const Drawable>(std::move(box));
+bool has_target(const SceneCamera& camera) {
+    return camera.target ||
+           std::ranges::any_of(camera.path, [](const CameraKey& key) { return key.target.has_value(); });
+}
+
+Carrier find_focus(const Attachment& focus, const ActorSet& actor_set) {
+    const std::optional<Carrier> carrier = actor_set.find_carrier(focus);
+    if (carrier && !focus.object.empty()) return *carrier;
+    std::set<std::string> names;
+    for (const Actor& actor : actor_set.actors()) names.insert(actor.name());
+    names.erase("");
+    fail("no object is named \"{}\", to focus on; the scene has {}", focus.object, listed_names(names));
 }
 
 }  // namespace
 
-CameraRig::CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds, const Bounds& others,
+CameraRig::CameraRig(SceneCamera settings, const ActorSet& actor_set, std::shared_ptr<const Subject> subject,
                      std::shared_ptr<const Terrain> terrain)
-    : settings_(std::move(settings)), terrain_(std::move(terrain)), model_camera_(find_model_camera(cast)) {
+    : settings_(std::move(settings)),
+      subject_(std::move(subject)),
+      terrain_(std::move(terrain)),
+      model_camera_(find_model_camera(actor_set)) {
     if (!std::ranges::is_sorted(settings_.path, {}, &CameraKey::time)) fail("the times of the camera's path must rise");
-    if (!settings_.position || !settings_.target) watch(cast, crowds, others);
+    if (settings_.attachment) {
+        carrier_ = actor_set.find_carrier(*settings_.attachment);
+        if (!carrier_) fail("no object is named \"{}\", to attach the camera to", settings_.attachment->object);
+        settings_.position = settings_.position.value_or(glm::dvec3(0));
+        if (!has_target(settings_)) settings_.rotation = settings_.rotation.value_or(glm::dquat(1, 0, 0, 0));
+    }
+    if (!(settings_.shutter >= 0 && std::isfinite(settings_.shutter)))
+        fail("the camera's shutter is {}; expected 0 or more seconds", settings_.shutter);
+    if (settings_.focus) focus_ = find_focus(*settings_.focus, actor_set);
+    key_rotations_ = key_rotations();
 }
 
-std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const Cast& cast) const {
+std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const ActorSet& actor_set) const {
     const bool is_placed = settings_.position || !settings_.path.empty();
-    if (is_placed && settings_.node.empty() && cast.actors().size() > 1) return std::nullopt;
+    if (settings_.node.empty() &&
+        (settings_.attachment || !settings_.subject.empty() || (is_placed && actor_set.actors().size() > 1)))
+        return std::nullopt;
     std::string known;
-    for (size_t actor = 0; actor < cast.actors().size(); ++actor) {
-        const std::vector<Node>& nodes = cast.actors()[actor].model().nodes;
+    for (size_t actor = 0; actor < actor_set.actors().size(); ++actor) {
+        const std::vector<Node>& nodes = actor_set.actors()[actor].model().nodes;
         for (size_t node = 0; node < nodes.size(); ++node) {
             if (!nodes[node].camera) continue;
             if (settings_.node.empty() || settings_.node == nodes[node].name) return ModelCamera{actor, node};
@@ -72,46 +71,46 @@ std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const Cast& c
     fail("no model has a camera on a node \"{}\"; they have {}", settings_.node, known.empty() ? "none" : known);
 }
 
-void CameraRig::watch(Cast& cast, const CrowdList& crowds, const Bounds& others) {
-    const auto first = cast.drawables();
-    subject_ = *first;
-    const double duration = cast.duration();
-    size_t work = 0;
-    for (int step = 1; step < kWatchedTimes && duration > 0 && work < kMaxWatchedWork; ++step) {
-        // Strides that share no factor with the count cover the clip evenly even if the work runs out early.
-        constexpr int kStride = 7;
-        cast.update(duration * (step * kStride % kWatchedTimes) / (kWatchedTimes - 1) * (1 - 1e-6));
-        for (size_t i = 0; i < first->size(); ++i) {
-            const auto& drawable = (*cast.drawables())[i];
-            if (drawable == (*first)[i]) continue;
-            subject_.push_back(drawable);
-            work += drawable->mesh->positions.size() + drawable->transforms.size();
-        }
+std::vector<glm::dquat> CameraRig::key_rotations() const {
+    std::vector<glm::dquat> rotations;
+    if (std::ranges::none_of(settings_.path, [](const CameraKey& key) { return key.rotation.has_value(); })) return {};
+    for (const CameraKey& key : settings_.path) {
+        const std::optional<glm::dvec3> target =
+            key.target || settings_.rotation ? key.target : settings_.target.value_or(center());
+        rotations.push_back(
+            glm::normalize(key.rotation.value_or(aimed({.position = key.position}, target).camera.rotation)));
     }
-    cast.update(0);
-    for (const auto& crowd : crowds) subject_.push_back(stand_in_for(bounds_of(*crowd, 0)));
-    if (!others.empty()) subject_.push_back(stand_in_for(others));
-    bounds_ = bounds_of(subject_);
+    return rotations;
 }
 
 Camera CameraRig::with_lens(Camera camera) const {
-    if (settings_.fov) camera.ortho_height = 0;
+    const bool is_calibrated = settings_.intrinsics || settings_.distortion != Distortion();
+    if (settings_.fov || settings_.projection || is_calibrated) camera.ortho_height = 0;
+    if (settings_.projection == Projection::fisheye) camera.fov = kFisheyeFov;
+    camera.projection = settings_.projection.value_or(camera.projection);
     camera.fov = settings_.fov.value_or(camera.fov);
     camera.ortho_height = settings_.ortho_height.value_or(camera.ortho_height);
+    if (settings_.intrinsics) camera.intrinsics = settings_.intrinsics;
+    if (is_calibrated) camera.distortion = settings_.distortion;
     camera.near = settings_.near.value_or(camera.near);
+    camera.far = settings_.far.value_or(camera.far);
     camera.eye_distance = settings_.eye_distance.value_or(camera.eye_distance);
     return camera;
 }
 
-/// With no target, the camera keeps its rotation, and converges at the depth of the middle of the scene.
+/// The camera keeps its rotation, and converges at the depth of the middle of the scene.
+CameraRig::Shot CameraRig::as_turned(const Camera& camera) const {
+    const double depth = carrier_ ? 0 : glm::dot(center() - camera.position, forward_of(camera));
+    return {camera, camera.position + forward_of(camera) * (depth > 0 ? depth : camera.convergence)};
+}
+
 CameraRig::Shot CameraRig::aimed(Camera camera, const std::optional<glm::dvec3>& target) const {
     if (target && *target != camera.position) {
         camera.look_at(*target, settings_.up);
         return {camera, *target};
     }
     camera.rotation = settings_.rotation.value_or(camera.rotation);
-    const double depth = glm::dot(center() - camera.position, forward_of(camera));
-    return {camera, camera.position + forward_of(camera) * (depth > 0 ? depth : camera.convergence)};
+    return as_turned(camera);
 }
 
 CameraRig::Shot CameraRig::on_path(Camera camera, double time) const {
@@ -123,6 +122,10 @@ CameraRig::Shot CameraRig::on_path(Camera camera, double time) const {
     camera.position = along_path(keys, time, [](const CameraKey& key) { return key.position; });
     camera.fov = std::clamp(along_path(keys, time, [&](const CameraKey& key) { return key.fov.value_or(usual_fov); }),
                             narrowest.fov.value_or(usual_fov), widest.fov.value_or(usual_fov));
+    if (!key_rotations_.empty()) {
+        camera.rotation = rotation_along_path(keys, key_rotations_, time);
+        return as_turned(camera);
+    }
     if (settings_.rotation) return aimed(camera, std::nullopt);
     return aimed(camera,
                  along_path(keys, time, [&](const CameraKey& key) { return key.target.value_or(usual_target); }));
@@ -131,29 +134,30 @@ CameraRig::Shot CameraRig::on_path(Camera camera, double time) const {
 CameraRig::Shot CameraRig::framed(double aspect) const {
     Camera camera = with_lens({.fov = kFramingFov});
     const glm::dvec3 target = settings_.target.value_or(center());
-    if (bounds_.empty()) {
+    const auto& [subject, bounds] = *subject_;
+    if (bounds.empty()) {
         camera.position = target + glm::dvec3(0, 0, camera.convergence);
         return aimed(camera, target);
     }
-    camera.look_at(-best_view_direction(subject_, bounds_), settings_.up);
+    camera.look_at(-best_view_direction(subject, bounds), settings_.up);
     camera.rotation = settings_.rotation.value_or(camera.rotation);
     if (!settings_.target && settings_.orbit == 0) {
-        camera.position = fitted_position(subject_, camera, aspect);
+        camera.position = fitted_position(subject, camera, aspect);
         return aimed(camera, std::nullopt);
     }
-    double distance = glm::length(bounds_.size()) / 2;
+    double distance = glm::length(bounds.size()) / 2;
     for (int view = 0; view < (settings_.orbit == 0 ? 1 : kOrbitViews); ++view) {
         Camera turned = camera;
         turned.rotation = glm::angleAxis(glm::radians(kFullTurn * view / kOrbitViews), settings_.up) * camera.rotation;
-        distance = std::max(distance, fitted_distance(subject_, turned, aspect, target));
+        distance = std::max(distance, fitted_distance(subject, turned, aspect, target));
     }
     camera.position = target - forward_of(camera) * distance;
     return {camera, target};
 }
 
-CameraRig::Shot CameraRig::shot_at(double time, double aspect, const Cast& cast) {
+CameraRig::Shot CameraRig::shot_at(double time, double aspect, const ActorSet& actor_set) {
     Camera camera =
-        with_lens(model_camera_ ? cast.actors()[model_camera_->actor].camera_of(model_camera_->node) : Camera());
+        with_lens(model_camera_ ? actor_set.actors()[model_camera_->actor].camera_of(model_camera_->node) : Camera());
     if (!settings_.path.empty()) return on_path(camera, time);
     if (settings_.position) {
         camera.position = *settings_.position;
@@ -165,23 +169,39 @@ CameraRig::Shot CameraRig::shot_at(double time, double aspect, const Cast& cast)
     return framed_;
 }
 
-Camera CameraRig::camera_at(double time, double aspect, const Cast& cast) {
-    auto [camera, target] = shot_at(time, aspect, cast);
-    camera.convergence = settings_.convergence.value_or(glm::distance(camera.position, target));
+Camera CameraRig::camera_at(double time, double aspect, const ActorSet& actor_set) {
+    auto [camera, target] = shot_at(time, aspect, actor_set);
+    const double to_target = glm::distance(camera.position, target);
+    camera.convergence = settings_.convergence.value_or(to_target);
     if (settings_.orbit != 0) {
         const glm::dquat turn = glm::angleAxis(glm::radians(settings_.orbit * time), glm::normalize(settings_.up));
         camera.position = target + turn * (camera.position - target);
         camera.rotation = turn * camera.rotation;
     }
-    if (settings_.on_terrain && terrain_) {
+    if (carrier_) {
+        const Transform frame = actor_set.actors()[carrier_->actor].frame_of(carrier_->node);
+        camera.position = frame.position + frame.rotation * camera.position;
+        camera.rotation = frame.rotation * camera.rotation;
+    } else if (settings_.on_terrain && terrain_) {
         camera.position.y += height_at(*terrain_, camera.position.x, camera.position.z);
-        const bool has_target = settings_.target || std::ranges::any_of(settings_.path, [](const CameraKey& key) {
-                                    return key.target.has_value();
-                                });
-        if (has_target)
+        if (has_target(settings_) && key_rotations_.empty())
             camera = aimed(camera, target + glm::dvec3(0, height_at(*terrain_, target.x, target.z), 0)).camera;
     }
+    if (settings_.f_number != 0) {
+        camera.f_number = settings_.f_number;
+        camera.sensor_height = settings_.sensor_height.value_or(camera.sensor_height);
+        camera.focus_distance = focus_distance(camera, to_target, actor_set);
+    }
     return camera;
+}
+
+double CameraRig::focus_distance(const Camera& camera, double to_target, const ActorSet& actor_set) const {
+    if (settings_.focus_distance || !focus_) return settings_.focus_distance.value_or(to_target);
+    const Actor& actor = actor_set.actors()[focus_->actor];
+    const Bounds bounds = focus_->node ? Bounds() : bounds_of(actor.drawables());
+    const glm::dvec3 point = bounds.empty() ? actor.frame_of(focus_->node).position : bounds.center();
+    const double depth = glm::dot(point - camera.position, forward_of(camera));
+    return depth > 0 ? depth : to_target;
 }
 
 double CameraRig::duration() const {

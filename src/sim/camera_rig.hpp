@@ -1,23 +1,25 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include <dewdrop/scene.hpp>
 
-#include "sim/cast.hpp"
-#include "sim/crowds.hpp"
+#include "sim/subject.hpp"
 
 namespace dewdrop {
 
-/// Fills in what a scene leaves unsaid about its camera, and moves it through time.
+/// Fills in what a scene leaves unsaid about one camera, and moves it through time.
 class CameraRig {
 public:
-    /// Looks at the cast at several times, so that a chosen view holds the whole of an animation, and the crowds.
-    CameraRig(SceneCamera settings, Cast& cast, const CrowdList& crowds, const Bounds& others,
+    CameraRig(SceneCamera settings, const ActorSet& actor_set, std::shared_ptr<const Subject> subject,
               std::shared_ptr<const Terrain> terrain);
 
-    /// The cast has been updated to `time`.
-    Camera camera_at(double time, double aspect, const Cast& cast);
+    const std::string& name() const { return settings_.name; }
+    double shutter() const { return settings_.shutter; }
+
+    /// The actor set has been updated to `time`.
+    Camera camera_at(double time, double aspect, const ActorSet& actor_set);
 
     /// Seconds that the path, or one turn of the orbit, takes.
     double duration() const;
@@ -32,20 +34,24 @@ private:
         size_t node;
     };
 
-    std::optional<ModelCamera> find_model_camera(const Cast& cast) const;
-    void watch(Cast& cast, const CrowdList& crowds, const Bounds& others);
+    std::optional<ModelCamera> find_model_camera(const ActorSet& actor_set) const;
+    std::vector<glm::dquat> key_rotations() const;
     Camera with_lens(Camera camera) const;
+    Shot as_turned(const Camera& camera) const;
     Shot aimed(Camera camera, const std::optional<glm::dvec3>& target) const;
     Shot on_path(Camera camera, double time) const;
     Shot framed(double aspect) const;
-    Shot shot_at(double time, double aspect, const Cast& cast);
-    glm::dvec3 center() const { return bounds_.empty() ? glm::dvec3(0) : bounds_.center(); }
+    Shot shot_at(double time, double aspect, const ActorSet& actor_set);
+    double focus_distance(const Camera& camera, double to_target, const ActorSet& actor_set) const;
+    glm::dvec3 center() const { return subject_->bounds.empty() ? glm::dvec3(0) : subject_->bounds.center(); }
 
     SceneCamera settings_;
+    std::shared_ptr<const Subject> subject_;
     std::shared_ptr<const Terrain> terrain_;
     std::optional<ModelCamera> model_camera_;
-    DrawableList subject_;  ///< The scene at all the times that were looked at.
-    Bounds bounds_;
+    std::optional<Carrier> carrier_;
+    std::optional<Carrier> focus_;
+    std::vector<glm::dquat> key_rotations_;  ///< Empty if the path is aimed by targets.
     double framed_aspect_ = 0;
     Shot framed_;
 };

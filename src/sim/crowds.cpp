@@ -1,7 +1,7 @@
 #include "sim/crowds.hpp"
 
 #include "core/error_context.hpp"
-#include "scene/validate.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop {
 

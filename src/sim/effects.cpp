@@ -13,26 +13,26 @@ constexpr double kPathStepsPerSecond = 60;
 
 }  // namespace
 
-Effects::Effects(const std::vector<SceneEmitter>& emitters, const Cast& cast) {
+Effects::Effects(const std::vector<SceneEmitter>& emitters, const ActorSet& actor_set) {
     for (const SceneEmitter& placed : emitters) {
         with_context(described("emitter", "", sources_.size()), [&] {
             validate(placed.emitter);
             Source& source = sources_.emplace_back(
                 Source{std::make_shared<const Emitter>(placed.emitter), {placed.position, placed.rotation}});
             if (!placed.attachment) return;
-            source.carrier = cast.find_carrier(*placed.attachment);
+            source.carrier = actor_set.find_carrier(*placed.attachment);
             if (!source.carrier) fail("no object is named \"{}\", to attach it to", placed.attachment->object);
             longest_carried_life_ = std::max<double>(longest_carried_life_, placed.emitter.life);
         });
     }
 }
 
-Waypoint Effects::Source::waypoint(double time, const Cast& cast) const {
-    const Transform frame = carrier ? cast.actors()[carrier->actor].frame_of(carrier->node) : Transform();
+Waypoint Effects::Source::waypoint(double time, const ActorSet& actor_set) const {
+    const Transform frame = carrier ? actor_set.actors()[carrier->actor].frame_of(carrier->node) : Transform();
     return {time, frame.position + frame.rotation * offset.position, frame.rotation * offset.rotation};
 }
 
-std::vector<Effect> Effects::at(double time, const Cast& cast, const std::function<void(double)>& seek) {
+std::vector<Effect> Effects::at(double time, const ActorSet& actor_set, const std::function<void(double)>& seek) {
     if (longest_carried_life_ > 0) {
         const auto first = int64_t(std::floor((time - longest_carried_life_) * kPathStepsPerSecond));
         const auto last = int64_t(std::floor(time * kPathStepsPerSecond));
@@ -41,7 +41,7 @@ std::vector<Effect> Effects::at(double time, const Cast& cast, const std::functi
             if (samples_.contains(step)) continue;
             seek(step / kPathStepsPerSecond);
             for (const Source& source : sources_)
-                samples_[step].push_back(source.waypoint(step / kPathStepsPerSecond, cast));
+                samples_[step].push_back(source.waypoint(step / kPathStepsPerSecond, actor_set));
         }
     }
     seek(time);
@@ -52,17 +52,17 @@ std::vector<Effect> Effects::at(double time, const Cast& cast, const std::functi
         for (const auto& entry : samples_) {
             if (sources_[index].carrier && entry.second[index].time < time) effect.path.push_back(entry.second[index]);
         }
-        effect.path.push_back(sources_[index].waypoint(time, cast));
+        effect.path.push_back(sources_[index].waypoint(time, actor_set));
     }
     return effects;
 }
 
-Bounds Effects::bounds(const Cast& cast) const {
+Bounds Effects::bounds(const ActorSet& actor_set) const {
     constexpr int steps = 8;
     Bounds bounds;
     for (const Source& source : sources_) {
         const Emitter& emitter = *source.emitter;
-        const Waypoint start = source.waypoint(0, cast);
+        const Waypoint start = source.waypoint(0, actor_set);
         const double step = emitter.life / steps;
         glm::dvec3 position = start.position;
         glm::dvec3 velocity = start.rotation * emitter.velocity;

@@ -5,7 +5,7 @@
 
 #include <dewdrop/scene.hpp>
 
-#include "sim/cast.hpp"
+#include "sim/actor_set.hpp"
 
 namespace dewdrop {
 
@@ -13,13 +13,13 @@ namespace dewdrop {
 /// rate.
 class Effects {
 public:
-    Effects(const std::vector<SceneEmitter>& emitters, const Cast& cast);
+    Effects(const std::vector<SceneEmitter>& emitters, const ActorSet& actor_set);
 
-    /// `seek` brings the cast to a time. It is left at `time`.
-    std::vector<Effect> at(double time, const Cast& cast, const std::function<void(double)>& seek);
+    /// `seek` brings the actor set to a time. It is left at `time`.
+    std::vector<Effect> at(double time, const ActorSet& actor_set, const std::function<void(double)>& seek);
 
     /// Roughly where the particles are, for framing.
-    Bounds bounds(const Cast& cast) const;
+    Bounds bounds(const ActorSet& actor_set) const;
     /// Seconds until every emitter has been in full flow for a particle's life.
     double duration() const;
 
@@ -29,7 +29,7 @@ private:
         Transform offset;
         std::optional<Carrier> carrier;
 
-        Waypoint waypoint(double time, const Cast& cast) const;
+        Waypoint waypoint(double time, const ActorSet& actor_set) const;
     };
 
     std::vector<Source> sources_;

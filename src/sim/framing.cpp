@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "scene/bounds.hpp"
+#include "shading/camera_model.hpp"
 
 namespace dewdrop {
 namespace {
@@ -65,13 +66,12 @@ std::optional<glm::dvec3> opening_of(const DrawableList& subject, const Bounds& 
 
 /// The planes that touch the subject and are parallel to the sides of the view, in the camera's axes.
 struct Fit {
-    Fit(const DrawableList& subject, const Camera& camera, double aspect) {
+    Fit(const DrawableList& subject, const Camera& camera, double aspect)
+        : slope(shading::slopes_in_view(camera, aspect) * kFrameFill) {
         const glm::dmat3 axes = glm::mat3_cast(camera.rotation);
         const auto along = [&](const glm::dvec3& x, const glm::dvec3& y) {
             return bounds_in(glm::transpose(glm::dmat3(x, y, axes[2])), subject);
         };
-        if (camera.ortho_height == 0)
-            slope = glm::dvec2(aspect, 1) * std::tan(glm::radians(camera.fov) / 2) * kFrameFill;
         const Bounds upper = along(axes[0] + axes[2] * slope.x, axes[1] + axes[2] * slope.y);
         const Bounds lower = along(axes[0] - axes[2] * slope.x, axes[1] - axes[2] * slope.y);
         high = upper.max;
@@ -88,9 +88,9 @@ struct Fit {
         return std::max({needed.x, needed.y, nearest_z});
     }
 
-    glm::dvec2 slope{0};  ///< Sideways per unit of depth.
-    glm::dvec2 high{0};   ///< The greatest xy + z * slope.
-    glm::dvec2 low{0};    ///< The least xy - z * slope.
+    glm::dvec2 slope;    ///< Sideways per unit of depth.
+    glm::dvec2 high{0};  ///< The greatest xy + z * slope.
+    glm::dvec2 low{0};   ///< The least xy - z * slope.
     double nearest_z = 0;
 };
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "scene/lighting_presets.hpp"
+#include "core/color.hpp"
+#include "scene/lighting/lighting_presets.hpp"
 
 namespace dewdrop {
 namespace {
@@ -12,24 +13,31 @@ Light default_sun() {
     return {.intensity = 3, .direction = glm::normalize(glm::vec3(-1, -2, -1))};
 }
 
-/// Textured surfaces that glow no brighter than white, or only in spots, are details such as a display or a label, and
-/// cannot light a picture.
+/// Surfaces that glow no brighter than white, or only in spots, are details such as a display or a label, and cannot
+/// light a picture.
 bool is_lamp(const Material& material) {
     constexpr uint8_t kDark = 32;
-    if (material.unlit || material.emission == glm::vec3(0)) return false;
-    const bool is_textured = material.emission_texture.image || material.color_texture.image;
-    if (is_textured && glm::all(glm::lessThanEqual(material.emission, glm::vec3(1)))) return false;
+    if (material.unlit || glm::all(glm::lessThanEqual(material.emission, glm::vec3(1)))) return false;
     if (!material.emission_texture.image) return true;
     const std::vector<uint8_t>& rgba = material.emission_texture.image->rgba;
     size_t glowing = 0;
-    for (size_t i = 0; i + 3 < rgba.size(); i += 4) glowing += std::max({rgba[i], rgba[i + 1], rgba[i + 2]}) > kDark;
-    return glowing * 4 >= rgba.size() / 4;
+    glm::u8vec3 brightest(0);
+    for (size_t i = 0; i + 3 < rgba.size(); i += 4) {
+        glowing += std::max({rgba[i], rgba[i + 1], rgba[i + 2]}) > kDark;
+        brightest = glm::max(brightest, glm::u8vec3(rgba[i], rgba[i + 1], rgba[i + 2]));
+    }
+    const auto outshines_white = [&](int channel) {
+        return material.emission[channel] * srgb_to_linear(brightest[channel] / float{UINT8_MAX}) > 1;
+    };
+    return glowing * 4 >= rgba.size() / 4 && std::ranges::any_of(std::array{0, 1, 2}, outshines_white);
 }
 
 bool is_lit(const Scene& scene, const Snapshot& opening) {
     if (!scene.lights.empty() || !opening.lights.empty() || scene.environment.color != glm::vec3(0)) return true;
     std::set<const Material*> materials;
-    for (const auto& drawable : *opening.drawables) materials.insert(drawable->material.get());
+    for (const auto& drawable : *opening.drawables) {
+        if (drawable->mesh->topology == Topology::triangles) materials.insert(drawable->material.get());
+    }
     for (const Crowd& crowd : scene.crowds) {
         for (const Part& part : crowd.model->parts) materials.insert(part.material.get());
     }
@@ -44,7 +52,7 @@ const Light* first_sun(const std::vector<Light>& lights) {
 }  // namespace
 
 Lighting::Lighting(const Scene& scene, const Snapshot& opening)
-    : environment_(scene.environment), lights_(scene.lights) {
+    : environment_(scene.environment), lights_(scene.lights), shows_sun_(scene.sky > 0 && scene.sun_disc) {
     if (scene.sky > 0) {
         environment_.color = glm::vec3(scene.sky);
         environment_.rotation = 0;
@@ -75,6 +83,7 @@ void Lighting::add_to(Snapshot& snapshot) {
     }
     snapshot.environment = environment_;
     snapshot.lights.insert(snapshot.lights.begin(), lights_.begin(), lights_.end());
+    if (shows_sun_) snapshot.environment.sun_disc = make_sun_disc(*first_sun(snapshot.lights));
 }
 
 }  // namespace dewdrop

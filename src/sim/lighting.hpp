@@ -23,6 +23,7 @@ private:
     Environment environment_;
     std::vector<Light> lights_;
     bool sky_follows_model_ = false;
+    bool shows_sun_;
     std::optional<Light> sun_;  ///< Of the present sky.
 };
 

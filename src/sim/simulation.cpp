@@ -4,8 +4,8 @@
 
 #include "core/fail.hpp"
 #include "scene/terrain/terrain.hpp"
-#include "sim/camera_rig.hpp"
-#include "sim/cast.hpp"
+#include "sim/actor_set.hpp"
+#include "sim/camera_set.hpp"
 #include "sim/dynamics/dynamics.hpp"
 #include "sim/effects.hpp"
 #include "sim/lighting.hpp"
@@ -15,38 +15,64 @@ namespace dewdrop {
 class Simulation::Implementation {
 public:
     explicit Implementation(const Scene& scene)
-        : cast_(scene.objects),
+        : actor_set_(scene.objects),
           crowds_(crowds_of(scene)),
-          dynamics_(scene, cast_, scene.objects.size() + crowds_.size() + 1),
-          effects_(scene.emitters, cast_),
+          dynamics_(scene, actor_set_, scene.objects.size() + crowds_.size() + 1),
+          effects_(scene.emitters, actor_set_),
           terrain_(scene.terrain),
-          rig_(scene.camera, cast_, crowds_, bounds_of_the_rest(), terrain_),
+          cameras_(scene, actor_set_, crowds_, bounds_of_the_rest()),
           lighting_(scene, unlit(0, static_cast<double>(scene.render.width) / scene.render.height)) {}
 
-    Snapshot snapshot(double time, double aspect) {
-        Snapshot result = unlit(time, aspect);
-        lighting_.add_to(result);
+    Snapshot snapshot(double time, double aspect, std::string_view camera_name) {
+        const double shutter = cameras_.shutter_of(camera_name);
+        if (!(time - shutter < time)) return instant(time, aspect, camera_name);
+        // Enough for a turn or a swing to blur into an arc.
+        constexpr int kShutterSteps = 8;
+        check_time(time);
+        std::vector<Snapshot> instants;
+        for (int left = kShutterSteps; left >= 0; --left)
+            instants.push_back(instant(time - shutter * left / kShutterSteps, aspect, camera_name));
+        Snapshot result = instants.back();
+        result.shutter = std::make_shared<const std::vector<Snapshot>>(std::move(instants));
         return result;
     }
 
-    double duration() const {
-        return std::max(
-            {cast_.duration(), duration_of(crowds_), dynamics_.duration(), effects_.duration(), rig_.duration()});
+    Camera camera(std::string_view name, double aspect) {
+        if (!(aspect > 0 && std::isfinite(aspect))) fail("the picture's aspect ratio is {}", aspect);
+        return cameras_.camera_at(name, time_, aspect, actor_set_);
     }
 
-    const physics::World& world() const { return dynamics_.staging().world; }
+    void check_time(double time) const {
+        if (!std::isfinite(time)) fail("the time is {}", time);
+        if (!dynamics_.is_empty()) dynamics_.steps_until(time);
+    }
+
+    double duration() const {
+        return std::max({actor_set_.duration(), duration_of(crowds_), dynamics_.duration(), effects_.duration(),
+                         cameras_.duration()});
+    }
+
+    const physics::World& world() const { return dynamics_.binding().world; }
+    Dynamics& dynamics() { return dynamics_; }
     Grips& grips() { return dynamics_.grips(); }
 
 private:
+    Snapshot instant(double time, double aspect, std::string_view camera_name) {
+        Snapshot result = unlit(time, aspect);
+        lighting_.add_to(result);
+        if (!camera_name.empty()) result.camera = camera(camera_name, aspect);
+        return result;
+    }
+
     /// With only the lights that models bring.
     Snapshot unlit(double time, double aspect) {
-        if (!std::isfinite(time)) fail("the time is {}", time);
-        if (!(aspect > 0 && std::isfinite(aspect))) fail("the picture's aspect ratio is {}", aspect);
+        check_time(time);
         dynamics_.forget_drags_after(time);
-        std::vector<Effect> effects = effects_.at(time, cast_, [&](double then) { dynamics_.seek(then); });
+        std::vector<Effect> effects = effects_.at(time, actor_set_, [&](double then) { dynamics_.seek(then); });
+        time_ = time;
         return {.time = time,
-                .camera = rig_.camera_at(time, aspect, cast_),
-                .lights = cast_.lights(),
+                .camera = camera({}, aspect),
+                .lights = actor_set_.lights(),
                 .drawables = dynamics_.drawables(),
                 .crowds = crowds_,
                 .terrain = terrain_,
@@ -55,8 +81,8 @@ private:
 
     /// Of what is neither an object nor a crowd.
     Bounds bounds_of_the_rest() const {
-        Bounds bounds = dynamics_.staging().cloth_reach;
-        bounds.include(effects_.bounds(cast_));
+        Bounds bounds = dynamics_.binding().cloth_reach;
+        bounds.include(effects_.bounds(actor_set_));
         if (terrain_) {
             validate(*terrain_);
             bounds.include(bounds_of(*terrain_));
@@ -64,12 +90,13 @@ private:
         return bounds;
     }
 
-    Cast cast_;
+    ActorSet actor_set_;
     CrowdList crowds_;
     Dynamics dynamics_;
     Effects effects_;
     std::shared_ptr<const Terrain> terrain_;
-    CameraRig rig_;
+    CameraSet cameras_;
+    double time_ = 0;  ///< Of the last snapshot.
     Lighting lighting_;
 };
 
@@ -79,7 +106,19 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 
 Snapshot Simulation::snapshot(double time, double aspect) {
-    return implementation_->snapshot(time, aspect);
+    return implementation_->snapshot(time, aspect, {});
+}
+
+Snapshot Simulation::snapshot(double time, double aspect, std::string_view camera) {
+    return implementation_->snapshot(time, aspect, camera);
+}
+
+Camera Simulation::camera(std::string_view name, double aspect) {
+    return implementation_->camera(name, aspect);
+}
+
+void Simulation::check_time(double time) const {
+    implementation_->check_time(time);
 }
 
 double Simulation::duration() const {
@@ -88,6 +127,22 @@ double Simulation::duration() const {
 
 std::vector<physics::Contact> Simulation::contacts() const {
     return implementation_->world().contacts();
+}
+
+const physics::World& Simulation::world() const {
+    return implementation_->world();
+}
+
+physics::BodyId Simulation::body(const std::string& name) const {
+    return implementation_->dynamics().binding().body_named(name);
+}
+
+physics::JointId Simulation::joint(const std::string& name) const {
+    return implementation_->dynamics().binding().joint_named(name);
+}
+
+void Simulation::set_controller(Controller controller) {
+    implementation_->dynamics().set_controller(std::move(controller));
 }
 
 std::optional<glm::dvec3> Simulation::grab(const glm::dvec3& origin, const glm::dvec3& direction) {

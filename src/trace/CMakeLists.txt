@@ -1,8 +1,10 @@
-dewdrop_layer(trace USES scene gpu shading)
-dewdrop_shaders(dewdrop_trace)
+dewdrop_layer(trace USES scene shader gpu shading image accel gpu_scene)
+dewdrop_shaders(dewdrop_trace -Os)
 target_compile_options(dewdrop_trace PRIVATE -fopenmp-simd)
+set_source_files_properties(cpu/wide/advance.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${DEWDROP_AVX2}")
 
-# The kernels are compiled once for each instruction set, and rely on inlining in every kind of build.
-set_source_files_properties(accel/kernels/sse2.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
-set_source_files_properties(accel/kernels/avx2.cpp cpu/wide/advance.cpp PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O2;-mavx2;-mfma;-mbmi;-mbmi2;-mpopcnt;-fno-tree-vectorize")
+# Kernels are compiled again at run time around a scene's shader materials.
+file(GLOB_RECURSE glsl RELATIVE ${PROJECT_SOURCE_DIR}/src CONFIGURE_DEPENDS *.glsl *.h)
+dewdrop_glsl_text(dewdrop_trace trace_kernel_text ${glsl})
+set_source_files_properties(gpu/kernel_text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

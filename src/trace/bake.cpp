@@ -7,8 +7,8 @@
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
-#include "scene/rest_drawables.hpp"
-#include "scene/validate.hpp"
+#include "scene/stage/rest_drawables.hpp"
+#include "scene/validation/validate.hpp"
 #include "trace/checks.hpp"
 #include "trace/cpu/rays.hpp"
 
@@ -171,7 +171,7 @@ std::vector<std::vector<float>> bake_drawables(const DrawableList& drawables, co
 
 Model bake_access(Model model, const BakeOptions& options) {
     validate(model);
-    std::vector<std::vector<float>> access = trace::bake_drawables(drawables_at_rest(model), options);
+    std::vector<std::vector<float>> access = trace::bake_drawables(drawables_at_rest(model, true), options);
     auto next = access.begin();
     for (Node& node : model.nodes) {
         for (Part& part : node.parts) {

@@ -1,13 +1,17 @@
 #include "trace/checks.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <tbb/parallel_for_each.h>
 
 #include "core/fail.hpp"
 #include "core/limits.hpp"
-#include "scene/validate.hpp"
-#include "scene/validate_snapshot.hpp"
+#include "image/grade.hpp"
+#include "scene/stage/shutter.hpp"
+#include "scene/textures/texture_slots.hpp"
+#include "scene/validation/validate.hpp"
+#include "scene/validation/validate_snapshot.hpp"
 
 namespace dewdrop::trace {
 namespace {
@@ -19,9 +23,7 @@ constexpr double kBytesPerPassPixel = 12;
 constexpr double kBytesPerMeshCopy = 400;
 
 void check_textures(const Material& material) {
-    for (const Texture* texture : {&material.color_texture, &material.metallic_roughness_texture,
-                                   &material.normal_texture, &material.emission_texture, &material.specular_texture,
-                                   &material.specular_color_texture, &material.transmission_texture}) {
+    for (const auto& [texture, kind] : maps_of(material)) {
         const Bitmap* image = texture->image.get();
         if (image && (image->rgba.empty() || image->rgba.size() != size_t{4} * image->width * image->height))
             fail("material \"{}\" has a texture whose bytes do not match its size", material.name);
@@ -36,20 +38,28 @@ void check_options(const TraceOptions& options) {
     check_range("the height", options.height, 1, kLongestSide);
     check_range("the number of samples", options.samples, 1, TraceOptions::kMaxSamples);
     check_range("the number of bounces", options.bounces, 0, TraceOptions::kMaxBounces);
+    image::check(options.display);
     check_range("the number of photons", options.photons, 0, TraceOptions::kMaxPhotons);
     if (!(options.time_limit >= 0)) fail("the time limit is {}; expected 0 or more seconds", options.time_limit);
+    check_range("the noise threshold", options.noise_threshold, 0, 1);
+    check_range("the clamp", options.clamp, 0, 1e30);
     for (const Pass pass : options.passes) {
-        if (pass != Pass::depth && pass != Pass::id && pass != Pass::albedo && pass != Pass::normal) {
+        if (pass != Pass::depth && pass != Pass::id && pass != Pass::albedo && pass != Pass::normal &&
+            pass != Pass::motion) {
             fail(
-                "path tracing and photon mapping have the passes depth, normal, albedo and id; render the others in "
-                "real time");
+                "path tracing and photon mapping have the passes depth, normal, albedo, id and motion; render the "
+                "others in real time");
         }
     }
-    check_memory((kBytesPerPixel + kBytesPerPassPixel * options.passes.size()) * options.width * options.height,
+    const bool has_more = options.denoise || options.noise_threshold > 0;
+    check_memory((kBytesPerPixel * (has_more ? 2 : 1) + kBytesPerPassPixel * options.passes.size()) * options.width *
+                     options.height,
                  fmt::format("tracing {}x{} pixels", options.width, options.height), "use a smaller size");
 }
 
 void check_snapshot(const Snapshot& snapshot) {
+    validate_shutter(snapshot);
+    if (snapshot.shutter) std::ranges::for_each(*snapshot.shutter, check_snapshot);
     validate(snapshot.camera);
     validate(snapshot.environment);
     for (size_t index = 0; index < snapshot.lights.size(); ++index) validate(snapshot.lights[index], index);

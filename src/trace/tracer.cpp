@@ -1,140 +1,193 @@
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <set>
 #include <utility>
 
+#include <dewdrop/crowd.hpp>
+#include <dewdrop/denoise.hpp>
 #include <dewdrop/shader.hpp>
 #include <dewdrop/tracer.hpp>
 
 #include "core/fail.hpp"
-#include "scene/crowd/playback.hpp"
-#include "shading/develop.hpp"
+#include "image/develop.hpp"
 #include "trace/checks.hpp"
-#include "trace/exposure.hpp"
+#include "trace/cpu/host_scene.hpp"
 #include "trace/gpu/availability.hpp"
 #include "trace/gpu/wavefront.hpp"
-#include "trace/guides.hpp"
 #include "trace/photon/photon_mapper.hpp"
-#include "trace/scene/terrain_mesh.hpp"
+#include "trace/picture/images.hpp"
+#include "trace/picture/motion_pass.hpp"
+#include "trace/scene/particle_meshes.hpp"
+#include "trace/scene/point_meshes.hpp"
 #include "trace/stopwatch.hpp"
 
 namespace dewdrop {
+namespace {
+
+bool has_shaders(const Snapshot& snapshot) {
+    const auto is_shaded = [](const auto& part) { return part.material && part.material->shader; };
+    const auto has_shaded_part = [&](const auto& crowd) { return std::ranges::any_of(crowd->model->parts, is_shaded); };
+    return std::ranges::any_of(snapshot.crowds, has_shaded_part) ||
+           (snapshot.drawables &&
+            std::ranges::any_of(*snapshot.drawables, [&](const auto& one) { return one && is_shaded(*one); }));
+}
+
+std::shared_ptr<const DrawableList> joined(const DrawableList* first, DrawableList rest) {
+    if (first) rest.insert(rest.begin(), first->begin(), first->end());
+    return std::make_shared<const DrawableList>(std::move(rest));
+}
+
+/// Those that are asked for, and those that the denoiser and the motion pass are made from.
+std::vector<Pass> passes_to_trace(const TraceOptions& options) {
+    std::set<Pass> passes(options.passes.begin(), options.passes.end());
+    if (options.denoise) passes.insert({Pass::albedo, Pass::normal});
+    if (passes.contains(Pass::motion)) passes.insert(Pass::depth);
+    return {passes.begin(), passes.end()};
+}
+
+}  // namespace
 
 class Tracer::Implementation {
 public:
-    explicit Implementation(TracerOptions options) : options_(std::move(options)) {}
+    explicit Implementation(TracerOptions options) : options_(std::move(options)), device_(options_.shared_device) {}
+    Implementation(const Implementation&) = delete;
+    Implementation& operator=(const Implementation&) = delete;
+
+    ~Implementation() {
+        if (!device_) return;
+        const auto lock = gpu_scene::DeviceAccess::scene_of(*device_)->lock();
+        integrator_.reset();
+        device_scene_.reset();
+    }
 
     Frame render(const Snapshot& snapshot, const TraceOptions& options) {
+        // A missing denoiser is reported before any time is spent.
+        if (options.denoise && !denoiser_) denoiser_.emplace();
+        const bool is_on_device = runs_on_device(snapshot, options);
+        const DrawableList particles = trace::particle_meshes(snapshot, {options.width, options.height});
         Frame frame;
-        const trace::Stopwatch preparing;
-        update_scene(snapshot);
-        if (!snapshot.effects.empty() && !std::exchange(has_warned_of_particles_, true))
-            warn(options_.on_warning, "the ray tracers leave particles out");
-        const trace::LightTables lights(*scene_, snapshot.lights, snapshot.environment);
-        const std::unique_ptr<trace::Integrator> integrator = make_integrator(lights, options);
-        frame.stats.passes.push_back({"building trees", preparing.milliseconds()});
-
-        const trace::PathSettings settings = trace::make_settings(snapshot, options, scene_->layout.origin);
-        trace::Exposure exposure =
-            trace::expose(*integrator, settings, {options.samples, options.time_limit, options.on_progress});
-        frame.stats.frame_ms = 1000 * exposure.seconds;
-        frame.stats.counts["samples_per_pixel"] = exposure.samples;
-        frame.stats.counts["samples_per_second"] = exposure.samples * options.width * options.height / exposure.seconds;
-        for (const uint32_t count : scene_->layout.triangle_counts) frame.stats.counts["triangles"] += count;
-        integrator->report(frame.stats);
-
-        frame.radiance = std::move(exposure.image);
-        frame.picture = shading::develop(frame.radiance, options.display);
-        for (const Pass pass : options.passes)
-            frame.passes[pass] = trace::trace_guide(*integrator, settings, pass, exposure.samples);
+        const trace::ShowScene show = [&](Snapshot instant) {
+            const trace::Stopwatch preparing;
+            integrator_.reset();
+            instant.drawables = points_.in_place_of(instant.drawables,
+                                                    shading::model_of(instant.camera, {options.width, options.height}));
+            if (!instant.effects.empty() && !particles.empty())
+                instant.drawables = joined(instant.drawables.get(), particles);
+            const glm::dvec3 origin = is_on_device ? show_on_device(instant, options, frame.stats)
+                                                   : show_on_cpu(instant, options, frame.stats);
+            trace::add_time(frame.stats, {"building trees", preparing.milliseconds()});
+            return trace::ShownScene{integrator_.get(), origin};
+        };
+        trace::trace_images(snapshot, options, passes_to_trace(options), show, frame);
+        integrator_.reset();
+        lights_.reset();
+        finish(snapshot, options, frame);
         return frame;
     }
 
 private:
-    void update_scene(const Snapshot& snapshot) {
-        if (snapshot.terrain != terrain_) {
-            scene_.reset();
-            ground_ = snapshot.terrain ? trace::drawables_of(*snapshot.terrain, options_.on_warning) : DrawableList();
-            terrain_ = snapshot.terrain;
+    // These two set `integrator_`, and return the origin of its positions.
+    glm::dvec3 show_on_device(const Snapshot& snapshot, const TraceOptions& options, FrameStats& stats) {
+        gpu_scene::GpuScene& shared = *gpu_scene::DeviceAccess::scene_of(*device_);
+        {
+            const auto lock = shared.lock();
+            if (!device_scene_) device_scene_.emplace(shared, options_.on_warning);
+            device_scene_->update(snapshot, {options.width, options.height});
         }
-        DrawableList drawables = snapshot.drawables ? *snapshot.drawables : DrawableList();
-        drawables.insert(drawables.end(), ground_.begin(), ground_.end());
-        const bool is_known = scene_ && snapshot.drawables == drawables_;
-        if (!is_known) trace::check_drawables(drawables);
-        const Bounds bounds = is_known ? bounds_ : bounds_of(drawables);
-        const glm::dvec3 origin = trace::choose_origin(bounds, snapshot.camera.position);
-        if (is_known && origin == scene_->layout.origin) return;
-
-        warn_of_shaders(drawables);
-        accelerator_.reset();
-        is_on_device_ = false;
-        scene_.emplace(trace::lay_out(drawables, origin));
-        drawables_ = snapshot.drawables;
-        bounds_ = bounds;
+        double triangles = 0;
+        for (const gpu_scene::RayScene::Member& member : device_scene_->rays().members())
+            triangles += double(member.copies) * member.part.source.mesh->triangle_count();
+        stats.counts.try_emplace("triangles", triangles);
+        // The trees are still being built, and that should not count as tracing.
+        device_scene_->rays().built().wait();
+        integrator_ = std::make_unique<trace::WavefrontPathTracer>(shared, *device_scene_, queues_);
+        return device_scene_->origin();
     }
 
-    void warn_of_shaders(const DrawableList& drawables) {
-        for (const auto& drawable : drawables) {
-            const Shader* shader = drawable->material ? drawable->material->shader.get() : nullptr;
-            if (shader && warned_of_shaders_.insert(shader->name).second)
-                warn(options_.on_warning, "{}: the tracer does not run shaders, so the base material is used",
-                     shader->name);
+    glm::dvec3 show_on_cpu(const Snapshot& snapshot, const TraceOptions& options, FrameStats& stats) {
+        host_scene_.update(snapshot, options.accelerator, options_.on_warning);
+        const trace::TraceScene& scene = host_scene_.scene();
+        for (const auto& material : scene.layout.materials) warn_of_shader(*material);
+        integrator_ = make_cpu_integrator(lights_.emplace(scene, snapshot.lights, snapshot.environment), options);
+        const std::vector<uint32_t>& counts = scene.layout.triangle_counts;
+        stats.counts.try_emplace("triangles", std::accumulate(counts.begin(), counts.end(), 0.0));
+        stats.counts["triangles_built"] += double(host_scene_.triangles_built());
+        return scene.layout.origin;
+    }
+
+    void finish(const Snapshot& snapshot, const TraceOptions& options, Frame& frame) {
+        const auto is_wanted = [&](Pass pass) { return std::ranges::count(options.passes, pass) > 0; };
+        if (options.denoise) {
+            const trace::Stopwatch denoising;
+            frame.radiance = denoiser_->denoise(frame.radiance, frame.passes[Pass::albedo], frame.passes[Pass::normal]);
+            frame.stats.passes.push_back({"denoising", denoising.milliseconds()});
         }
+        if (is_wanted(Pass::motion)) {
+            const Snapshot& before = options.motion_from ? *options.motion_from : snapshot;
+            frame.passes[Pass::motion] = trace::motion_pass(snapshot, before, frame.passes[Pass::depth]);
+        }
+        std::erase_if(frame.passes, [&](const auto& entry) { return !is_wanted(entry.first); });
+        image::develop(frame, options.display);
+    }
+
+    void warn_of_shader(const Material& material) {
+        if (material.shader && warned_of_shaders_.insert(material.shader->name).second)
+            warn(options_.on_warning,
+                 "{}: the CPU's tracers do not run shaders, so the base material is used; path trace on a Vulkan "
+                 "device to run them",
+                 material.shader->name);
     }
 
     /// The device is opened when it is first needed, since photon mapping never does need it.
-    bool open_device() {
-        if (!has_chosen_device_ && options_.device != "cpu" && (options_.device != "auto" || trace::has_usable_gpu())) {
-            device_.emplace(gpu::DeviceOptions{options_.device, options_.validate});
-            materials_.emplace(*device_);
+    bool open_device(const Snapshot& snapshot) {
+        if (options_.shared_device) return true;
+        if (options_.device == "cpu") return false;
+        if (options_.device == "auto") {
+            if (!has_gpu_) has_gpu_ = trace::has_usable_device(false);
+            if (!*has_gpu_ && !(has_shaders(snapshot) && (device_ || trace::has_usable_device(true)))) return false;
         }
-        has_chosen_device_ = true;
-        return device_.has_value();
+        if (!device_) device_.emplace(DeviceOptions{options_.device, options_.validate});
+        return true;
     }
 
-    std::unique_ptr<trace::Integrator> make_integrator(const trace::LightTables& lights, const TraceOptions& options) {
-        const bool wants_photons = options.method == TraceMethod::photon;
+    bool runs_on_device(const Snapshot& snapshot, const TraceOptions& options) {
         const bool wants_kd_tree = options.accelerator == AcceleratorType::kdtree;
         const bool names_device = options_.device != "auto" && options_.device != "cpu";
-        if (!wants_photons && (names_device || !wants_kd_tree) && open_device()) {
+        if (options.method != TraceMethod::photon && (names_device || options_.shared_device || !wants_kd_tree) &&
+            open_device(snapshot)) {
             if (wants_kd_tree)
                 warn(options_.on_warning, "the kd-tree is for the CPU; the GPU traces through its own BVH");
-            // The old scene keeps its textures on the device until the new one has them.
-            if (!is_on_device_) device_scene_ = std::make_unique<trace::GpuScene>(*device_, *materials_, *scene_);
-            is_on_device_ = true;
-            return std::make_unique<trace::WavefrontPathTracer>(*device_, *device_scene_, lights, queues_);
+            return true;
         }
         if (names_device)
             warn(options_.on_warning, "photon mapping runs on the CPU, not on device \"{}\"", options_.device);
+        return false;
+    }
 
-        if (!accelerator_ || accelerator_type_ != options.accelerator) {
-            accelerator_.emplace(scene_->layout.geometry,
-                                 trace::AcceleratorOptions{trace::traversal_for(options.accelerator)});
-            accelerator_type_ = options.accelerator;
-        }
-        const trace::CpuRays rays(*scene_, lights, *accelerator_);
-        if (!wants_photons) return std::make_unique<trace::CpuPathTracer>(rays);
-        return std::make_unique<trace::PhotonMapper>(rays, *scene_, lights,
+    std::unique_ptr<trace::Integrator> make_cpu_integrator(const trace::LightTables& lights,
+                                                           const TraceOptions& options) {
+        const trace::CpuRays rays(host_scene_.scene(), lights, host_scene_.accelerator());
+        if (options.method != TraceMethod::photon) return std::make_unique<trace::CpuPathTracer>(rays);
+        return std::make_unique<trace::PhotonMapper>(rays, host_scene_.scene(), lights,
                                                      trace::PhotonOptions{options.photons, options.progressive});
     }
 
     TracerOptions options_;
-    std::shared_ptr<const DrawableList> drawables_;
-    std::shared_ptr<const Terrain> terrain_;
-    DrawableList ground_;
-    bool has_warned_of_particles_ = false;
+    trace::PointMeshes points_;
     std::set<std::string> warned_of_shaders_;
-    Bounds bounds_;
-    std::optional<trace::TraceScene> scene_;
-    std::optional<trace::Accelerator> accelerator_;
-    AcceleratorType accelerator_type_ = AcceleratorType::bvh;
+    trace::HostScene host_scene_;
 
-    bool has_chosen_device_ = false;
-    std::optional<gpu::Device> device_;
-    std::optional<shading::MaterialStore> materials_;
-    std::unique_ptr<trace::GpuScene> device_scene_;
+    std::optional<bool> has_gpu_;
+    std::optional<Device> device_;
+    std::optional<trace::DeviceScene> device_scene_;
     trace::WaveQueues queues_;
-    bool is_on_device_ = false;
+
+    // Of the instant that is being traced.
+    std::optional<trace::LightTables> lights_;
+    std::unique_ptr<trace::Integrator> integrator_;
+
+    std::optional<Denoiser> denoiser_;
 };
 
 Tracer::Tracer(const TracerOptions& options) : implementation_(std::make_unique<Implementation>(options)) {}
@@ -145,7 +198,7 @@ Tracer& Tracer::operator=(Tracer&&) noexcept = default;
 Frame Tracer::render(const Snapshot& snapshot, const TraceOptions& options) {
     trace::check_options(options);
     trace::check_snapshot(snapshot);
-    return implementation_->render(with_crowds_expanded(snapshot), options);
+    return implementation_->render(snapshot, options);
 }
 
 }  // namespace dewdrop

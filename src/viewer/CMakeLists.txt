@@ -10,7 +10,7 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 # All but main(), so that tests can link it. Of the engine it sees only the public headers.
 dewdrop_layer(viewer LINKS dewdrop_engine glfw PkgConfig::imgui ${CMAKE_DL_LIBS})
 get_target_property(sources dewdrop_viewer SOURCES)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "^main\\.cpp$")
 set_target_properties(dewdrop_viewer PROPERTIES SOURCES "${sources}")
 
 # Little here is hot, and it compiles much faster so.

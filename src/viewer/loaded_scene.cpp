@@ -29,11 +29,17 @@ std::vector<NamedMaterial> materials_of(const Snapshot& snapshot) {
     return materials;
 }
 
+/// The viewer puts its own camera in a snapshot, which a shutter's instants would not follow.
+Scene without_shutter(Scene scene) {
+    scene.camera.shutter = 0;
+    return scene;
+}
+
 }  // namespace
 
 LoadedScene::LoadedScene(std::filesystem::path file, const Scene& scene)
     : path(std::move(file)),
-      simulation(scene),
+      simulation(without_shutter(scene)),
       opening(simulation.snapshot()),
       render(scene.render),
       duration(simulation.duration()),

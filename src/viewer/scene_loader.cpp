@@ -1,6 +1,17 @@
 #include "viewer/scene_loader.hpp"
 
 namespace dewdrop::viewer {
+namespace {
+
+/// Intrinsics with no size of their own are taken to be for the scene's, so that they scale with the window.
+Scene for_any_window(Scene scene) {
+    std::optional<Intrinsics>& intrinsics = scene.camera.intrinsics;
+    if (intrinsics && intrinsics->width == 0)
+        std::tie(intrinsics->width, intrinsics->height) = std::tie(scene.render.width, scene.render.height);
+    return scene;
+}
+
+}  // namespace
 
 SceneLoader::SceneLoader(std::function<void()> on_news)
     : on_news_(std::move(on_news)), thread_([this](const std::stop_token& stop) { work(stop); }) {}
@@ -29,7 +40,7 @@ void SceneLoader::load(const SceneSource& source) {
         .on_warning = [&](const std::string& message) { result.warnings.push_back(message); },
         .on_file = [&](const std::filesystem::path& file) { watcher.watch(file); }};
     try {
-        result.scene = std::make_shared<LoadedScene>(source.path, load_scene(source.path, options));
+        result.scene = std::make_shared<LoadedScene>(source.path, for_any_window(load_scene(source.path, options)));
         good_ = {source, std::move(watcher)};
         broken_ = {};
     } catch (const std::exception& error) {

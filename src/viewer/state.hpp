@@ -22,6 +22,7 @@ struct State {
 
     bool is_tracing = false;
     bool is_split = false;
+    bool denoises = true;
     float split_at = 0.5f;  ///< Real time is to the left of this share of the width.
     bool adapts_resolution = true;
     bool shows_panels = true;

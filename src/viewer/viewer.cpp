@@ -219,7 +219,10 @@ void Viewer::ask_for_pictures() {
     } else if (controls_.is_moving_view()) {
         traced_.interrupt();  // Or the two kinds of picture would flicker in turn.
     } else {
-        traced_.show(state_.drawn.snapshot, {.width = size.x, .height = size.y, .display = request.options.display});
+        traced_.show(
+            state_.drawn.snapshot,
+            {.width = size.x, .height = size.y, .display = request.options.display, .denoise = state_.denoises},
+            request.scene && request.scene->has_shaders);
     }
     state_.traced = traced_.latest();
 }

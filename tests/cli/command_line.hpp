@@ -34,10 +34,10 @@ protected:
 
     Outcome run(const std::string& arguments) const { return shell("\"$D\" " + arguments); }
 
-    /// Draws small and expects success.
+    /// Draws small and expects success. Global illumination would cost a software driver seconds to start each time.
     void render(const std::string& arguments) const {
-        const Outcome outcome =
-            run("render --size 48x32 --spp 1 " + std::string(use_validation() ? "--validate " : "") + arguments);
+        const Outcome outcome = run("render --size 48x32 --spp 1 --set render.global_illumination=false " +
+                                    std::string(use_validation() ? "--validate " : "") + arguments);
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         EXPECT_EQ(outcome.out, "");
     }

@@ -102,6 +102,19 @@ TEST_F(Commands, InfoDescribesAScene) {
     EXPECT_THAT(run("info s.toml").out, HasSubstr("Run (0.7 s)"));
 }
 
+TEST_F(Commands, InfoListsNames) {
+    folder.write("a.glb", GltfFile::with_triangle().as_glb(
+                              R"("nodes": [{"name": "mast\u001b", "mesh": 0}, {"name": "eye", "camera": 0}],
+        "meshes": [{"name": "sail", "primitives": [{"attributes": {"POSITION": 0}, "material": 0, "mode": 0}]}], "materials": [{"name": "canvas"}],
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}])"));
+    const auto info = nlohmann::json::parse(run("info a.glb --json").out);
+    EXPECT_EQ(nlohmann::json({info["node_names"], info["mesh_names"], info["material_names"], info["camera_names"],
+                              info["points"]})
+                  .dump(),
+              R"([["mast\u001b","eye"],["sail"],["canvas"],["eye"],3])");
+    EXPECT_THAT(run("info a.glb").out, HasSubstr("node names\n  mast?\n  eye\nmesh names\n  sail\n"));
+}
+
 TEST_F(Commands, ConvertWarnsOfAMissingTextureAndGoesOn) {
     folder.write("a.mtl", "newmtl m\nmap_Kd gone.png");
     folder.write("it's a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");

@@ -18,6 +18,7 @@ protected:
                                   "--frames 0:1 -o out/#.png {}",
                                   DEWDROP_FAULTY_VULKAN, variable, allowed, arguments));
             for (const auto& file : std::filesystem::directory_iterator(folder / "out")) {
+                if (file.path().filename() == ".dewdrop-frames") continue;
                 EXPECT_EQ(file.path().extension(), ".png");
                 EXPECT_EQ(load_bitmap(file).width, 16);
             }

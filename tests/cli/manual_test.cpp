@@ -85,11 +85,16 @@ private:
         }
         // The last of an option's values counts, so the page's own are still parsed.
         if (words.at(1) == "render") line += is_sequence ? "--size 32x18 --spp 1 --frames 0:1" : "--size 32x18 --spp 1";
+        // A software driver takes many seconds to compile ray tracing around each shader material.
+        if (words[1] == "render" && (line.find("wood") != std::string::npos || line.find("glsl") != std::string::npos))
+            line += " --set render.global_illumination=false";
         if (words[1] == "simulate") line += "--seconds 0.05";
         if (words[1] == "bake-ao") line += "--rays 1";
         const Outcome outcome = shell("env -u DISPLAY -u WAYLAND_DISPLAY \"$D\" " + line);
         if (words[1] == "view") {
             EXPECT_THAT(outcome.err, HasSubstr("display")) << line;
+        } else if (outcome.err.find("denoising needs") != std::string::npos) {
+            EXPECT_THAT(outcome.err, HasSubstr("./dev denoiser")) << "where it is absent, the way to get it is told";
         } else {
             EXPECT_EQ(outcome.status, 0) << line << '\n' << outcome.err;
         }
@@ -116,6 +121,8 @@ TEST_P(Manual, ItsCommandsRunAndItsLinksLeadToFiles) {
     const std::string text = read_file(page);
     follow(text);
     for (size_t link = text.find("]("); link != std::string::npos; link = text.find("](", link + 1)) {
+        const size_t fence = text.rfind("```", link);
+        if (fence != std::string::npos && text.compare(fence, 6, "```cpp") == 0) continue;  // A lambda, not a link.
         const std::string target = text.substr(link + 2, text.find_first_of("#)", link) - link - 2);
         EXPECT_TRUE(target.starts_with("http") || exists(page.parent_path() / target)) << target;
     }

@@ -27,10 +27,6 @@ protected:
             position = [1, 1, 0]
             body = { mass = 1 })");
     }
-
-    void fake_ffmpeg(const std::string& script) const {
-        permissions(folder.write("bin/ffmpeg", "#!/bin/sh\n" + script), std::filesystem::perms::owner_all);
-    }
 };
 
 TEST_F(RenderCommand, WritesRadiancePassesAndStats) {
@@ -60,9 +56,10 @@ TEST_F(RenderCommand, WritesPictures) {
 }
 
 TEST_F(RenderCommand, AnyFrameAloneEqualsThatOfAWholeRun) {
-    render("shot.toml -o 'whole/##.exr' --frames 0:4 --fps 8 --passes motion");
-    render("shot.toml -o 'part/##.exr' --frames 3:4 --fps 8 --passes motion");
-    render("shot.toml -o one.exr --time 0.5");
+    const std::string shot = "shot.toml --set render.global_illumination=true";
+    render(shot + " -o 'whole/##.exr' --frames 0:4 --fps 8 --passes motion");
+    render(shot + " -o 'part/##.exr' --frames 3:4 --fps 8 --passes motion");
+    render(shot + " -o one.exr --time 0.5");
     for (const std::string name : {"03.exr", "04.exr", "03.motion.exr"})
         EXPECT_TRUE(read("whole/" + name) == read("part/" + name)) << name;
     EXPECT_TRUE(read("one.exr") == read("whole/04.exr"));
@@ -80,47 +77,26 @@ TEST_F(RenderCommand, FrameSequentialStereoAlternatesTheEyesOfOneInstant) {
     EXPECT_EQ(run("render shot.toml -o a.png --stereo anaglyph --mode path").status, 2);
 }
 
-TEST_F(RenderCommand, ResumeDrawsOnlyTheMissingFramesOfTheWholeAnimation) {
-    folder.write("f_0001.png", "kept");
-    render("wall.toml -o 'f_####.png' --set camera.orbit=360 --fps 3 --resume");
-    EXPECT_EQ(read("f_0001.png"), "kept");
-    EXPECT_TRUE(has("f_0000.png") && has("f_0002.png") && !has("f_0003.png"));
-}
-
-TEST_F(RenderCommand, GivesFfmpegEveryFrameAndKeepsTheOldVideoIfItFails) {
-    const std::string line = "PATH=bin:$PATH \"$D\" render wall.toml --size 4x2 --spp 1 --frames 0:2 -o '$(a) b.mp4'";
-    fake_ffmpeg("for last; do :; done; cat >\"${last#file:}\"");
-    EXPECT_EQ(shell(line).status, 0);
-    const std::string stream = read("$(a) b.mp4"), frame = stream.substr(0, stream.find("ENDHDR\n") + 7 + 32);
-    EXPECT_EQ(stream, frame + frame + frame);
-
-    fake_ffmpeg("exit 1");
-    EXPECT_THAT(shell(line).err, HasSubstr("ffmpeg"));
-    EXPECT_EQ(read("$(a) b.mp4"), stream);
-
-    // As ffmpeg does when the disk fills while it writes the end of the file.
-    fake_ffmpeg("for last; do :; done; head -c 9 >\"${last#file:}\"; cat >/dev/null; echo No space left >&2");
-    EXPECT_THAT(shell(line).err, HasSubstr("ffmpeg failed: No space left"));
-    EXPECT_EQ(read("$(a) b.mp4"), stream);
-
-    const Outcome without = shell("PATH=none \"$D\" render wall.toml -o a.mp4");
-    EXPECT_EQ(without.status, 1);
-    EXPECT_THAT(without.err, HasSubstr("install it"));
-}
-
-TEST_F(RenderCommand, WritesAVideoOfAnOddSize) {
-    if (!has_ffmpeg()) GTEST_SKIP() << "ffmpeg is not installed";
-    render("wall.toml -o a.mp4 --frames 0:4 --fps 24 --size 49x33");
-    EXPECT_EQ(shell("ffprobe -v error -show_entries stream=width,r_frame_rate,nb_frames -of csv a.mp4").out,
-              "stream,50,24/1,5\n");
-}
-
 TEST_F(RenderCommand, AConvertedModelLooksTheSame) {
     const std::string rig = source_path("tests/io/data/rig.fbx");
     ASSERT_EQ(run("convert '" + rig + "' -o rig.glb").status, 0);
     render("'" + rig + "' -o a.exr --time 1");
     render("rig.glb -o b.exr --time 1");
     EXPECT_EQ(run("compare a.exr b.exr --block 1 --max-error 0.001").status, 0);
+}
+
+using OutputFormats = CommandLine;
+
+TEST_F(OutputFormats, SixteenBitsAndLayersAreForTheirOwnKindsOfFile) {
+    folder.write("a.toml", "[[object]]\nshape = 'box'");
+    render("a.toml --mode path --device cpu --bits 16 -o a.png");
+    constexpr size_t kBitDepthOffset = 24;
+    EXPECT_EQ(read("a.png")[kBitDepthOffset], 16);
+    render("a.toml --mode path --device cpu --passes depth,normal --layers -o a.exr");
+    EXPECT_THAT(read("a.exr"), testing::AllOf(HasSubstr("depth.Y"), HasSubstr("normal.B")));
+    EXPECT_FALSE(has("a.depth.exr"));
+    EXPECT_THAT(run("render a.toml --bits 16 -o a.jpg").err, HasSubstr("needs a .png"));
+    EXPECT_THAT(run("render a.toml --passes id --layers -o a.png").err, HasSubstr("an .exr"));
 }
 
 }  // namespace

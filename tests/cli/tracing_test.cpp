@@ -74,6 +74,7 @@ TEST_F(TracingCommands, BakedAccessIsInTheFirstColorAndDimsTheRealTimePictureOnc
     folder.write("floor.toml", R"(
         camera = { position = [0, 0.5, 0], target = [0, 0, 0] }
         environment.color = [1, 1, 1]
+        render.global_illumination = false
         [[object]]
         model = "baked.glb"
         material = { color = [0.1, 0.1, 0.1], specular = 0 })");

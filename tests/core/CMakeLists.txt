@@ -1,1 +1,3 @@
 dewdrop_tests(core dewdrop_core)
+
+dewdrop_worker(faulty FOR core_tests SOURCES worker/*.cpp)

@@ -28,6 +28,19 @@ TEST(Files, AFailedWriteKeepsTheOldFileAndLeavesNothingBehind) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
+TEST(Files, ALinkIsWrittenThroughEvenIfItsTargetIsNotThereYet) {
+    const ScratchFolder folder;
+    std::filesystem::create_symlink("store/real.txt", folder / "second");
+    std::filesystem::create_symlink("second", folder / "first");
+    for (const char* text : {"one", "two"}) {
+        write_file(folder / "first", text);
+        EXPECT_EQ(read_file(folder / "store/real.txt"), text);
+        EXPECT_TRUE(is_symlink(folder / "first") && is_symlink(folder / "second"));
+    }
+    std::filesystem::create_symlink("loop", folder / "loop");
+    EXPECT_THAT(error_from([&] { write_file(folder / "loop", ""); }), HasSubstr("leads back to itself"));
+}
+
 TEST(Files, ErrorsNameTheFileAndTheCause) {
     const ScratchFolder folder;
     EXPECT_THAT(error_from([&] { read_file(folder / "absent.glb"); }),

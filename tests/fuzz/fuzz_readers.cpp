@@ -5,13 +5,14 @@
 #include <dewdrop/scene.hpp>
 
 #include "core/files.hpp"
+#include "io/back_to_back.hpp"
 #include "io/formats.hpp"
 #include "io/image/codecs.hpp"
 #include "io/import/md5.hpp"
 #include "io/import/mtl.hpp"
 #include "io/pack/container.hpp"
-#include "scene/clips.hpp"
-#include "scene/validate.hpp"
+#include "scene/animation/clips.hpp"
+#include "scene/validation/validate.hpp"
 #include "shader/reflect.hpp"
 
 namespace dewdrop {
@@ -32,7 +33,10 @@ void use(const Model& model) {
 
 template <auto kRead>
 void read_model(std::string_view bytes) {
-    use(kRead(bytes, kInputName, {}));
+    Model model = kRead(bytes, ModelPath(kInputName), {});
+    validate(model);
+    separate_back_to_back_faces(model);
+    use(model);
 }
 
 void read_clip(std::string_view bytes) {
@@ -79,7 +83,7 @@ void read_dew(std::string_view bytes) {
         model = load_model(path);
     }
     use(model);
-    prepare_pack(model);  // This builds the clusters and mipmaps that the input lacks.
+    prepare_pack(model);  // This builds the meshlets and mipmaps that the input lacks.
 }
 
 using Reader = void (*)(std::string_view);
@@ -88,7 +92,8 @@ constexpr std::pair<std::string_view, Reader> kReaders[] = {
     {"dew", read_dew},
     {"gltf", read_model<read_gltf>},
     {"obj", read_model<read_obj>},
-    {"mtl", [](std::string_view bytes) { convert_materials(read_mtl(bytes, ""), maps_in("."), {}); }},
+    {"mtl",
+     [](std::string_view bytes) { convert_materials(read_mtl(bytes, ""), maps_beside(ModelPath(kInputName)), {}); }},
     {"ply", read_model<read_ply>},
     {"stl", read_model<read_stl>},
     {"md5mesh", read_model<read_md5_mesh>},

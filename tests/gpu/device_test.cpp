@@ -24,7 +24,7 @@ TEST(Device, AKernelSeesUploadsTexturesAndConstants) {
     const TextureSlot slot =
         device.bind(device.upload_texture({2, 2, 2, Format::rgba32f}, as_bytes(std::span(levels))), {});
 
-    const RunTimes times = device.run([&](Commands& commands) {
+    const std::vector<PassTime> times = device.run([&](Commands& commands) {
         commands.fill(sum, 0);
         commands.barrier();
         commands.dispatch({spirv::probe_comp, {32}},
@@ -34,8 +34,8 @@ TEST(Device, AKernelSeesUploadsTexturesAndConstants) {
 
     EXPECT_EQ(device.download<uint64_t>(sum)[0], uint64_t{640 * 641 / 2} << 32);
     EXPECT_EQ(device.download<vec4>(texels), (std::vector{vec4(1), vec4(200000)}));
-    ASSERT_EQ(times.sections.size(), 1u);
-    EXPECT_EQ(times.sections[0].name, "probe");
+    ASSERT_EQ(times.size(), 1u);
+    EXPECT_EQ(times[0].name, "probe");
 }
 
 TEST(Device, AValidationMessageFailsTheRun) {

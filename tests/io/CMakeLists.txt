@@ -1,3 +1,4 @@
 find_package(meshoptimizer REQUIRED)
+find_package(OpenEXR REQUIRED)
 
-dewdrop_tests(io dewdrop_io meshoptimizer::meshoptimizer PkgConfig::dewdrop_codecs)
+dewdrop_tests(io dewdrop_io meshoptimizer::meshoptimizer OpenEXR::OpenEXR PkgConfig::dewdrop_codecs)

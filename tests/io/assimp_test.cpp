@@ -1,12 +1,9 @@
-// FBX and COLLADA, and the process that they are read in.
-
-#include <csignal>
 #include <random>
 
 #include <dewdrop/bounds.hpp>
 
-#include "io/assimp/child_process.hpp"
 #include "io/loading.hpp"
+#include "scene/stage/rest_drawables.hpp"
 
 namespace dewdrop::test {
 namespace {
@@ -112,6 +109,82 @@ TEST_F(FbxAndCollada, ZUpBecomesYUp) {
     }
 }
 
+std::string with_replaced(std::string text, std::string_view old_text, std::string_view new_text) {
+    return text.replace(text.find(old_text), old_text.size(), new_text);
+}
+
+TEST_F(FbxAndCollada, MapCoordinatesKeepTheirMillimetres) {
+    const std::string dae = collada_triangle(1, 1, "Y_UP");
+    for (const Model& model :
+         {load("a.fbx", with_replaced(fbx_triangle(1, 100), "1,0,0, 0,2,0, 0,0,3",
+                                      "612345.678,7,5400000.2, 612345.5,7.1,5400000.3, 612345.5,7,5400000.1")),
+          load("a.dae", with_replaced(dae, "1 0 0  0 2 0  0 0 3",
+                                      "612345.678 7 5400000.2  612345.5 7.1 5400000.3  612345.5 7 5400000.1")),
+          load("a.dae",
+               with_replaced(with_replaced(dae, "1 0 0  0 2 0  0 0 3", "0.178 0 0.1  0 0.1 0.2  0 0 0"), "<node>",
+                             "<node><matrix>1 0 0 612345.5 0 1 0 7 0 0 1 5400000.1 0 0 0 1</matrix>"))}) {
+        const Bounds bounds = bounds_of(drawables_at_rest(model));
+        EXPECT_TRUE(is_near(bounds.min, {612345.5, 7, 5400000.1}));
+        EXPECT_TRUE(is_near(bounds.max, {612345.678, 7.1, 5400000.3}));
+    }
+    EXPECT_EQ(warnings.text, "");
+}
+
+TEST_F(FbxAndCollada, PhongValuesMeanOtherThingsFromBlender) {
+    folder.write("r.png", encode_png({1, 1, {51, 51, 51, 255}}));
+    const auto material_from = [&](const std::string& creator, const std::string& connection) {
+        std::string text =
+            with_replaced(fbx_triangle(1, 100), "FBXVersion: 7400", "FBXVersion: 7400\nCreator: \"" + creator + '"');
+        text = with_replaced(text, "        PolygonVertexIndex:", R"(LayerElementMaterial: 0 {
+            MappingInformationType: "AllSame"
+            ReferenceInformationType: "IndexToDirect"
+            Materials: *1 { a: 0 } }
+            Layer: 0 { LayerElement: {
+                Type: "LayerElementMaterial"
+                TypedIndex: 0 } }
+            PolygonVertexIndex:)");
+        text = with_replaced(text, "    AnimationStack:", R"(Material: 7, "Material::tar", "" {
+            ShadingModel: "Phong"
+            Properties70: {
+                P: "SpecularColor", "Color", "", "A", 0.2,0.2,0.2
+                P: "SpecularFactor", "Number", "", "A", 0.25
+                P: "ShininessExponent", "Number", "", "A", 30
+            } }
+            Texture: 8, "Texture::r", "" {
+                RelativeFilename: "r.png"
+            }
+            AnimationStack:)");
+        return *first_part(load("a.fbx", with_replaced(text, "Connections: {",
+                                                       "Connections: {\nC: \"OO\", 7, 2\n" + connection)))
+                    .material;
+    };
+    const Material maya = material_from("FBX SDK", ""), blender = material_from("Blender (stable FBX IO)", "");
+    EXPECT_TRUE(is_near({maya.specular, maya.roughness, 0}, {0.1, 0.5, 0}));
+    EXPECT_TRUE(is_near({blender.specular, blender.roughness, 0}, {1, 1 - std::sqrt(0.3), 0}));
+    EXPECT_EQ(material_from("Blender (stable FBX IO)", R"(C: "OP", 8, 7, "ShininessExponent")")
+                  .metallic_roughness_texture.image->rgba[1],
+              51);
+    EXPECT_EQ(warnings.text, "");
+    material_from("FBX SDK", R"(C: "OP", 8, 7, "DisplacementColor")");
+    EXPECT_THAT(warnings.text, HasSubstr("the displacement map is ignored in the material \"tar\""));
+}
+
+TEST_F(FbxAndCollada, LinesAreKeptAndACameraIsNamedAsLost) {
+    std::string text =
+        with_replaced(collada_triangle(1, 1, "Y_UP"), "</mesh>",
+                      R"(<lines count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>2 0</p></lines></mesh>)");
+    text = with_replaced(text, "<library_geometries>",
+                         R"(<library_cameras><camera id="c"><optics><technique_common><perspective>
+        <yfov>40</yfov></perspective></technique_common></optics></camera></library_cameras><library_geometries>)");
+    const DrawableList drawables = drawables_at_rest(load(
+        "a.dae",
+        with_replaced(text, "</visual_scene>", R"(<node id="eye"><instance_camera url="#c"/></node></visual_scene>)")));
+    EXPECT_EQ(drawables.at(1)->mesh->topology, Topology::lines);
+    EXPECT_EQ(drawables[1]->mesh->positions, (std::vector<glm::vec3>{{0, 0, 3}, {1, 0, 0}}));
+    EXPECT_EQ(drawables[0]->material->color.r, 0.35f);
+    EXPECT_THAT(warnings.text, HasSubstr("the camera \"eye\" is ignored"));
+}
+
 TEST_F(FbxAndCollada, FbxPivotsApplyOnceWhileANodeTurns) {
     struct Pivot {
         const char* name;
@@ -198,29 +271,18 @@ TEST_F(FbxAndCollada, DebiansSamplesLoadUnlessTheManualListsThem) {
     EXPECT_GT(loaded, 60);
 }
 
+TEST_F(FbxAndCollada, MaxsPhysicalValuesAreRead) {
+    if (!exists(kAssimpSamples)) GTEST_SKIP() << "assimp-testmodels is not installed";
+    const Material material = *first_part(load_model(kAssimpSamples / "FBX/maxPbrMaterial_metalRough.fbx")).material;
+    EXPECT_EQ(glm::vec2(material.metallic, material.roughness), glm::vec2(0.25, 0.5));
+}
+
 TEST_F(FbxAndCollada, TexturesComeFromInsideAndBesideAFile) {
     if (!exists(kAssimpSamples)) GTEST_SKIP() << "assimp-testmodels is not installed";
     for (const char* name :
          {"FBX/embedded_ascii/box.FBX", "FBX/box_orphant_embedded_texture.fbx", "Collada/duck.dae"}) {
         EXPECT_TRUE(first_part(load_model(kAssimpSamples / name)).material->color_texture.image) << name;
     }
-}
-
-TEST(ChildProcess, ReturnsResultsAndSurvivesAnyFailure) {
-    const auto outcome_of = [](const std::function<std::string()>& work) {
-        std::string result;
-        const std::string error = error_from([&] { result = run_in_child_process(work, {64 << 20, 1}); });
-        return error.empty() ? result : "error: " + error;
-    };
-    EXPECT_EQ(outcome_of([] { return std::string(1 << 20, 'a'); }), std::string(1 << 20, 'a'));
-    EXPECT_EQ(outcome_of([]() -> std::string { throw Error("no luck"); }), "error: no luck");
-    EXPECT_THAT(outcome_of([] { return std::to_string(std::raise(SIGSEGV)); }), HasSubstr("crashed"));
-    EXPECT_THAT(outcome_of([] { return std::string(1 << 30, 'a'); }).substr(0, 80), HasSubstr("error"));
-    const auto spin = []() -> std::string {
-        for (volatile bool forever = true; forever;) continue;
-        return "";
-    };
-    EXPECT_THAT(outcome_of(spin), HasSubstr("did not end within 1 seconds"));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "io/loading.hpp"
 #include "io/mesh_repair.hpp"
-#include "scene/validate.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop::test {
 namespace {

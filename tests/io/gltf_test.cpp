@@ -1,7 +1,7 @@
 #include <meshoptimizer.h>
 
 #include "io/loading.hpp"
-#include "scene/clips.hpp"
+#include "scene/animation/clips.hpp"
 
 namespace dewdrop::test {
 namespace {
@@ -66,14 +66,122 @@ TEST_F(Gltf, AppliesSparseValuesOverDataOrZeros) {
     EXPECT_EQ(mesh.morph_targets.at(0).positions, (std::vector<glm::vec3>{{0, 0, 0}, {0, 0, 0}, {7, 8, 9}}));
 }
 
-TEST_F(Gltf, TurnsStripsAndFansIntoTrianglesAndLeavesOutLines) {
+TEST_F(Gltf, TurnsStripsAndFansIntoTriangles) {
     file.add("VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 2, 0});
     EXPECT_THAT(mesh_of(R"("attributes": {"POSITION": 1}, "mode": 5)").indices, ElementsAre(0, 1, 2, 2, 1, 3, 2, 3, 4));
     EXPECT_THAT(mesh_of(R"("attributes": {"POSITION": 1}, "mode": 6)").indices, ElementsAre(0, 1, 2, 0, 2, 3, 0, 3, 4));
-    EXPECT_TRUE(load("a.glb", file.as_glb(one_primitive(R"("attributes": {"POSITION": 1}, "mode": 1)")))
-                    .nodes[0]
-                    .parts.empty());
-    EXPECT_THAT(warnings.text, HasSubstr("points or lines"));
+}
+
+TEST_F(Gltf, KeepsPointsAndLinesThroughEveryOutput) {
+    file.add<uint8_t>("SCALAR", {2, 0, 1});
+    const auto [a, b, c] = std::tuple(kTriangleCorners[2], kTriangleCorners[0], kTriangleCorners[1]);
+    const std::vector<glm::vec3> by_mode[] = {{a, b, c}, {a, b}, {a, b, b, c, c, a}, {a, b, b, c}};
+    for (int mode = 0; mode < 4; ++mode) {
+        const Model model = load("a.glb", file.as_glb(one_primitive(fmt::format(
+                                              R"("attributes": {{"POSITION": 0}}, "indices": 1, "mode": {})", mode))));
+        for (const char* name : {"", "b.glb", "b.dew", "b.ply"}) {
+            const Mesh mesh = *first_part(*name ? converted(model, name) : model).mesh;
+            EXPECT_EQ(mesh.topology, mode == 0 ? Topology::points : Topology::lines) << name;
+            EXPECT_EQ(mesh.positions, by_mode[mode]) << name;
+            EXPECT_TRUE(mesh.indices.empty());
+        }
+    }
+    EXPECT_EQ(warnings.text, "");
+}
+
+TEST_F(Gltf, LeavesOutLinesOnlyIfTheyAreAnUncolouredOverlayOfEdges) {
+    file.add("SCALAR", std::vector<uint8_t>(200, 1));
+    file.add("VEC3", {5, 0, 0, 6, 0, 0, 7, 0, 0});
+    const auto parts_with = [&](int positions, const char* material) {
+        const std::string text = fmt::format(R"("nodes": [{{"mesh": 0}}], "materials": [{{{}}}],
+            "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}},
+                {{"attributes": {{"POSITION": {}}}, "indices": 1, "mode": 1, "material": 0}}]}}])",
+                                             material, positions);
+        return load("a.glb", file.as_glb(text)).nodes.at(0).parts.size();
+    };
+    EXPECT_EQ(parts_with(2, ""), 2);
+    EXPECT_EQ(parts_with(0, R"("pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]})"), 2);
+    EXPECT_EQ(warnings.text, "");
+    EXPECT_EQ(parts_with(0, ""), 1);
+    EXPECT_THAT(warnings.text, HasSubstr("100 uncoloured lines"));
+}
+
+TEST_F(Gltf, KeepsTheShapeAndReachOfCamerasThroughEveryOutput) {
+    const Model model =
+        load("a.glb", file.as_glb(R"("nodes": [{"camera": 0}, {"camera": 1, "name": "plan"}], "cameras": [
+        {"name": "wide", "type": "perspective", "perspective": {"yfov": 1, "aspectRatio": 2.25, "znear": 0.5, "zfar": 30}},
+        {"type": "orthographic", "orthographic": {"xmag": 3, "ymag": 4, "znear": 0, "zfar": 7}}])"));
+    for (const Model& kept : {model, converted(model, "b.glb"), converted(model, "b.dew")}) {
+        const Camera wide = kept.nodes.at(0).camera.value_or(Camera()),
+                     plan = kept.nodes.at(1).camera.value_or(Camera());
+        EXPECT_EQ(glm::dvec2(wide.aspect, wide.far), glm::dvec2(2.25, 30));
+        EXPECT_EQ(glm::dvec3(plan.aspect, plan.far, plan.ortho_height), glm::dvec3(0.75, 7, 8));
+        EXPECT_EQ(kept.nodes[0].name + kept.nodes[1].name, "wideplan");
+    }
+}
+
+TEST_F(Gltf, KeepsEachMinFilterAndTheNameOfAMeshThroughEveryOutput) {
+    write_texture("a.png");
+    const std::pair<int, MinFilter> filters[] = {{9728, MinFilter::nearest},
+                                                 {9729, MinFilter::linear},
+                                                 {9984, MinFilter::nearest_mipmap_nearest},
+                                                 {9985, MinFilter::linear_mipmap_nearest},
+                                                 {9986, MinFilter::nearest_mipmap_linear},
+                                                 {9987, MinFilter::linear_mipmap_linear}};
+    for (const auto& [code, filter] : filters) {
+        const Model model = load("a.glb", file.as_glb(fmt::format(R"("nodes": [{{"mesh": 0}}],
+            "meshes": [{{"name": "sail", "primitives": [{{"attributes": {{"POSITION": 0}}, "material": 0}}]}}],
+            "materials": [{{"emissiveTexture": {{"index": 0}}}}], "textures": [{{"source": 0, "sampler": 0}}],
+            "images": [{{"uri": "a.png"}}], "samplers": [{{"minFilter": {}}}])",
+                                                                  code)));
+        for (const Model& kept : {model, converted(model, "b.glb"), converted(model, "b.dew")}) {
+            EXPECT_EQ(first_part(kept).material->emission_texture.min_filter, filter);
+            EXPECT_EQ(first_part(kept).mesh->name, "sail");
+        }
+    }
+}
+
+TEST_F(Gltf, AFlatMeshWithANormalMapFollowsItsMorphAtAnyWeight) {
+    write_texture("n.png");
+    file.add("VEC2", {0, 1, 1, 1, 0, 0});
+    file.add("VEC3", {0, 0, 0, 0, 0, 2, 0, 0, 0});
+    const Model model = load(
+        "a.glb",
+        file.as_glb(
+            one_primitive(
+                R"("attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0, "targets": [{"POSITION": 2}])") +
+            R"(, "materials": [{"normalTexture": {"index": 0}}], "textures": [{"source": 0}], "images": [{"uri": "n.png"}])"));
+    for (const Model& kept : {model, converted(model, "b.glb")}) {
+        for (const float weight : {0.0f, 0.5f, 1.0f}) {
+            const Mesh bent = deform(*first_part(kept).mesh, {{weight}});
+            EXPECT_TRUE(bent.normals.empty()) << "so each triangle is shaded by its own plane";
+            EXPECT_TRUE(is_near(bent.tangents.at(0), glm::normalize(glm::dvec3(1, 0, 2 * weight))));
+        }
+    }
+}
+
+TEST_F(Gltf, SpecularGlossinessKeepsItsDiffuseReflectanceAndGloss) {
+    folder.write("s.png", encode_png({1, 1, {10, 20, 30, 200}}));
+    const std::string others = R"("textures": [{"source": 0}], "images": [{"uri": "s.png"}],
+        "extensionsRequired": ["KHR_materials_pbrSpecularGlossiness"])";
+    const auto with = [&](const std::string& members) {
+        return material_of(R"("extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0.5, 0.25, 0, 1],
+            "specularFactor": [0.9, 0.6, 0.1], "glossinessFactor": 0.75)" +
+                               members + "}}",
+                           others);
+    };
+    const Material plain = with(""), mapped = with(R"(, "specularGlossinessTexture": {"index": 0})");
+    const double head_on = std::pow((plain.ior - 1) / (plain.ior + 1), 2);
+    EXPECT_TRUE(is_near(glm::dvec3(plain.specular_color) * head_on, {0.9, 0.6, 0.1}, 0.005));
+    EXPECT_TRUE(plain.color == glm::vec4(0.5, 0.25, 0, 1) && plain.metallic == 0 && plain.roughness == 0.25f);
+    EXPECT_EQ(mapped.roughness * mapped.metallic_roughness_texture.image->rgba[1], 255 - 150);
+    EXPECT_THAT(mapped.specular_color_texture.image->rgba, ElementsAre(10, 20, 30, 200));
+    EXPECT_EQ(warnings.text, "");
+}
+
+TEST_F(Gltf, ANumberThatIsTooLargeGetsItsLine) {
+    EXPECT_THAT(error_loading("a.gltf", "{\n\"nodes\":\n[{\"scale\": [1e999, 1, 1]}]}"),
+                HasSubstr("line 3: 1e999 is too large"));
 }
 
 TEST_F(Gltf, ReadsColoursWithOrWithoutAlpha) {
@@ -231,8 +339,8 @@ TEST_F(Gltf, KeepsTheEightStrongestInfluences) {
 }
 
 TEST_F(Gltf, NamesUnsupportedExtensions) {
-    load("a.glb", file.as_glb(R"("extensionsUsed": ["KHR_materials_sheen"])"));
-    EXPECT_THAT(warnings.text, HasSubstr("KHR_materials_sheen"));
+    load("a.glb", file.as_glb(R"("extensionsUsed": ["VENDOR_materials_fur"])"));
+    EXPECT_THAT(warnings.text, HasSubstr("VENDOR_materials_fur"));
     EXPECT_THAT(error_loading("a.glb", file.as_glb(R"("extensionsRequired": ["KHR_texture_basisu"])")),
                 HasSubstr("KHR_texture_basisu"));
 }

@@ -7,14 +7,7 @@
 namespace dewdrop::test {
 namespace {
 
-class Import : public Loading {
-protected:
-    Material mtl_material(const std::string& properties) {
-        folder.write("m.mtl", "newmtl m\n" + properties);
-        return *first_part(load("m.obj", "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1"))
-                    .material;
-    }
-};
+using Import = Loading;
 
 /// The sum of the triangles' areas along their normals, with none facing against it.
 glm::dvec3 area_of(const Mesh& mesh) {
@@ -62,6 +55,27 @@ TEST_F(Import, ObjGivesAPartForEachMaterial) {
         EXPECT_EQ(oak->color_texture.image->rgba, small_bitmap().rgba);
         EXPECT_EQ(oak->color_texture.transform * glm::vec3(0.25, 0.75, 1), glm::vec2(1, 0.5));
     }
+}
+
+TEST_F(Import, ObjKeepsItsObjectsAndGroupsApart) {
+    const Model model = load("kit.obj",
+                             "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\ng empty\ng lid\nf 1 2 3\n"
+                             "o hull\ng hull\nf 1 2 3\no hull\nf 1 2 3\n"
+                             "o cart\ng left wheel\nf 1 2 3\ng axle\nf 1 2 3\ng left wheel\nf 1 2 3\n");
+    std::vector<std::string> nodes;
+    nodes.reserve(model.nodes.size());
+    for (const Node& node : model.nodes) {
+        nodes.push_back(fmt::format("{}/{}:{}", node.parent ? model.nodes[*node.parent].name : "", node.name,
+                                    node.parts.empty() ? 0 : node.parts[0].mesh->triangle_count()));
+    }
+    EXPECT_THAT(nodes,
+                ElementsAre("/kit:1", "/lid:1", "/hull:1", "/hull:1", "/cart:0", "cart/left wheel:2", "cart/axle:1"));
+    EXPECT_EQ(model.nodes[0].parts[0].material, model.nodes[6].parts[0].material);
+}
+
+TEST_F(Import, ObjIsSmoothAcrossTheBorderBetweenGroups) {
+    const Model roof = load("a.obj", "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\ns 1\ng a\nf 1 2 3\ng b\nf 2 1 4");
+    for (const Node& node : roof.nodes) EXPECT_TRUE(is_near(node.parts.at(0).mesh->normals.at(0), {0, 1, 0}));
 }
 
 TEST_F(Import, ConcavePolygonsAreCoveredExactly) {
@@ -234,12 +248,17 @@ TEST_F(Import, BadContentsGetTheLineAndTheCause) {
         {"house.obj", "v 1 0 2", "v 1 0", "line 5: the line ends too soon"},
         {"house.obj", "2 3 4", "2 3 8", "line 17: index 8 is out of range: there are 7 positions"},
         {"house.obj", "2 3 4", "2 3 0", "line 17: index 0 is out of range"},
-        {"house.obj", "-1/-1/-1", "-1/-4/-1", "index -4 is out of range: there are 3 texture coordinates"},
+        {"house.obj", "v 1 0 2", "v 1 1e999 2", "line 5: 1e999 is too large"},
+        {"house.obj", "v 1 0 2", "v 1 -1e20 2", "line 5: -1e+20 is too large: a coordinate is at most 1e+18"},
+        {"house.obj", "2 3 4", "2 3 99999999999999999999", "line 17: 99999999999999999999 is too large"},
         {"house.obj", "# An", std::string("\xFF\xFE#\0", 4), "save it as UTF-8"},
         {"quad.ply", "vertex 4", "vertex 2000000000", "cannot hold 2000000000"},
-        {"quad.ply", "4 0 1 2 3", "4 0 1 2 4", "face 0: index 4 is out of range"},
+        {"quad.ply", "4 0 1 2 3", "4 0 1 2 4", "line 21: face 0: index 4 is out of range"},
         {"quad.ply", "1 1 0 255", "1 nan 0 255", "NaN"},
-        {"quad.ply", "element face", "element cloud", "no faces"},
+        {"quad.ply", "1 1 0 255", "1 1e39 0 255", "line 19: vertex 2: 1e+39 is too large"},
+        {"quad.stl", "solid", "?solid", R"(line 1: expected "solid", found "?solid")"},
+        {"quad.stl", "outer loop", "outer\xC2\xA0loop", R"(line 3: expected "outer", found "outer\xC2\xA0loop")"},
+        {"quad.stl", "vertex 1 0 0", "vertex 1 0 0;", R"(line 5: expected a number, found "0;")"},
         {"quad.stl", "vertex 1 0 0", "vertex 1 0 inf", "line 5: inf"},
         {"flag.md5mesh", "numverts 3", "numverts 2000000000", "line 14: it is truncated"},
         {"flag.md5mesh", "tri 0 0 1 2", "tri 0 0 1 3", "line 19: 3 is out of range"},
@@ -260,9 +279,11 @@ TEST(CornellBoxes, HaveTheirPublishedTrianglesAndALamp) {
     for (const auto& [name, expected] : {std::pair{"Original", 36}, {"Sphere", 2188}}) {
         const Model model = load_model(shared_path(fmt::format("data/mesh/cornell/CornellBox-{}.obj", name)));
         size_t triangles = 0, glowing = 0;
-        for (const auto& [mesh, material] : model.nodes.at(0).parts) {
-            triangles += mesh->triangle_count();
-            glowing += material->emission.r > 0 ? mesh->triangle_count() : 0;
+        for (const Node& node : model.nodes) {
+            for (const auto& [mesh, material] : node.parts) {
+                triangles += mesh->triangle_count();
+                glowing += material->emission.r > 0 ? mesh->triangle_count() : 0;
+            }
         }
         EXPECT_EQ(triangles, expected);
         EXPECT_EQ(glowing, 2);

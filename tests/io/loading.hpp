@@ -6,9 +6,9 @@
 
 #include "core/files.hpp"
 #include "io/image/codecs.hpp"
-#include "scene/clips.hpp"
-#include "scene/deform.hpp"
-#include "scene/mesh_editing.hpp"
+#include "scene/animation/clips.hpp"
+#include "scene/animation/deform.hpp"
+#include "scene/mesh/mesh_editing.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/gltf_file.hpp"
@@ -37,6 +37,16 @@ protected:
     }
     std::string error_loading(const std::string& name, std::string_view bytes) {
         return error_from([&] { load(name, bytes); });
+    }
+    Model converted(const Model& model, const std::string& name) {
+        save_model(folder / name, model);
+        return load_model(folder / name, warnings.handler());
+    }
+    /// What follows `heading` and "newmtl m" in a material library.
+    Material mtl_material(const std::string& properties, const std::string& heading = "") {
+        folder.write("m.mtl", heading + "\nnewmtl m\n" + properties);
+        const Model model = load("m.obj", "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1");
+        return *model.nodes.at(0).parts.at(0).material;
     }
     void write_texture(const std::string& name) { folder.write(name, encode_png(small_bitmap())); }
 

@@ -5,9 +5,9 @@
 #include "io/loading.hpp"
 #include "io/pack/container.hpp"
 #include "io/pack_sample.hpp"
-#include "scene/clusters/cluster_mesh.hpp"
-#include "scene/mip_levels.hpp"
+#include "scene/meshlets/meshlet_mesh.hpp"
 #include "scene/ready_made.hpp"
+#include "scene/textures/mip_levels.hpp"
 
 namespace dewdrop::test {
 namespace {
@@ -135,13 +135,13 @@ TEST_F(Pack, KeepsListsThatAreReadInPieces) {
 
 TEST_F(Pack, BringsWhatWouldOtherwiseBeBuilt) {
     const auto [mesh, material] = first_part(load("a.dew", packed(banner_model())));
-    const auto ready = ready_made<ClusterMesh>(mesh);
+    const auto ready = ready_made<MeshletMesh>(mesh);
     ASSERT_TRUE(ready);
-    EXPECT_EQ(clusters_of(mesh), ready);
-    const ClusterMesh built = build_clusters(*mesh, true);
+    EXPECT_EQ(meshlets_of(mesh), ready);
+    const MeshletMesh built = build_meshlets(*mesh, true);
     EXPECT_GT(built.levels.size(), 1);
     EXPECT_SAME(*ready, built, it.vertices, it.positions, it.triangles, it.corners, it.palettes);
-    EXPECT_EQ(bytes_of(ready->levels) + bytes_of(ready->clusters), bytes_of(built.levels) + bytes_of(built.clusters));
+    EXPECT_EQ(bytes_of(ready->levels) + bytes_of(ready->meshlets), bytes_of(built.levels) + bytes_of(built.meshlets));
 
     const auto& image = material->color_texture.image;
     const auto mipmaps = ready_made<MipLevelsByKind>(image);
@@ -153,8 +153,8 @@ TEST_F(Pack, BringsWhatWouldOtherwiseBeBuilt) {
     }
 
     const Mesh copy = *mesh;
-    EXPECT_FALSE(ready_made<ClusterMesh>(std::make_shared<const Mesh>(copy)));
-    EXPECT_FALSE(ready_made<ClusterMesh>(std::shared_ptr<const Mesh>(mesh, &copy)));
+    EXPECT_FALSE(ready_made<MeshletMesh>(std::make_shared<const Mesh>(copy)));
+    EXPECT_FALSE(ready_made<MeshletMesh>(std::shared_ptr<const Mesh>(mesh, &copy)));
 }
 
 TEST_F(Pack, IsRefusedIfAnyByteIsChangedOrMissing) {
@@ -176,8 +176,8 @@ TEST_F(Pack, IsRefusedIfAnyByteIsChangedOrMissing) {
 
 TEST_F(Pack, FromALaterReleaseIsReadOnlyIfNothingNeededIsNew) {
     std::string bytes = packed(tiny_model());
-    bytes[8] = 2;
-    EXPECT_THAT(error_loading("a.dew", bytes), AllOf(HasSubstr("version 2, newer"), HasSubstr("upgrade")));
+    bytes[8] = 3;
+    EXPECT_THAT(error_loading("a.dew", bytes), AllOf(HasSubstr("version 3, newer"), HasSubstr("upgrade")));
 
     std::vector<Section> sections = sections_of(banner_model());
     for (Section& section : sections) {
@@ -186,7 +186,7 @@ TEST_F(Pack, FromALaterReleaseIsReadOnlyIfNothingNeededIsNew) {
     sections.insert(sections.begin() + 1, {{{'n', 'o', 't', 'e'}, 1}, "hello"});
     const Model read = load("a.dew", sealed(sections));
     expect_banner(read);
-    EXPECT_FALSE(ready_made<ClusterMesh>(first_part(read).mesh));
+    EXPECT_FALSE(ready_made<MeshletMesh>(first_part(read).mesh));
     bytes = sealed(sections);
     bytes[bytes.find("hello")] = 'j';
     EXPECT_THAT(error_loading("a.dew", bytes), HasSubstr("checksum"));
@@ -211,11 +211,11 @@ TEST_F(Pack, WithRightChecksumsStillHasEveryIndexChecked) {
             }
             SCOPED_TRACE(whole[section].type.name() + " " + std::to_string(place));
             const auto [mesh, material] = first_part(model);
-            const ClusterMesh& read = *clusters_of(mesh);
-            const ClusterMesh expected = build_clusters(*first_part(tiny_model()).mesh, true);
+            const MeshletMesh& read = *meshlets_of(mesh);
+            const MeshletMesh expected = build_meshlets(*first_part(tiny_model()).mesh, true);
             EXPECT_SAME(read, expected, it.vertices, it.triangles, it.corners, it.palettes);
-            EXPECT_SAME(read.levels.at(0), expected.levels[0], it.first_cluster, it.cluster_count, it.least_error);
-            EXPECT_SAME(read.clusters.at(0), expected.clusters[0], it.first_vertex, it.vertex_count, it.first_triangle,
+            EXPECT_SAME(read.levels.at(0), expected.levels[0], it.first_meshlet, it.meshlet_count, it.least_error);
+            EXPECT_SAME(read.meshlets.at(0), expected.meshlets[0], it.first_vertex, it.vertex_count, it.first_triangle,
                         it.triangle_count, it.first_joint, it.joint_count);
             EXPECT_THAT(mesh->indices, ElementsAre(0, 1, 2));
             EXPECT_EQ(material->color_texture.image->width * material->color_texture.image->height, 2);

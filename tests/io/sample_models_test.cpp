@@ -2,8 +2,8 @@
 
 #include <dewdrop/model.hpp>
 
-#include "scene/clusters/cluster_mesh.hpp"
-#include "scene/mesh_editing.hpp"
+#include "scene/mesh/mesh_editing.hpp"
+#include "scene/meshlets/meshlet_mesh.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -76,7 +76,7 @@ TEST(SampleModels, ARigWithManySeamsCoarsensGradually) {
     for (const Node& node : load_model(shared_path("data/gltf/Mannequiny/mannequiny.glb")).nodes) {
         for (const Part& part : node.parts) {
             // Halving the triangles of a smooth surface about doubles its error.
-            const std::vector<ClusterLevel> levels = build_clusters(*part.mesh, true).levels;
+            const std::vector<MeshletLevel> levels = build_meshlets(*part.mesh, true).levels;
             for (size_t level = 2; level < levels.size(); ++level, ++steps)
                 EXPECT_LT(levels[level].least_error, 2.5 * levels[level - 1].least_error) << level;
         }

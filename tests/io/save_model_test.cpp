@@ -4,7 +4,7 @@
 
 #include "core/files.hpp"
 #include "io/loading.hpp"
-#include "scene/clips.hpp"
+#include "scene/animation/clips.hpp"
 
 namespace dewdrop::test {
 namespace {

@@ -20,6 +20,59 @@ protected:
     }
 };
 
+TEST_F(SceneFile, AnOverrideReachesUnderTrue) {
+    const Scene scene = scene_from("object = [{ name = 'a', shape = 'box', body = true }]", {"object.a.body.mass=3"});
+    EXPECT_EQ(scene.objects.at(0).body.value_or(RigidBody()).mass, 3);
+}
+
+TEST_F(SceneFile, ANumberThatIsTooLargeIsCalledSo) {
+    for (const std::string number : {"1e40", "-1e40", "1e999", "99999999999999999999"}) {
+        EXPECT_THAT(error_in("[camera]\n\norbit = " + number), AllOf(HasSubstr("s.toml:3"), HasSubstr("is too large")));
+        EXPECT_THAT(error_in("", {"camera.orbit=" + number}),
+                    AllOf(HasSubstr("--set camera.orbit"), HasSubstr("is too large")));
+    }
+}
+
+// Each of these would take gigabytes if it were made before it was counted.
+TEST_F(SceneFile, TotalsAreRefusedBeforeAnythingIsMade) {
+    const auto times = [](int count, const std::string& table) {
+        std::string text;
+        for (int i = 0; i < count; ++i) text += table + '\n';
+        return text;
+    };
+    const std::string grid = "\ngrid = { count = [1000, 10, 1000], spacing = 1 }";
+    folder.write("kit.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + times(7, "o part\nf 1 2 3"));
+    const std::pair<std::string, const char*> cases[] = {
+        {times(999, "[[object]]\nshape = 'box'" + grid),
+         "s.toml:19: object.6: it brings the scene to 70000000 copies of meshes"},
+        {"[[object]]\nmodel = 'kit.obj'" + grid, "70000000 copies of meshes"},
+        {times(999, "[[crowd]]\nshape = 'walker'\ncount = 16000000"), "80000000 copies of meshes"},
+        {times(999, "[[object]]\nshape = 'box'\nbody = true\nscatter = { count = 600000, area = 9 }"),
+         "1200000 bodies"},
+        {times(999, "[[light]]\ntype = 'point'" + grid), "10000000 lights"}};
+    for (const auto& [text, message] : cases) EXPECT_THAT(error_in(text), HasSubstr(message));
+}
+
+TEST_F(SceneFile, CrowdsOfOneModelShareWhatIsBaked) {
+    const std::vector<Crowd> crowds =
+        scene_from(R"(crowd = [{ shape = 'walker' }, { shape = 'walker', position = [9, 0, 0], seed = 2 },
+        { shape = 'walker', clips = ['Run'], material.roughness = 0.125 }, { shape = 'walker', scale = 2 }])")
+            .crowds;
+    EXPECT_EQ(crowds.at(0).model, crowds.at(1).model);
+    EXPECT_EQ(crowds[0].model->parts[0].mesh, crowds.at(2).model->parts[0].mesh);
+    EXPECT_TRUE(crowds[2].model->parts[0].material->roughness == 0.125f && crowds[2].model->clips.at(0).name == "Run");
+    EXPECT_TRUE(is_near(crowds.at(3).model->clips[0].bounds.max, 2.0 * crowds[0].model->clips[0].bounds.max));
+}
+
+TEST_F(SceneFile, TellsOfTheFilesThatAModelBrings) {
+    write_texture("a.png");
+    folder.write("a.mtl", "newmtl m\nmap_Kd a.png");
+    const auto model = folder.write("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+    std::vector<std::filesystem::path> told;
+    load_scene(model, {.on_file = [&](const std::filesystem::path& file) { told.push_back(file); }});
+    EXPECT_THAT(told, ElementsAre(model, folder / "a.mtl", folder / "a.png"));
+}
+
 constexpr std::string_view kYard = R"(version = 1
 
 [camera]
@@ -147,7 +200,7 @@ TEST_F(SceneFile, MistakesGetTheFileTheLineAndTheNearestName) {
         {"[camera]\nfov = nan", "s.toml:2: camera.fov: expected a number above 0"},
         {"[camera]\nposition = [1, 2]", "s.toml:2: camera.position: expected a list of 3 numbers"},
         {"[object]\nshape = 'box'", "s.toml:1: object: expected a list of tables, each written [[object]]"},
-        {"[[camera]]", "s.toml:1: camera: expected a table, written [camera]"},
+        {"[[render]]", "s.toml:1: render: expected a table, written [render]"},
         {"[[light]]\ndirection = [0, 0, 0]", "s.toml:2: light.0.direction: expected a direction"},
         {"[[object]]\nmodel = 'gone.glb'", "s.toml:2: object.0.model: "},
         {"[[object]]\nshape = 'box'\ngrid = { count = [1e4, 1e4, 1], spacing = 1 }", "over the limit"},
@@ -196,6 +249,19 @@ TEST_F(SceneFile, LightsAreCopiedToWhereObjectsAre) {
         EXPECT_LT(glm::distance(scene.lights[copy].position, place), 1e-9);
     }
     EXPECT_THAT(error_in("[[light]]\ngrid = { count = [2, 1, 1], spacing = 1 }"), HasSubstr("\"point\""));
+}
+
+TEST_F(SceneFile, EachTypeOfLightTakesItsOwnSize) {
+    const Scene scene = scene_from(
+        "light = [{ angle = 2 }, { type = 'rectangle', size = [2, 3], up = [2, 0, 0] },"
+        "{ type = 'disc' }, { type = 'spot', radius = 0.25 }]");
+    EXPECT_EQ(scene.lights.at(0).angle, 2);
+    EXPECT_EQ(scene.lights.at(1).size, glm::vec2(2, 3));
+    EXPECT_EQ(scene.lights.at(1).up, glm::vec3(1, 0, 0));
+    EXPECT_EQ(scene.lights.at(2).radius, 0.5);
+    EXPECT_EQ(scene.lights.at(3).radius, 0.25);
+    EXPECT_THAT(error_in("[[light]]\nradius = 1"), HasSubstr("radius"));
+    EXPECT_THAT(error_in("[[light]]\ntype = 'rectangle'\nsize = [1, 0]"), HasSubstr("size"));
 }
 
 TEST_F(SceneFile, BadOverridesAreNamed) {

@@ -81,6 +81,47 @@ TEST(Stage, PlacesAModelsNodesAndIsUnchangedByAMistake) {
     EXPECT_EQ(drawables->size(), 1);
 }
 
+TEST(Stage, ObjectsAddedInBulkAreMovedAndRemovedAsIfAddedOneByOne) {
+    const Part cube{std::make_shared<Mesh>(make_mesh({})), std::make_shared<Material>()};
+    const Model model{{Node{.transform = {{1, 0, 0}}, .parts = {cube}}, Node{.parts = {cube}}}};
+    std::vector<Transform> transforms(5000);
+    for (size_t index = 0; index < transforms.size(); ++index) transforms[index].position.y = double(index);
+    Stage bulk, single;
+    EXPECT_EQ(bulk.add_many(model, transforms), 1);
+    for (const Transform& transform : transforms) single.add(model, transform);
+    const auto places_in = [](const DrawableList& drawables) {
+        std::multiset<std::array<double, 3>> places;
+        for (const auto& drawable : drawables) {
+            for (size_t copy = 0; copy < drawable->transforms.size(); ++copy) {
+                const glm::dvec3& place = drawable->transforms[copy][3];
+                places.insert({double(drawable->object_id + (drawable->id_per_copy ? copy : 0)), place.x, place.y});
+            }
+        }
+        return places;
+    };
+    const auto first_list = bulk.drawables();
+    const auto first_places = places_in(*first_list);
+
+    for (uint32_t round = 0; round < 4; ++round) {
+        const auto some = std::span(transforms).subspan(round, 300);
+        bulk.move_many(3900, some);
+        for (uint32_t index = 0; index < some.size(); ++index) single.move(3900 + index, some[index]);
+        for (Stage* stage : {&bulk, &single}) {
+            stage->move_many(std::array{4999U, 7U}, std::span(transforms).subspan(round, 2));
+            if (round % 2 == 1) stage->remove(100 * round);
+        }
+        EXPECT_TRUE(places_in(*bulk.drawables()) == places_in(*single.drawables()));
+    }
+    EXPECT_TRUE(places_in(*first_list) == first_places);
+
+    const auto before = bulk.drawables();
+    EXPECT_THAT(error_from([&] { bulk.move_many(1, transforms); }), HasSubstr("no object 100"));
+    transforms[2].scale.z = INFINITY;
+    EXPECT_THAT(error_from([&] { bulk.move_many(1, std::span(transforms).first(9)); }), HasSubstr("object 3 is NaN"));
+    EXPECT_THAT(error_from([&] { bulk.move_many(std::array{1U}, transforms); }), HasSubstr("one for each"));
+    EXPECT_EQ(bulk.drawables(), before);
+}
+
 TEST(Rays, ThroughTheCameraMeetWhatIsDrawnAtEachPixel) {
     Scene scene{.camera = {.position = {{1, 4, 6}}, .target = {{0, 0.5, 0}}},
                 .objects = {{.shape = Primitive{}, .transform = {{2, 1, 0}}}},

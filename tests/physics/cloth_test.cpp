@@ -185,6 +185,67 @@ TEST(Cloth, SelfCollisionKeepsLayersApart) {
     EXPECT_GT(upper_layer_height(true), 0.025f);
 }
 
+TEST(Cloth, HangsOverWiresAndPolesFarThinnerThanItsSpacing) {
+    const glm::quat lying = angleAxis(glm::half_pi<float>(), normalize(vec3(1, 0, 0.1f)));
+    // A wire of three long faces, as a model would have it.
+    const std::vector<vec3> corners{{0.002f, -2, 0}, {-0.001f, -2, 0.002f}, {-0.001f, -2, -0.002f},
+                                    {0.002f, 2, 0},  {-0.001f, 2, 0.002f},  {-0.001f, 2, -0.002f}};
+    const Shape wire =
+        Shape::mesh(corners, std::vector<uint32_t>{0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4, 2, 0, 3, 2, 3, 5});
+    int index = 0;
+    for (const Shape& shape :
+         {Shape::capsule(0.002f, 4), Shape::box({0.004f, 4, 0.004f}), Shape::cylinder(0.002f, 4), wire}) {
+        for (const bool is_upright : {false, true}) {
+            World world;
+            world.add({.shape = shape,
+                       .motion = Motion::fixed,
+                       .placement = is_upright ? Placement{{0.02, -2, 0.01}} : Placement{{0.01, 0, 0}, lying},
+                       .friction = 2});
+            ClothSettings settings = sheet_at({0, 0.5, 0}, 2, 12);
+            settings.fabric = {.thickness = 0.01f, .drag = 0};
+            const ClothId cloth = world.add(settings);
+            world.advance(3);
+            const std::vector<vec3> vertices = vertices_of(world, cloth);
+            EXPECT_GT(vertices[66].y, -0.2f) << index << is_upright;
+            EXPECT_LT(std::ranges::min(vertices, {}, [](const vec3& vertex) { return vertex.y; }).y, -0.4f)
+                << index << is_upright;
+        }
+        ++index;
+    }
+}
+
+TEST(Cloth, CoarseHammockHoldsAMarble) {
+    World world;
+    ClothSettings settings = sheet_at({0, 0, 0}, 2, 8);
+    settings.pins = {{0}, {7}, {56}, {63}};
+    world.add(settings);
+    const BodyId marble = world.add({.shape = Shape::sphere(0.02f), .placement = {{0.05, 0.5, 0.02}}});
+    run_for(world, 4, [&] { ASSERT_GT(position_of(world, marble).y, -0.3); });
+}
+
+TEST(Cloth, OneLiesOnAnotherOfAnySpacingUnlessTheirLayersDiffer) {
+    for (const auto& [lower_side, upper_side] : {std::pair(20u, 20u), std::pair(6u, 24u), std::pair(30u, 5u)}) {
+        for (const uint32_t layers : {1, 2}) {
+            World world;
+            ClothSettings lower = sheet_at({100, 0, 0}, 2, lower_side);
+            lower.pins = {{0}, {lower_side - 1}, {lower_side * (lower_side - 1)}, {lower_side * lower_side - 1}};
+            lower.collides_with = 1;
+            ClothSettings upper = sheet_at({100.1, 1, 0}, 1, upper_side);
+            upper.placement.rotation = angleAxis(0.4f, normalize(vec3(1, 2, 0)));
+            upper.fabric.drag = 0;
+            upper.layers = layers;
+            const ClothId below = world.add(lower), above = world.add(upper);
+            world.advance(2);
+            World shapes;
+            shapes.add({.shape = Shape::mesh(vertices_of(world, below), lower.mesh.indices), .motion = Motion::fixed});
+            for (const vec3& vertex : vertices_of(world, above)) {
+                const std::optional<RayHit> hit = shapes.cast({vertex});
+                ASSERT_EQ(hit && hit->distance > 0.01f && hit->distance < 0.15f, layers == 1) << lower_side;
+            }
+        }
+    }
+}
+
 TEST(Cloth, SeamsOfAMeshStayClosed) {
     const ClothMesh grid = ClothMesh::grid({1, 1}, {6, 6});
     ClothSettings settings;

@@ -61,6 +61,19 @@ TEST(Resting, DroppedPyramidKeepsItsHeight) {
     for (const BodyId id : ids) ASSERT_LT(speed_of(world, id), 1e-3);
 }
 
+TEST(Resting, ABlowPassesAlongARowOfALargeWall) {
+    World world(kAwake);
+    world.add(ground(0));
+    std::vector<BodyId> ids;
+    ids.reserve(900);
+    for (int index = 0; index < 900; ++index)
+        ids.push_back(world.add(cube_at(dvec3(glm::ivec3(index % 3, 0, index / 3)) + dvec3(0, 0.5, -150))));
+    world.advance(0.1);
+    world.set_velocity(ids[300], {9, 0, 0});
+    run_for(world, 0.1, [&] { ASSERT_GT(position_of(world, ids[301]).x - position_of(world, ids[300]).x, 0.98); });
+    EXPECT_GT(world.state(ids[302]).velocity.x, 1);
+}
+
 TEST(Resting, HeavyCubeDroppedOnALightOne) {
     World world(kAwake);
     const BodyId light = add_all(world, tower(1)).back();

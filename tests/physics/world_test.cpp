@@ -7,7 +7,7 @@ namespace dewdrop::physics {
 
 namespace {
 
-/// A large island, many small ones, a mesh, joints, bounces and two cloths.
+/// A large island, many small ones, a mesh, joints, bounces, cards, a character and two cloths.
 void fill_busy_world(World& world) {
     add_all(world, pyramid(9));
     for (BodySettings body : mixed_on_mesh(200)) {
@@ -16,6 +16,19 @@ void fill_busy_world(World& world) {
         const BodyId id = world.add(body);
         if (id.index % 16 == 0) world.add({.body = id, .anchor = body.placement.position + dvec3(1, 0, 0)});
     }
+    BodyId last;
+    for (int index = 0; index < 6; ++index) {
+        world.add({.shape = Shape::box({0.1f, 5e-4f, 0.1f}), .placement = {{-30, 0.01 + 1e-3 * index, 0}}});
+        const BodyId link = world.add({.shape = Shape::cylinder(0.1f, 0.3f), .placement = {{-40 + index, 2, 0}}});
+        world.add({.type = JointType::hinge,
+                   .body = link,
+                   .other = last,
+                   .anchor = {-40.5 + index, 2, 0},
+                   .motor = JointMotor{1},
+                   .break_torque = 1.2e3f});
+        last = link;
+    }
+    world.walk(world.add_character({.position = {-32, 0, 0}}), {2, 0, 0});
     for (const double x : {0.0, 60.0}) {
         ClothSettings cloth = hanging_cloth(13);
         cloth.placement.position = {x, 4, 1};
@@ -58,6 +71,21 @@ TEST(World, LargeIslandHasTheSameBitsHoweverItIsShared) {
         const uint64_t expected = hash_after(0.1, fill, 1);
         for (const uint32_t threads : {2, 6}) EXPECT_EQ(hash_after(0.1, fill, threads), expected) << threads;
     }
+}
+
+TEST(World, LargeClothsHaveTheSameBitsHoweverTheyAreShared) {
+    const auto fill = [](World& world) {
+        world.add(ground());
+        world.add({.shape = Shape::capsule(0.003f, 1), .motion = Motion::fixed, .placement = {{0.1, -0.4, 0}}});
+        world.add(ball_at({0, 0.3, -0.2}, 0.1f));
+        for (const double height : {0.12, 0.15}) {
+            ClothSettings cloth = hanging_cloth(56);
+            cloth.placement.position.y = height;
+            world.add(cloth);
+        }
+    };
+    const uint64_t expected = hash_after(0.3, fill, 1);
+    for (const uint32_t threads : {2, 3}) EXPECT_EQ(hash_after(0.3, fill, threads), expected) << threads;
 }
 
 TEST(World, RestoredWorldRepeatsItsFuture) {

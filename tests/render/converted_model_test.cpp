@@ -35,7 +35,7 @@ private:
 TEST_F(ConvertedModel, LooksTheSameWithEveryFeature) {
     Model model = load_model(source_path("tests/io/data/v1/banner.dew"));
     model.nodes.pop_back();  // It has what glTF cannot hold.
-    // Copies leave the pack's clusters and mipmaps behind.
+    // Copies leave the pack's meshlets and mipmaps behind.
     Part& banner = model.nodes[2].parts[0];
     Material material = *banner.material;
     material.color_texture.image = material.normal_texture.image =

@@ -7,7 +7,7 @@
 #include <dewdrop/tracer.hpp>
 
 #include "render/surfaces/logluv.h"
-#include "scene/equirect.hpp"
+#include "scene/lighting/equirect.hpp"
 #include "set.hpp"
 #include "support/files.hpp"
 #include "support/vectors.hpp"
@@ -133,8 +133,12 @@ TEST_F(Lighting, ASunBrighterThanHalfFloatsStaysFiniteAndBrightest) {
     add(ball(0.5), {.color = glm::vec4(1), .metallic = 1, .roughness = 0}, {{0, -1.6, -2}});
     add(ball(0.5), {.roughness = 0.8f}, {{1.2, -1.6, -2}});
     look({0, 0, 0}, {0, -0.3, -1}, 80);
-    options = {
-        .width = 200, .height = 200, .bloom = 0.05f, .read_radiance = true, .passes = {Pass::diffuse, Pass::specular}};
+    options = {.width = 200,
+               .height = 200,
+               .bloom = 0.05f,
+               .read_radiance = true,
+               .passes = {Pass::diffuse, Pass::specular},
+               .global_illumination = false};
     const Frame result = frame();
     EXPECT_LT(range_of(result.radiance).second, 300'000);
     EXPECT_GT(seen_at(result.radiance, sun).r, 65'504);
@@ -203,6 +207,8 @@ TEST_F(Lighting, SubsurfaceLightWrapsAroundAndShowsThroughThinThings) {
 
 TEST_F(Lighting, AGlowingBallAloneLightsAFloorAsItsSolidAngleSays) {
     constexpr double kRadius = 0.2, kRadiance = 50;
+    options.global_illumination = true;
+    options.samples = 32;
     look({0, 3, 6}, {0, 0, 0});
     for (const double mirror : {1, -1}) {
         const glm::dvec3 center(mirror, 2, 0);
@@ -221,6 +227,9 @@ TEST_F(Lighting, AGlowingBallAloneLightsAFloorAsItsSolidAngleSays) {
 }
 
 TEST_F(Lighting, AGlowingPanelAloneLightsAndShadesAsInTheTracer) {
+    options.global_illumination = true;
+    options.samples = 8;
+    options.bounces = 1;
     look({0, 1, 5}, {0, 0, 0}, 20);
     add(floor_of(20), matte());
     add(box({0.5, 0.5, 0.5}), matte(), {{0, 0.25, 0}});
@@ -232,8 +241,8 @@ TEST_F(Lighting, AGlowingPanelAloneLightsAndShadesAsInTheTracer) {
     EXPECT_LT(difference.error, 0.04);
 }
 
-TEST_F(Lighting, ASceneLitOnlyByVeryManyEmissiveSurfacesSaysSo) {
-    for (int index = 0; index < 65; ++index) add(card(1, 1), {.emission = glm::vec3(5)}, {{index, 0, -2}});
+TEST_F(Lighting, ASceneLitOnlyByEmissiveSurfacesSaysSoWithoutGlobalIllumination) {
+    add(card(1, 1), {.emission = glm::vec3(5)}, {{0, 0, -2}});
     EXPECT_NEAR(seen_at(radiance(), {0, 0, -2}).g, 5, 0.02);
     frame();
     ASSERT_EQ(warnings.size(), 1);
@@ -244,7 +253,7 @@ TEST_F(Lighting, DirectLightMatchesTheReferenceImages) {
     SKIP_WITHOUT_SHARED_DATA();
     for (const std::string name : {"point_room", "sun_yard", "spot_steps"}) {
         snapshot = Simulation(load_scene(shared_path("reference/" + name + ".gltf"))).snapshot(0, 1);
-        options = {.width = 128, .height = 128, .read_radiance = true};
+        options = {.width = 128, .height = 128, .read_radiance = true, .global_illumination = false};
         const ImageDifference difference =
             compare_images(radiance(), load_image(shared_path("reference/" + name + ".direct.exr")));
         EXPECT_LT(difference.bias, 0.02) << name;

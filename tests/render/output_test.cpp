@@ -78,7 +78,7 @@ TEST_F(Output, DebugViewsPaintEdgesLevelsAndCascades) {
 TEST_F(Output, MemoryStaysFlatAsObjectsComeAndGo) {
     snapshot.lights = {{}};
     look({0, 2, 4}, {0, 0, 0});
-    options = {.width = 16, .height = 16, .samples = 1, .shadow_size = 128};
+    options = {.width = 16, .height = 16, .samples = 1, .shadow_size = 128, .global_illumination = false};
     Mesh heavy = card(1, 1);  // Its 1.2 MB would soon outgrow a block of device memory, if any were kept.
     heavy.uvs[0].resize(150'000, glm::vec2(0));
     heavy.positions.resize(heavy.uvs[0].size(), glm::vec3(0));

@@ -3,7 +3,7 @@
 #include <dewdrop/simulation.hpp>
 #include <dewdrop/tracer.hpp>
 
-#include "render/sort/sorter.hpp"
+#include "gpu/sort/sorter.hpp"
 #include "set.hpp"
 #include "support/device.hpp"
 #include "support/errors.hpp"
@@ -46,7 +46,7 @@ protected:
 
 TEST(Sorter, SortsStablyAsTheStandardLibraryDoes) {
     gpu::Device device({.validate = use_validation()});
-    render::Sorter sorter(device);
+    gpu::Sorter sorter(device);
     sorter.reserve(9000);
     std::mt19937 random(1);
     for (const uint32_t count : {1, 1023, 8191}) {
@@ -228,7 +228,7 @@ TEST_F(Particles, StreaksTrailBehindTheirMotion) {
     EXPECT_LT(miss_from({1, 1, 0}), 0.01);
 }
 
-TEST_F(Particles, SmokeIsLitAndShadowedAndTheTracerSaysItIsLeftOut) {
+TEST_F(Particles, SmokeIsLitAndShadowed) {
     Emitter puff = one(glm::vec3(0.5f), 1, ParticleBlend::alpha);
     puff.lit = true;
     emit(puff, {-1, 0, 0});
@@ -241,9 +241,35 @@ TEST_F(Particles, SmokeIsLitAndShadowedAndTheTracerSaysItIsLeftOut) {
     EXPECT_TRUE(is_near(seen_at(image, {-1, 0, 0}), {0.5, 0.5, 0}, 0.01));
     EXPECT_TRUE(is_near(seen_at(image, {1, 0, 0}), {0, 0.5, 0}, 0.01));
 
-    Tracer({.device = "cpu", .on_warning = [&](const std::string& text) { warnings.push_back(text); }})
-        .render(snapshot, {.width = 4, .height = 4, .samples = 1});
-    EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("leave particles out")));
+    // Rays also find that the floor and the plate hide some of the sky, so only the sun is compared.
+    const Image traced =
+        Tracer({.device = "cpu"})
+            .render(snapshot, {.width = options.width, .height = options.height, .samples = 16, .bounces = 1})
+            .radiance;
+    EXPECT_NEAR(seen_at(traced, {-1, 0, 0}).r, 0.5, 0.04);
+    EXPECT_EQ(seen_at(traced, {1, 0, 0}).r, 0);
+}
+
+TEST_F(Particles, AreTracedWhereAndAsBrightAsTheyAreDrawn) {
+    view_from_the_side({0, 0.8, 0}, 3);
+    emit(make_emitter("fire"), {-1, 0, 0});
+    Emitter dust = one({0, 0, 1}, 0.2f, ParticleBlend::alpha, 0.7f);
+    dust.burst = 20;
+    dust.velocity = {0.4f, 1, 0};
+    dust.spread = 40;
+    dust.gravity = {0, -0.5f, 0};
+    emit(dust, {0.5, 0, 0});
+    snapshot.time = 1;
+    const Image drawn = radiance();
+    const Frame traced =
+        Tracer({.device = "cpu"})
+            .render(snapshot,
+                    {.width = options.width, .height = options.height, .samples = 32, .passes = {Pass::depth}});
+    for (const uint32_t channel : {0, 2}) {
+        EXPECT_NEAR(sum_of(traced.radiance, channel) / sum_of(drawn, channel), 1, 0.06) << channel;
+        EXPECT_LT(glm::distance(centroid(traced.radiance, channel), centroid(drawn, channel)), 1) << channel;
+    }
+    EXPECT_EQ(sum_of(traced.passes.at(Pass::depth)), 0);
 }
 
 }  // namespace

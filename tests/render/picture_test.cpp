@@ -1,8 +1,8 @@
 #include <set>
 
+#include "image/develop.hpp"
 #include "render/eyes.hpp"
 #include "set.hpp"
-#include "shading/develop.hpp"
 
 namespace dewdrop::test {
 namespace {
@@ -76,6 +76,31 @@ TEST_F(Pictures, TemporalHistoryLeavesNoTrail) {
     EXPECT_NEAR(red_at(1.35), 212, 2);
 }
 
+TEST_F(Pictures, TemporalHistoryLeavesNoFringeOnAPatternedBackground) {
+    Drawable moving{std::make_shared<const Mesh>(card(1, 2)),
+                    std::make_shared<const Material>(unlit({0.6f, 0.6f, 0.6f}))};
+    look({0, 0, 4}, {0, 0, 0});
+    const auto draw_step = [&](int step) {
+        moving.transforms = {Transform{{0.13 * step - 1, 0, 0}}.matrix()};
+        clear();
+        add(moving);
+        // Stripes of two pixels leave room for any grey in every neighbourhood.
+        for (int stripe = -8; stripe < 8; ++stripe)
+            add(card(9, 0.11), unlit(glm::vec3(0.7f)), {{0, 0.22 * stripe, -0.1}});
+        return frame().picture;
+    };
+    options.temporal = true;
+    for (int step = 0; step < 10; ++step) draw_step(step);
+    const Bitmap picture = draw_step(10);
+    const auto column = [&](double x) {
+        double sum = 0;
+        for (uint32_t y = 20; y < 44; ++y)
+            sum += std::pow(picture.rgba[4 * (y * picture.width + int(project({x, 0, 0}).x))] / 255.0, 2.2) / 24;
+        return sum;
+    };
+    for (const double behind : {-0.3, -0.36, -0.45}) EXPECT_NEAR(column(behind), column(-2), 0.04) << behind;
+}
+
 TEST_F(Pictures, AreDevelopedAsOnTheHost) {
     Mesh ramp = card(9, 9);
     ramp.colors = {{0, 0, 0, 1}, {6, 0.5f, 0, 1}, {3, 3, 3, 1}, {0, 0.2f, 1, 1}};
@@ -85,7 +110,7 @@ TEST_F(Pictures, AreDevelopedAsOnTheHost) {
     for (const DisplayOptions display : {DisplayOptions{-1.5f}, DisplayOptions{1, true}}) {
         options.display = display;
         const Frame result = frame();
-        const Bitmap expected = shading::develop(result.radiance, display);
+        const Bitmap expected = image::develop(result.radiance, display);
         for (size_t index = 0; index < expected.rgba.size(); ++index)
             ASSERT_NEAR(result.picture.rgba[index], expected.rgba[index], 1);
     }

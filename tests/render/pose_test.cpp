@@ -2,8 +2,8 @@
 
 #include <dewdrop/walker.hpp>
 
-#include "scene/crowd/playback.hpp"
-#include "scene/deform.hpp"
+#include "scene/animation/deform.hpp"
+#include "scene/crowd/expansion.hpp"
 #include "set.hpp"
 #include "support/errors.hpp"
 #include "support/vectors.hpp"
@@ -185,7 +185,12 @@ TEST_F(Poses, FarCharactersAreCheapAndKeepTheirOutline) {
     clear();
     snapshot.environment.transparent = true;
     look(crowd->origin + glm::dvec3(0, 25, 45), crowd->origin);
-    options = {.width = 256, .height = 160, .samples = 2, .shadows = false, .read_radiance = true};
+    options = {.width = 256,
+               .height = 160,
+               .samples = 2,
+               .shadows = false,
+               .read_radiance = true,
+               .global_illumination = false};
     const Frame reduced = frame();
     options.culling = false;
     EXPECT_EQ(frame().radiance.values, reduced.radiance.values);

@@ -47,7 +47,12 @@ protected:
 
     // NOLINTBEGIN(readability-identifier-naming): a fixture's members read as a test's own variables.
     Snapshot snapshot;
-    RenderOptions options{.width = 96, .height = 64, .samples = 1, .shadow_size = 512, .read_radiance = true};
+    RenderOptions options{.width = 96,
+                          .height = 64,
+                          .samples = 1,
+                          .shadow_size = 512,
+                          .read_radiance = true,
+                          .global_illumination = false};
     std::vector<std::string> warnings;
     Renderer renderer;
     // NOLINTEND(readability-identifier-naming)

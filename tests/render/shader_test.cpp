@@ -5,6 +5,7 @@
 #include <dewdrop/walker.hpp>
 
 #include "set.hpp"
+#include "support/device.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -165,6 +166,47 @@ TEST_F(ShaderMaterials, WhatIsMissingIsNamed) {
         Tracer({"cpu", false, traced.handler()}).render(snapshot, {.width = 96, .height = 64, .samples = 1});
     EXPECT_EQ(seen_at(base.radiance, {0, 0, 0}), glm::vec3(0, 1, 0));
     EXPECT_THAT(traced.text, AllOf(HasSubstr("probe.glsl"), HasSubstr("base material")));
+}
+
+TEST_F(ShaderMaterials, RaysSeeTheirColoursHolesAndDisplacement) {
+    const auto shader = compile_shader(R"(
+in vec3 POSITION;
+uniform float time;
+uniform int instance_id;
+const float max_displacement = 9;
+void vertex(inout Vertex v) {
+    v.position.y += time * (1 + instance_id);
+    v.extra.x = 0.25 * (1 + instance_id);
+}
+void surface(inout Surface s) {
+    if (length(POSITION.xz) < 0.4) discard;
+    s.color = vec3(s.extra.x, s.position.y / 4, 0);
+})");
+    const Transform left{{998, 0, 0}}, right{{1002, 0, 0}};
+    add(floor_of(40), matte(glm::vec3(1)), {{1000, 0, 0}});
+    add({std::make_shared<const Mesh>(floor_of(2)),
+         std::make_shared<const Material>(with(matte(), shader)),
+         nullptr,
+         {left.matrix(), right.matrix()}});
+    snapshot.time = 1.5;
+    snapshot.lights = {{.intensity = glm::pi<float>() / 0.6f, .direction = {0, -0.6f, 0.8f}}};
+    look({1000, 20, 2}, {1000, 0, 2});
+    snapshot.camera.ortho_height = 8;
+    const Image traced = Tracer({.validate = use_validation()})
+                             .render(snapshot, {.width = 96, .height = 96, .samples = 1, .bounces = 1})
+                             .radiance;
+    // The picture has 12 pixels to a metre, and a shadow falls 4 / 3 of its caster's height along Z.
+    const auto expect_at = [&](double x, double z, const glm::vec3& expected) {
+        const glm::vec3 seen = color_at(traced, uint32_t(48 + 12 * x), uint32_t(24 + 12 * z));
+        EXPECT_LT(glm::distance(seen, expected), 1e-3) << x << ' ' << z;
+    };
+    expect_at(-2.7, 0, {0.25, 0.375, 0});
+    expect_at(2.7, 0, {0.5, 0.75, 0});
+    expect_at(2, 0, glm::vec3(1));
+    expect_at(-2.7, 2, glm::vec3(0));
+    expect_at(-2, 2, glm::vec3(1));
+    expect_at(2.7, 4, glm::vec3(0));
+    expect_at(2.7, 2, glm::vec3(1));
 }
 
 TEST_F(ShaderMaterials, DisplacedSurfacesAndTheirShadowsAreWhereTheyMoveTo) {

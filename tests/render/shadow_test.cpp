@@ -217,7 +217,7 @@ TEST_F(Shadows, TooManyCastersGetOneWarning) {
     add(floor_of(4), matte());
     snapshot.lights.assign(300, {.type = LightType::spot, .position = {0, 1, 0}});
     look({0, 2, 0}, {0, 0, 0});
-    options = {.width = 8, .height = 8, .samples = 1, .shadow_size = 128};
+    options = {.width = 8, .height = 8, .samples = 1, .shadow_size = 128, .global_illumination = false};
     EXPECT_EQ(maps_drawn(), 256);
     frame();
     ASSERT_EQ(warnings.size(), 1);

@@ -23,7 +23,7 @@ protected:
 TEST_F(Eyes, DisparityMatchesTheGeometryAndIsNeverVertical) {
     look({1, 2, 3}, {4, 1, -3});
     snapshot.camera.convergence = 2;
-    options = {.width = 256, .height = 192, .samples = 16, .read_radiance = true};
+    options = {.width = 256, .height = 192, .samples = 16, .read_radiance = true, .global_illumination = false};
     const double focal_length = 96 / std::tan(glm::radians(22.5));
     for (const double distance : {0.5, 2.0, 30.0}) {
         const Camera& camera = snapshot.camera;

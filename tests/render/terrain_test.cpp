@@ -2,7 +2,7 @@
 #include <dewdrop/tracer.hpp>
 #include <dewdrop/walker.hpp>
 
-#include "scene/crowd/playback.hpp"
+#include "scene/crowd/expansion.hpp"
 #include "set.hpp"
 #include "support/vectors.hpp"
 
@@ -93,7 +93,12 @@ TEST_F(Ground, ACliffAcrossDetailLevelsNeverCracks) {
         return (x + 0.37 * z > 13 ? 1000 : 0) + 20 * std::sin(x / 31) * std::sin(z / 23);
     }));
     snapshot.environment.backdrop = glm::vec3(1, 0, 1);
-    options = {.width = 240, .height = 160, .samples = 1, .detail_error = 3, .read_radiance = true};
+    options = {.width = 240,
+               .height = 160,
+               .samples = 1,
+               .detail_error = 3,
+               .read_radiance = true,
+               .global_illumination = false};
     for (int step = 0; step < 12; ++step) {
         look({-700 + 37.3 * step, 1500, -2500 + 91.7 * step}, {300, 0, -900 + 91.7 * step}, 30);
         EXPECT_EQ(range_of(radiance()).second, 0) << step;

@@ -27,8 +27,12 @@ using WholeScene = Set;
 TEST_F(WholeScene, EachEyeSeesEveryKindOfGeometryAndItsShadowAsTheTracerDoes) {
     const ScratchFolder folder;
     snapshot = Simulation(load_scene(folder.write("all.toml", kEveryKind))).snapshot(0.5, 2);
-    options = {
-        .width = 240, .height = 120, .samples = 1, .detail_error = 0, .passes = {Pass::depth, Pass::id, Pass::shadow}};
+    options = {.width = 240,
+               .height = 120,
+               .samples = 1,
+               .detail_error = 0,
+               .passes = {Pass::depth, Pass::id, Pass::shadow},
+               .global_illumination = false};
     Tracer tracer({"cpu"});
     for (const Stereo eye : {Stereo::left_eye, Stereo::right_eye}) {
         options.stereo = eye;

@@ -1,4 +1,4 @@
-#include "scene/clips.hpp"
+#include "scene/animation/clips.hpp"
 
 #include "support/errors.hpp"
 #include "support/vectors.hpp"

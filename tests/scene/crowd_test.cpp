@@ -4,9 +4,9 @@
 #include <dewdrop/primitive.hpp>
 #include <dewdrop/walker.hpp>
 
-#include "scene/crowd/playback.hpp"
-#include "scene/deform.hpp"
-#include "scene/validate.hpp"
+#include "scene/animation/deform.hpp"
+#include "scene/crowd/expansion.hpp"
+#include "scene/validation/validate.hpp"
 #include "support/errors.hpp"
 #include "support/vectors.hpp"
 
@@ -144,14 +144,15 @@ TEST(Crowds, ExpandToExactPosesOrToAsManyAsFit) {
     for (const Character& character : crowd.characters) {
         for (const glm::dvec3& vertex : world_vertices(crowd, character, 2)) expected.include(vertex);
     }
-    const DrawableList exact = drawables_of(crowd, 2);
+    const DrawableList exact = CrowdExpansion(crowd).drawables_at(crowd, 2);
     EXPECT_TRUE(is_near(bounds_of(exact).min, expected.min));
     EXPECT_TRUE(is_near(bounds_of(exact).max, expected.max));
     EXPECT_EQ(exact[0]->material->color, glm::vec4(0.5, 1, 1, 1));
 
     std::set<const Pose*> poses;
     size_t copies = 0;
-    const DrawableList shared = drawables_of(crowd, 2, 4 * crowd.model->parts[0].mesh->triangle_count());
+    const DrawableList shared =
+        CrowdExpansion(crowd, 4 * crowd.model->parts[0].mesh->triangle_count()).drawables_at(crowd, 2);
     for (const auto& drawable : shared) {
         poses.insert(drawable->pose.get());
         copies += drawable->transforms.size();

@@ -1,9 +1,9 @@
-#include "scene/deform.hpp"
+#include "scene/animation/deform.hpp"
 
 #include <dewdrop/primitive.hpp>
 #include <dewdrop/transform.hpp>
 
-#include "scene/mesh_editing.hpp"
+#include "scene/mesh/mesh_editing.hpp"
 #include "support/errors.hpp"
 #include "support/vectors.hpp"
 
@@ -72,6 +72,7 @@ TEST(Primitives, FaceOutwardAndEncloseTheirVolumes) {
     EXPECT_NEAR(enclosed_volume(make_mesh({.type = PrimitiveType::sphere, .radius = 1})), 4 * pi / 3, 0.01);
     EXPECT_NEAR(enclosed_volume(make_mesh({.type = PrimitiveType::capsule, .radius = 1, .height = 5})), 13 * pi / 3,
                 0.02);
+    EXPECT_NEAR(enclosed_volume(make_mesh({.type = PrimitiveType::cylinder, .radius = 2, .height = 1})), 4 * pi, 0.01);
 }
 
 TEST(Primitives, HaveTheTangentsThatTheirUvsImply) {

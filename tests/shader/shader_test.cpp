@@ -2,6 +2,8 @@
 #include <fstream>
 #include <random>
 
+#include <fmt/core.h>
+
 #include <dewdrop/primitive.hpp>
 #include <dewdrop/shader.hpp>
 #include <dewdrop/walker.hpp>
@@ -158,6 +160,23 @@ TEST(Shaders, TheStarterDeclaresWhatAllMeshesHaveAndItsCommentsCompile) {
     model.nodes[0].parts.push_back({std::make_shared<const Mesh>(make_mesh({})), std::make_shared<const Material>()});
     EXPECT_THAT(starter_shader(model), AllOf(HasSubstr("in vec3 NORMAL;"), testing::Not(HasSubstr("JOINTS"))));
     EXPECT_THAT(error_from([] { starter_shader({}); }), HasSubstr("no triangles"));
+}
+
+TEST(ShaderCompiler, ItsCrashOrExhaustionIsAnErrorThatNamesTheFile) {
+    std::string deep = "#if ", wide = "#define M0 1 +\n";
+    deep.append(60'000, '(').append("1").append(60'000, ')').append("\n#endif\n");
+    for (int level = 1; level <= 19; ++level) wide += fmt::format("#define M{0} M{1} M{1}\n", level, level - 1);
+    const std::string huge = "const float a[400000000] = float[400000000](1); struct S { float a[400000000]; };\n";
+    const std::string calls = std::string("#define F(x) x\nfloat f = ") + [] {
+        std::string nested;
+        for (int i = 0; i < 40'000; ++i) nested += "F(";
+        return nested.append("1").append(40'000, ')');
+    }() + ";\n";
+    for (const std::string& start : {deep, wide + "float f = M19 1;\n", huge, calls}) {
+        EXPECT_THAT(error_from([&] { compile_shader(start + "void surface(inout Surface s) {}", "bad.glsl"); }),
+                    StartsWith("bad.glsl"))
+            << start.substr(0, 20);
+    }
 }
 
 TEST(ShaderCache, IsReadBackAndMendedWhenDamaged) {

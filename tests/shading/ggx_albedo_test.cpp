@@ -1,7 +1,9 @@
 #include "shading/ggx_albedo.hpp"
 
+#include <cmath>
 #include <numbers>
 
+#include <glm/glm.hpp>
 #include <gtest/gtest.h>
 
 namespace dewdrop::shading {

@@ -258,7 +258,7 @@ TEST_F(ScenePhysics, MistakesAreRefusedByName) {
     }
 }
 
-TEST(PhysicsExamples, DoWhatTheySay) {
+TEST_F(ScenePhysics, ExamplesDoWhatTheySay) {
     const auto end_of = [](const char* name, double time) {
         return Simulation(load_scene(source_path("examples") / name)).snapshot(time);
     };
@@ -268,6 +268,10 @@ TEST(PhysicsExamples, DoWhatTheySay) {
         for (const glm::dmat4x3& domino : drawable->transforms) EXPECT_LT(domino[3].y, 0.1) << drawable->name;
     }
     EXPECT_LT(bounds_of({end_of("pyramid.toml", 3).drawables->back()}).max.y, 3.5);
+    const Snapshot machines = end_of("machines.toml", 3);
+    EXPECT_NEAR(bounds_named(machines, "crate").min.y, 1.08, 1e-3);
+    EXPECT_LT(bounds_named(machines, "post").max.y, 0.2);
+    EXPECT_GT(bounds_named(machines, "cart").min.x, 2);
     EXPECT_GT(bounds_of({end_of("flag.toml", 2).drawables->back()}).max.x, 1.4);
     EXPECT_NEAR(bounds_of({end_of("drape.toml", 1).drawables->back()}).max.y, 1.01, 0.01);
     EXPECT_LT(bounds_of({end_of("cape.toml", 2).drawables->back()}).max.z, 0.1);

@@ -2,7 +2,7 @@
 
 #include <dewdrop/simulation.hpp>
 
-#include "scene/deform.hpp"
+#include "scene/animation/deform.hpp"
 
 namespace dewdrop::test {
 

@@ -1,6 +1,6 @@
 // From files to posed vertices.
 
-#include "scene/crowd/playback.hpp"
+#include "scene/crowd/expansion.hpp"
 #include "sim/posed.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"

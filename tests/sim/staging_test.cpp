@@ -2,7 +2,7 @@
 
 #include <dewdrop/walker.hpp>
 
-#include "scene/crowd/playback.hpp"
+#include "scene/crowd/expansion.hpp"
 #include "sim/posed.hpp"
 #include "support/errors.hpp"
 #include "support/vectors.hpp"
@@ -173,11 +173,16 @@ TEST(Lighting, IsAddedOnlyToASceneWithNone) {
         return Simulation(scene).snapshot().environment.image != nullptr;
     };
     EXPECT_TRUE(has_studio(unlit));
+    const Texture dim{std::make_shared<const Bitmap>(Bitmap{1, 1, {100, 100, 100, 255}})};
+    for (const Material& glowing :
+         {Material{.emission = glm::vec3(1)}, Material{.emission = glm::vec3(5), .emission_texture = dim}})
+        EXPECT_TRUE(
+            has_studio({.objects = {{.shape = Primitive(), .material = std::make_shared<const Material>(glowing)}}}));
 
     Scene with_light = unlit, with_environment = unlit, with_lamp = unlit;
     with_light.lights.emplace_back();
     with_environment.environment.color = glm::vec3(1);
-    with_lamp.objects[0].material = std::make_shared<const Material>(Material{.emission = glm::vec3(1)});
+    with_lamp.objects[0].material = std::make_shared<const Material>(Material{.emission = {0, 1.5f, 0}});
     for (const Scene& scene : {with_light, with_environment, with_lamp}) {
         EXPECT_FALSE(has_studio(scene));
         EXPECT_EQ(Simulation(scene).snapshot().lights.size(), scene.lights.size());

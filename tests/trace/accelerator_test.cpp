@@ -1,4 +1,4 @@
-#include "trace/accel/accelerator.hpp"
+#include "accel/accelerator.hpp"
 
 #include <functional>
 #include <random>

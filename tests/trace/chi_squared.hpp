@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include "trace/portable.h"
+#include "accel/portable.h"
 
 namespace dewdrop::test {
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <memory>
+#include <span>
 
 #include <embree3/rtcore.h>
 
-#include "trace/accel/query.hpp"
+#include "accel/query.hpp"
 
 namespace dewdrop::trace {
 
@@ -47,7 +50,56 @@ public:
         return ray.tfar < 0;
     }
 
+    /// Through rtcIntersect1M or rtcOccluded1M. Writes each ray's distance, or for `any_hit` whether it is blocked.
+    void trace_stream(std::span<const Query> queries, bool any_hit, Bundle bundle, float* results) const {
+        RTCIntersectContext context = context_for(bundle);
+        std::array<RTCRayHit, 1024> stream;
+        for (size_t first = 0; first < queries.size(); first += stream.size()) {
+            const auto count = static_cast<uint32_t>(std::min(stream.size(), queries.size() - first));
+            for (uint32_t i = 0; i < count; ++i) {
+                stream[i].ray = ray_of(queries[first + i]);
+                stream[i].hit.geomID = RTC_INVALID_GEOMETRY_ID;
+            }
+            any_hit ? rtcOccluded1M(scene_.get(), &context, &stream[0].ray, count, sizeof(RTCRayHit))
+                    : rtcIntersect1M(scene_.get(), &context, stream.data(), count, sizeof(RTCRayHit));
+            for (uint32_t i = 0; i < count; ++i) *results++ = any_hit ? stream[i].ray.tfar < 0 : stream[i].ray.tfar;
+        }
+    }
+
+    /// The same through rtcIntersect8 or rtcOccluded8.
+    void trace_packets(std::span<const Query> queries, bool any_hit, Bundle bundle, float* results) const {
+        constexpr size_t kWidth = 8;
+        RTCIntersectContext context = context_for(bundle);
+        for (size_t first = 0; first < queries.size(); first += kWidth) {
+            const size_t count = std::min(kWidth, queries.size() - first);
+            alignas(32) std::array<int, kWidth> valid{};
+            RTCRayHit8 packet;
+            RTCRay8& rays = packet.ray;
+            for (size_t i = 0; i < kWidth; ++i) {
+                const Query& query = queries[first + std::min(i, count - 1)];
+                valid[i] = i < count ? -1 : 0;
+                std::tie(rays.org_x[i], rays.org_y[i], rays.org_z[i], rays.tnear[i]) =
+                    std::tie(query.origin.x, query.origin.y, query.origin.z, query.near);
+                std::tie(rays.dir_x[i], rays.dir_y[i], rays.dir_z[i], rays.tfar[i]) =
+                    std::tie(query.direction.x, query.direction.y, query.direction.z, query.far);
+                rays.time[i] = 0;
+                rays.flags[i] = rays.id[i] = 0;
+                rays.mask[i] = packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+            }
+            any_hit ? rtcOccluded8(valid.data(), scene_.get(), &context, &rays)
+                    : rtcIntersect8(valid.data(), scene_.get(), &context, &packet);
+            for (size_t i = 0; i < count; ++i) *results++ = any_hit ? rays.tfar[i] < 0 : rays.tfar[i];
+        }
+    }
+
 private:
+    static RTCIntersectContext context_for(Bundle bundle) {
+        RTCIntersectContext context;
+        rtcInitIntersectContext(&context);
+        if (bundle == Bundle::coherent) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+        return context;
+    }
+
     static RTCRay ray_of(const Query& query) {
         const vec3& from = query.origin;
         const vec3& along = query.direction;

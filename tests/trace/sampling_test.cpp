@@ -2,7 +2,7 @@
 
 #include "chi_squared.hpp"
 #include "prepared.hpp"
-#include "scene/equirect.hpp"
+#include "scene/lighting/equirect.hpp"
 #include "trace/photon/projection_map.hpp"
 
 namespace dewdrop::test {

@@ -103,7 +103,8 @@ TEST(Tracer, RefusesOptionsItCannotMeet) {
     EXPECT_THAT(refusal({.width = 0}), HasSubstr("width is 0"));
     EXPECT_THAT(refusal({.samples = 0}), HasSubstr("samples"));
     EXPECT_THAT(refusal({.time_limit = -1}), HasSubstr("time limit"));
-    EXPECT_THAT(refusal({.passes = {Pass::motion}}), HasSubstr("real time"));
+    EXPECT_THAT(refusal({.passes = {Pass::ao}}), HasSubstr("real time"));
+    EXPECT_THAT(refusal({.noise_threshold = -1}), HasSubstr("noise threshold"));
 }
 
 /// The radiance of a white floor under a lamp at half the height of a mirror ceiling, one reflection deep.

@@ -2,7 +2,7 @@
 
 #include "prepared.hpp"
 #include "trace/cpu/shade_batch.hpp"
-#include "trace/exposure.hpp"
+#include "trace/sample_scheduler.hpp"
 
 namespace dewdrop::test {
 namespace {
@@ -16,18 +16,23 @@ Stage gallery() {
     screen.emission_texture.image = checks;
     Material one_sided = glowing(9);
     one_sided.double_sided = false;
-    const std::vector<Material> materials{matte(0.6f),
-                                          matte(0),
-                                          metal(0),
-                                          metal(0.4f),
-                                          {.roughness = 0},
-                                          {.roughness = 0.3f},
-                                          {.color = {0.9f, 0.4f, 0.1f, 1}, .metallic = 0.5f},
-                                          {.color_texture = {checks}, .normal_texture = {checks}},
-                                          {.unlit = true},
-                                          glass(0.2f),
-                                          screen,
-                                          one_sided};
+    const std::vector<Material> materials{
+        matte(0.6f),
+        matte(0),
+        metal(0),
+        metal(0.4f),
+        {.roughness = 0},
+        {.roughness = 0.3f},
+        {.color = {0.9f, 0.4f, 0.1f, 1}, .metallic = 0.5f},
+        {.color_texture = {checks}, .normal_texture = {checks}},
+        {.unlit = true},
+        glass(0.2f),
+        screen,
+        one_sided,
+        {.roughness = 0, .clearcoat = 1},
+        {.metallic = 1, .clearcoat = 0.5f, .clearcoat_roughness = 0.3f, .clearcoat_normal_texture = {checks}},
+        {.sheen_color = {1, 0.5f, 0.2f}, .iridescence = 1},
+        {.metallic = 0.5f, .anisotropy = 0.7f, .anisotropy_texture = {checks}}};
     Stage stage;
     stage.add(sheet(20), matte(0.8f), {{0, -0.5, 0}, {1, 0, 0, 0}, {-1, 1, 1}});
     for (int i = 0; i < std::ssize(materials); ++i) {

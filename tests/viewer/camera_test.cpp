@@ -49,7 +49,9 @@ TEST(ViewerCamera, PansWithThePointerAndFocusesOnWhatIsUnderIt) {
         navigator.set_camera(camera);
         navigator.pan({0.5, -0.25});
         const auto place_of_target = [&] {
-            return glm::dvec3(viewer::place_of(navigator.camera(), 2, {0, 1, 0}).value_or(glm::dvec2(9)), 0);
+            return glm::dvec3(
+                viewer::place_of(viewer::projector_for(navigator.camera(), 2), 2, {0, 1, 0}).value_or(glm::dvec2(9)),
+                0);
         };
         EXPECT_TRUE(is_near(place_of_target(), {0.75, 0.25, 0}));
         const Ray ray = viewer::ray_through(navigator.camera(), 2, {0.75, 0.25});

@@ -80,7 +80,8 @@ protected:
     /// With the panels hidden, so that the picture fills the window.
     void open(std::string_view scene) {
         folder.write("work/scene.toml", scene);
-        std::vector<std::string> words{DEWDROP_COMMAND, "view", "scene.toml", "--size", "320x240", "--paused"};
+        std::vector<std::string> words{DEWDROP_COMMAND, "view",     "scene.toml", "--size",
+                                       "320x240",       "--paused", "--set",      "render.global_illumination=false"};
         if (use_validation()) words.emplace_back("--validate");
         viewer_ = std::make_unique<Process>(words, folder / "work/log", desktop_->name());
         ASSERT_TRUE(eventually(
@@ -111,7 +112,11 @@ protected:
     std::string close() const {
         desktop_->ask_to_close();
         EXPECT_EQ(viewer_->status(), 0);
-        return viewer_->output();
+        // The denoiser is optional, and the traced view says once if it is absent.
+        std::string printed = viewer_->output();
+        if (const size_t start = printed.find("dewdrop: warning: denoising needs"); start != std::string::npos)
+            printed.erase(start, printed.find('\n', start) + 1 - start);
+        return printed;
     }
 
     const Desktop& desktop() const { return *desktop_; }

@@ -29,6 +29,7 @@ std::unique_ptr<btConvexShape> to_bullet(const Convex& convex) {
     if (convex.kind == ConvexKind::capsule)
         return std::make_unique<btCapsuleShape>(convex.radius, 2 * convex.half_size.y);
     if (convex.kind == ConvexKind::box) return std::make_unique<btBoxShape>(to_bullet(convex.half_size));
+    if (convex.kind == ConvexKind::cylinder) return std::make_unique<btCylinderShape>(to_bullet(convex.half_size));
     const std::vector<vec3>& corners = convex.hull->corners;
     return std::make_unique<btConvexHullShape>(&corners[0].x, corners.size(), sizeof(vec3));
 }
@@ -58,13 +59,29 @@ struct BulletWorld::Parts {
     btDbvtBroadphase broad_phase;
     btSequentialImpulseConstraintSolver solver;
     btTriangleMesh mesh;
+    std::vector<Placement> origins;  ///< Of each shape, in its body's frame.
     std::vector<std::unique_ptr<btCollisionShape>> shapes;
     std::vector<std::unique_ptr<btRigidBody>> bodies;
     std::unique_ptr<btSoftBody> cloth;
     std::unique_ptr<btDiscreteDynamicsWorld> world;
 
-    btCollisionShape* add_shape(const ShapeData& shape) {
-        if (!shape.surface) return shapes.emplace_back(to_bullet(shape.parts[0])).get();
+    btCollisionShape* add_convex(const Convex& convex, float margin) {
+        btCollisionShape* shape = shapes.emplace_back(to_bullet(convex)).get();
+        if (convex.hull) shape->setMargin(margin);
+        return shape;
+    }
+
+    /// `turn` leads from the shape's axes to the body's.
+    btCollisionShape* add_compound(const ShapeData& shape, const quat& turn, float margin) {
+        auto compound = std::make_unique<btCompoundShape>();
+        for (const Convex& part : shape.parts)
+            compound->addChildShape(to_bullet(turn * quat_cast(part.place.axes), turn * part.place.origin),
+                                    add_convex(part, margin));
+        return shapes.emplace_back(std::move(compound)).get();
+    }
+
+    btCollisionShape* add_shape(const ShapeData& shape, float margin) {
+        if (!shape.surface) return add_convex(shape.parts[0], margin);
         shape.surface->query(shape.bounds, [&](uint32_t index) {
             const Triangle corners = shape.surface->triangle(index);
             mesh.addTriangle(to_bullet(corners[0]), to_bullet(corners[1]), to_bullet(corners[2]));
@@ -73,7 +90,7 @@ struct BulletWorld::Parts {
     }
 };
 
-BulletWorld::BulletWorld(const BodyList& bodies) : parts_(std::make_unique<Parts>()) {
+BulletWorld::BulletWorld(const BodyList& bodies, float margin) : parts_(std::make_unique<Parts>()) {
     Parts& parts = *parts_;
     parts.world = std::make_unique<btDiscreteDynamicsWorld>(&parts.dispatcher, &parts.broad_phase, &parts.solver,
                                                             &parts.configuration);
@@ -81,11 +98,18 @@ BulletWorld::BulletWorld(const BodyList& bodies) : parts_(std::make_unique<Parts
     for (const BodySettings& settings : bodies) {
         const ShapeData& data = ShapeData::of(settings.shape);
         const float mass = settings.mass.value_or(0);
-        btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, parts.add_shape(data));
-        if (mass > 0) info.m_collisionShape->calculateLocalInertia(mass, info.m_localInertia);
+        // Bullet's own inertia for a compound is that of its box.
+        const bool is_compound = data.parts.size() > 1;
+        const quat axes = is_compound ? data.principal.rotation : quat(1, 0, 0, 0);
+        btRigidBody::btRigidBodyConstructionInfo info(
+            mass, nullptr,
+            is_compound ? parts.add_compound(data, conjugate(axes), margin) : parts.add_shape(data, margin),
+            to_bullet(data.principal.moments * mass));
+        if (mass > 0 && !is_compound) info.m_collisionShape->calculateLocalInertia(mass, info.m_localInertia);
         const Placement& placement = settings.placement;
         info.m_startWorldTransform =
-            to_bullet(placement.rotation, vec3(placement.position) + placement.rotation * data.center);
+            to_bullet(placement.rotation * axes, vec3(placement.position) + placement.rotation * data.center);
+        parts.origins.push_back({conjugate(axes) * -data.center, conjugate(axes)});
         info.m_friction = std::sqrt(settings.friction);  // Bullet multiplies the two.
         btRigidBody& body = *parts.bodies.emplace_back(std::make_unique<btRigidBody>(info));
         if (mass > 0) body.setActivationState(DISABLE_DEACTIVATION);
@@ -122,6 +146,13 @@ void BulletWorld::step() {
 
 glm::dvec3 BulletWorld::position(size_t body) const {
     return from_bullet(parts_->bodies[body]->getCenterOfMassPosition());
+}
+
+Placement BulletWorld::placement(size_t body) const {
+    const btQuaternion turn = parts_->bodies[body]->getOrientation();
+    const quat rotation(turn.w(), turn.x(), turn.y(), turn.z());
+    const Placement& origin = parts_->origins[body];
+    return {position(body) + dvec3(rotation * vec3(origin.position)), rotation * origin.rotation};
 }
 
 std::vector<glm::vec3> BulletWorld::cloth_positions() const {

@@ -23,6 +23,12 @@ enum class Motion : uint8_t {
     dynamic,    ///< Moved by gravity, forces, contacts and joints.
 };
 
+/// The world's axes along which a dynamic body cannot move, and about which it cannot turn.
+struct AxisLocks {
+    glm::bvec3 position{false};
+    glm::bvec3 rotation{false};
+};
+
 struct BodySettings {
     Shape shape;
     Motion motion = Motion::dynamic;
@@ -39,6 +45,14 @@ struct BodySettings {
 
     uint32_t layers = 1;  ///< Two bodies collide if each has a bit of `layers` in the other's `collides_with`.
     uint32_t collides_with = ~uint32_t{0};
+
+    std::optional<glm::vec3> center_of_mass;  ///< Metres from the shape's origin. If absent, that of the shape.
+    /// kg m^2, about the centre of mass and along the shape's axes. If absent, Shape::inertia() for the body's mass.
+    std::optional<glm::mat3> inertia;
+    AxisLocks locked;
+    /// A trigger stops nothing and is hidden from queries. It is `first` in a ContactEvent when a dynamic or kinematic
+    /// body enters or leaves it. It cannot be dynamic.
+    bool trigger = false;
 };
 
 using BodyId = Handle<BodySettings>;

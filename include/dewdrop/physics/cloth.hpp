@@ -46,7 +46,8 @@ struct ClothSettings {
     Placement placement;
     Fabric fabric;
     std::vector<ClothPin> pins;
-    uint32_t collides_with = ~uint32_t{0};  ///< The layers of the bodies that it touches.
+    uint32_t collides_with = ~uint32_t{0};  ///< The layers of the bodies and other cloths that it touches.
+    uint32_t layers = 1;                    ///< Two cloths collide as two bodies do.
 };
 
 using ClothId = Handle<ClothSettings>;

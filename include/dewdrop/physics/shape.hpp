@@ -41,16 +41,21 @@ public:
     static Shape box(const glm::vec3& size);
     /// Along Y. `height` includes both caps, so it is at least twice `radius`.
     static Shape capsule(float radius, float height);
+    /// Along Y, with flat ends. It is exactly round.
+    static Shape cylinder(float radius, float height);
     /// Wraps any number of points. Past 128 corners, those that add least are left out.
     static Shape convex_hull(std::span<const glm::vec3> points);
-    /// Up to 1,024 spheres, boxes, capsules and hulls, which may come from other compounds, as one solid.
+    /// Up to 1,024 convex shapes, which may come from other compounds, as one solid.
     static Shape compound(std::span<const CompoundPart> parts);
     /// Two-sided triangles, three indices each, for bodies that are not dynamic.
     static Shape mesh(std::span<const glm::vec3> positions, std::span<const uint32_t> indices);
     /// For bodies that are not dynamic.
     static Shape height_field(HeightField field);
+    /// A rectangle along X and Z, for bodies that are not dynamic. It stops bodies from both sides, and lifts one that
+    /// starts in it toward +Y.
+    static Shape plane(const glm::vec2& size);
 
-    /// Cubic metres; 0 for a mesh or height field. Where the parts of a compound overlap, each counts.
+    /// Cubic metres; 0 for a mesh, height field or plane. Where the parts of a compound overlap, each counts.
     float volume() const;
     glm::vec3 center_of_mass() const;
     /// The tensor about the centre of mass, in kg m^2, for `mass` kilograms spread evenly.

@@ -8,6 +8,7 @@
 
 #include <dewdrop/error.hpp>
 #include <dewdrop/physics/body.hpp>
+#include <dewdrop/physics/character.hpp>
 #include <dewdrop/physics/cloth.hpp>
 #include <dewdrop/physics/joint.hpp>
 
@@ -19,9 +20,9 @@ struct WorldSettings {
     float gusts = 0.3f;               ///< How much the wind varies over time and place, as a share of its speed.
     double rate = 60;                 ///< Steps per second, from 1 to 100,000.
     /// Each step is split to give at least this many substeps per second. Twice as many make contacts, joints and cloth
-    /// four times as stiff.
+    /// four times as stiff. Bodies that are thin or heavily loaded take more by themselves.
     double substep_rate = 960;
-    bool sleep = true;  ///< Groups of touching bodies that have been still for half a second cost almost nothing.
+    bool sleep = true;  ///< Groups of touching bodies that have been still for half a second cost nothing.
 
     // These change only the time taken, never the result.
     uint32_t threads = 0;   ///< At most this many; 0 is one per core.
@@ -64,6 +65,16 @@ struct RayHit {
     glm::vec3 normal{0};  ///< Faces the ray.
 };
 
+/// A solid shape moved along a line, without turning.
+struct ShapeCast {
+    Shape shape;
+    Placement start;
+    glm::vec3 direction{0, -1, 0};  ///< Any length but 0.
+    float max_distance = 1e3f;      ///< Metres.
+    uint32_t layers = ~uint32_t{0};
+    BodyId ignored;
+};
+
 struct WorldState;
 
 /// All that a world held at one instant. Cheap to copy, and independent of the world that made it.
@@ -88,13 +99,17 @@ public:
     BodyId add(const BodySettings& settings);
     JointId add(const JointSettings& settings);
     ClothId add(const ClothSettings& settings);
+    CharacterId add_character(const CharacterSettings& settings);
     /// Also removes the body's joints, frees cloth pinned to it and wakes what it touched.
     void remove(BodyId body);
     void remove(JointId joint);
     void remove(ClothId cloth);
+    void remove(CharacterId character);
     bool contains(BodyId body) const;
+    /// False once it has broken.
+    bool contains(JointId joint) const;
 
-    /// Moves on by 1 / rate seconds.
+    /// Moves on by 1 / rate seconds. Throws if bodies were put so that over 100,000 pairs of them overlap in crowds.
     void step();
     /// Takes the steps that fit in `seconds` plus what the last call left over. Returns the share of a step now left
     /// over, which is the `blend` to draw with.
@@ -104,6 +119,8 @@ public:
     /// `blend` interpolates the placement for display: 0 is before the last step and 1 is after it.
     BodyState state(BodyId body, float blend = 1) const;
     ClothState state(ClothId cloth, float blend = 1) const;
+    CharacterState state(CharacterId character, float blend = 1) const;
+    JointState state(JointId joint) const;
 
     /// Puts a body somewhere at once, without touching what lies between.
     void teleport(BodyId body, const Placement& placement);
@@ -120,16 +137,31 @@ public:
     /// Newton seconds, at once.
     void add_impulse(BodyId body, const glm::vec3& impulse, const std::optional<glm::dvec3>& point = {});
 
+    /// Replaces a joint's motor, or takes it away.
+    void set_motor(JointId joint, const std::optional<JointMotor>& motor);
+
+    /// Sets the level velocity, in m/s over its ground, that a character tries to keep from now on.
+    void walk(CharacterId character, const glm::vec3& velocity);
+    /// Sends it up at `speed` m/s, even from the air; its state says whether it has ground.
+    void jump(CharacterId character, float speed);
+
     // As in WorldSettings.
     void set_gravity(const glm::vec3& gravity);
     void set_wind(const glm::vec3& wind);
 
     /// The nearest body along a ray. A convex solid that holds the ray's origin is not hit.
     std::optional<RayHit> cast(const Ray& ray) const;
+    /// The first body that a shape would touch on its way, and how far it gets. One that it starts in is hit at 0,
+    /// unless the shape is moving out of it.
+    std::optional<RayHit> sweep(const ShapeCast& cast) const;
+    /// The bodies that a solid shape overlaps, in the order of their handles.
+    std::vector<BodyId> overlaps(const Shape& shape, const Placement& placement, uint32_t layers = ~uint32_t{0}) const;
     /// The points that touched in the last step.
     std::vector<Contact> contacts() const;
     /// Of the last step() or of all steps of the last advance(); valid until the next of either.
     std::span<const ContactEvent> events() const;
+    /// The joints that broke in those steps.
+    std::span<const JointId> broken_joints() const;
 
     SavedWorld save() const;
     /// Replaces everything but `threads` and `wide_simd`. Handles that were valid at the save are valid again.

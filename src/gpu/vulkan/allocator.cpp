@@ -9,6 +9,7 @@ namespace {
 
 constexpr uint64_t kBlockBytes = 4 * kLargestSharedBytes;
 constexpr uint32_t kAlignment = 64;
+constexpr uint32_t kMostIdleSubmissions = 256;
 constexpr double kBytesPerMegabyte = 1e6;
 constexpr const char* kMemoryAdvice = "Use a smaller image or scene, or another device";
 
@@ -34,30 +35,49 @@ Buffer Allocator::allocate(uint64_t bytes, Memory kind, bool alone) {
     if (bytes == 0) return {};
     check_size(bytes);
     const bool shared = !alone && bytes <= kLargestSharedBytes;
-    for (auto block = blocks_.begin(); shared && block != blocks_.end(); ++block) {
-        if (block->kind != kind || !block->shared) continue;
-        if (const auto offset = block->free.take(aligned(bytes))) return lease(block, *offset, bytes);
-    }
+    if (Buffer buffer = reuse(bytes, kind, shared)) return buffer;
+    deletions_.collect();
+    if (Buffer buffer = reuse(bytes, kind, shared)) return buffer;
     const auto block = add_block(shared ? kBlockBytes : aligned(bytes), kind, shared);
     return lease(block, *block->free.take(aligned(bytes)), bytes);
+}
+
+Buffer Allocator::reuse(uint64_t bytes, Memory kind, bool shared) {
+    for (auto block = blocks_.begin(); block != blocks_.end(); ++block) {
+        if (block->kind != kind || block->shared != shared) continue;
+        if (!shared && (!block->free.all_free() || block->memory->size() > 2 * bytes)) continue;
+        if (const auto offset = block->free.take(aligned(bytes))) return lease(block, *offset, bytes);
+    }
+    return {};
+}
+
+void Allocator::age_spare_blocks() {
+    for (Block& block : blocks_) block.idle_submissions += block.kind != Memory::device && block.free.all_free();
+    blocks_.remove_if([](const Block& block) { return block.idle_submissions > kMostIdleSubmissions; });
 }
 
 std::unique_ptr<DriverMemory> Allocator::allocate_memory(const vk::MemoryRequirements& needs, Memory kind) {
     check_size(needs.size);
     context_.check_file_size_limit(device_bytes_ + host_bytes_ + needs.size);
+    if (auto memory = try_allocate_memory(needs, kind)) return memory;
+    deletions_.wait_and_collect();
+    blocks_.remove_if([](const Block& block) { return block.free.all_free(); });
+    if (auto memory = try_allocate_memory(needs, kind)) return memory;
+    fail("{} ran out of memory: {:.0f} MB more were needed with {:.0f} MB in use. {}", context_.info.name,
+         needs.size / kBytesPerMegabyte, device_bytes_ / kBytesPerMegabyte, kMemoryAdvice);
+}
+
+std::unique_ptr<DriverMemory> Allocator::try_allocate_memory(const vk::MemoryRequirements& needs, Memory kind) {
+    // A software driver promises memory that the machine does not have, and the process is then killed.
+    if (kind != Memory::host && device_bytes_ + needs.size > context_.info.memory_bytes) return nullptr;
     const vk::MemoryAllocateFlagsInfo flags{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
     const vk::MemoryAllocateInfo info{
         .pNext = &flags, .allocationSize = needs.size, .memoryTypeIndex = memory_type(needs.memoryTypeBits, kind)};
     try {
-        // A software driver promises memory that the machine does not have, and the process is then killed.
-        if (kind == Memory::device && device_bytes_ + needs.size > context_.info.memory_bytes) {
-            throw vk::OutOfDeviceMemoryError("more than the device has");
-        }
         return std::make_unique<DriverMemory>(context_.device.allocateMemory(info), needs.size,
-                                              kind == Memory::device ? device_bytes_ : host_bytes_);
+                                              kind == Memory::host ? host_bytes_ : device_bytes_);
     } catch (const vk::SystemError&) {
-        fail("{} ran out of memory: {:.0f} MB more were needed with {:.0f} MB in use. {}", context_.info.name,
-             needs.size / kBytesPerMegabyte, device_bytes_ / kBytesPerMegabyte, kMemoryAdvice);
+        return nullptr;
     }
 }
 
@@ -80,21 +100,19 @@ Allocator::Blocks::iterator Allocator::add_block(uint64_t bytes, Memory kind, bo
 }
 
 Buffer Allocator::lease(Blocks::iterator block, uint64_t offset, uint64_t bytes) {
-    const auto* allocation = new Allocation{.buffer = *block->buffer,
-                                            .offset = offset,
-                                            .size = bytes,
-                                            .address = block->address + offset,
-                                            .mapping = block->mapping ? block->mapping + offset : nullptr};
-    return Buffer(std::shared_ptr<const Allocation>(allocation, [this, block](const Allocation* finished) {
-        release(block, *finished);
-        delete finished;
-    }));
+    block->idle_submissions = 0;
+    const Allocation allocation{.buffer = *block->buffer,
+                                .offset = offset,
+                                .size = bytes,
+                                .address = block->address + offset,
+                                .mapping = block->mapping ? block->mapping + offset : nullptr};
+    return Buffer(deletions_.manage(allocation, [this, block](const Allocation& unused) { release(block, unused); }));
 }
 
 void Allocator::release(Blocks::iterator block, const Allocation& allocation) {
     block->free.give_back(allocation.offset, aligned(allocation.size));
-    if (!block->free.all_free()) return;
-    // One empty block of each kind is kept, so that a buffer made and dropped every frame never reaches the driver.
+    if (!block->free.all_free() || block->kind != Memory::device) return;
+    // One empty block is kept, so that a buffer made and dropped every frame never reaches the driver.
     const auto spare = [&](const Block& other) {
         return other.shared && other.kind == block->kind && other.free.all_free();
     };
@@ -104,7 +122,7 @@ void Allocator::release(Blocks::iterator block, const Allocation& allocation) {
 uint32_t Allocator::memory_type(uint32_t allowed_types, Memory kind) const {
     using Flag = vk::MemoryPropertyFlagBits;
     const vk::MemoryPropertyFlags mappable = Flag::eHostVisible | Flag::eHostCoherent;
-    const auto preferences = kind == Memory::device
+    const auto preferences = kind != Memory::host
                                  ? std::array<vk::MemoryPropertyFlags, 2>{Flag::eDeviceLocal, {}}
                                  : std::array<vk::MemoryPropertyFlags, 2>{mappable | Flag::eHostCached, mappable};
     for (const vk::MemoryPropertyFlags wanted : preferences) {

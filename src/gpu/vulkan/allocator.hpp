@@ -3,7 +3,7 @@
 #include <list>
 
 #include "gpu/free_ranges.hpp"
-#include "gpu/vulkan/context.hpp"
+#include "gpu/vulkan/deletion_queue.hpp"
 
 namespace dewdrop::gpu {
 
@@ -22,6 +22,7 @@ public:
     DriverMemory& operator=(const DriverMemory&) = delete;
 
     const vk::raii::DeviceMemory& handle() const { return memory_; }
+    uint64_t size() const { return size_; }
 
 private:
     vk::raii::DeviceMemory memory_;
@@ -40,10 +41,13 @@ struct Allocation {
 /// Cuts small buffers from shared blocks, since drivers allocate slowly, and gives large ones a block each.
 class Allocator {
 public:
-    explicit Allocator(const Context& context) : context_(context) {}
+    Allocator(const Context& context, DeletionQueue& deletions) : context_(context), deletions_(deletions) {}
 
     /// The offset is a multiple of 64, and 0 if `alone`.
     Buffer allocate(uint64_t bytes, Memory kind, bool alone = false);
+    /// Call once for each submission. It gives the driver back the blocks that have long been empty.
+    void age_spare_blocks();
+    DeletionQueue& deletions() const { return deletions_; }
     std::unique_ptr<DriverMemory> allocate_memory(const vk::MemoryRequirements& needs, Memory kind);
     uint64_t device_bytes() const { return device_bytes_; }
 
@@ -56,9 +60,13 @@ private:
         vk::raii::Buffer buffer;
         Address address;
         std::byte* mapping;
+        uint32_t idle_submissions = 0;
     };
     using Blocks = std::list<Block>;
 
+    /// No buffer if no block has room.
+    Buffer reuse(uint64_t bytes, Memory kind, bool shared);
+    std::unique_ptr<DriverMemory> try_allocate_memory(const vk::MemoryRequirements& needs, Memory kind);
     Blocks::iterator add_block(uint64_t bytes, Memory kind, bool shared);
     Buffer lease(Blocks::iterator block, uint64_t offset, uint64_t bytes);
     void release(Blocks::iterator block, const Allocation& allocation);
@@ -66,6 +74,7 @@ private:
     void check_size(uint64_t bytes) const;
 
     const Context& context_;
+    DeletionQueue& deletions_;
     uint64_t device_bytes_ = 0;
     uint64_t host_bytes_ = 0;
     Blocks blocks_;

@@ -19,6 +19,8 @@ void for_each_required(FeatureChain& chain, const Visit& visit) {
     visit("shaderSampledImageArrayNonUniformIndexing", v12.shaderSampledImageArrayNonUniformIndexing);
     visit("descriptorBindingPartiallyBound", v12.descriptorBindingPartiallyBound);
     visit("descriptorBindingSampledImageUpdateAfterBind", v12.descriptorBindingSampledImageUpdateAfterBind);
+    visit("descriptorBindingUpdateUnusedWhilePending", v12.descriptorBindingUpdateUnusedWhilePending);
+    visit("timelineSemaphore", v12.timelineSemaphore);
     visit("synchronization2", v13.synchronization2);
     visit("dynamicRendering", v13.dynamicRendering);
     visit("maintenance4", v13.maintenance4);

@@ -140,7 +140,7 @@ size_t Instance::choose(const std::string& choice) const {
     return best;
 }
 
-void Instance::check_validation() {
+void Instance::check_validation() const {
     const std::scoped_lock lock(messages_mutex_);
     if (!messages_.empty()) fail("Vulkan validation failed:{}", std::exchange(messages_, {}));
 }

@@ -22,14 +22,14 @@ public:
     const vk::raii::PhysicalDevice& device(size_t index) const { return devices_[index]; }
 
     /// Throws whatever the validation layers have reported since the last call.
-    void check_validation();
+    void check_validation() const;
 
 private:
     static VkBool32 collect(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
                             const VkDebugUtilsMessengerCallbackDataEXT* data, void* self);
 
-    std::mutex messages_mutex_;
-    std::string messages_;
+    mutable std::mutex messages_mutex_;
+    mutable std::string messages_;
     vk::raii::Context loader_;
     vk::raii::Instance instance_;
     vk::raii::DebugUtilsMessengerEXT messenger_{nullptr};

@@ -5,7 +5,7 @@
 namespace dewdrop::gpu {
 namespace {
 
-constexpr uint64_t kStreamBytes = 2 << 20;
+constexpr uint64_t kStreamBytes = 8 << 20;
 
 }  // namespace
 

@@ -54,7 +54,8 @@ Texture create_texture(const Context& context, Allocator& allocator, const Textu
                                         .viewType = vk::ImageViewType::e2D,
                                         .format = vulkan_format(shape.format),
                                         .subresourceRange = {vk::ImageAspectFlagBits::eColor, 0, shape.levels, 0, 1}});
-    return std::make_shared<ImageStorage>(ImageStorage{shape, std::move(memory), std::move(image), std::move(view)});
+    return allocator.deletions().manage(ImageStorage{shape, std::move(memory), std::move(image), std::move(view)},
+                                        [](const ImageStorage&) {});
 }
 
 std::vector<vk::BufferImageCopy> level_regions(const TextureShape& shape, uint64_t offset) {
@@ -74,13 +75,15 @@ uint64_t texture_bytes(const TextureShape& shape) {
     return bytes;
 }
 
-TextureArray::TextureArray(const Context& context) : context_(context), free_slots_(context.max_textures) {
+TextureArray::TextureArray(const Context& context, DeletionQueue& deletions)
+    : context_(context), deletions_(deletions), free_slots_(context.max_textures) {
     const vk::DescriptorPoolSize size{vk::DescriptorType::eCombinedImageSampler, context.max_textures};
     const vk::DescriptorSetLayoutBinding binding{.descriptorType = size.type,
                                                  .descriptorCount = size.descriptorCount,
                                                  .stageFlags = vk::ShaderStageFlagBits::eAll};
-    const vk::DescriptorBindingFlags flags =
-        vk::DescriptorBindingFlagBits::ePartiallyBound | vk::DescriptorBindingFlagBits::eUpdateAfterBind;
+    const vk::DescriptorBindingFlags flags = vk::DescriptorBindingFlagBits::ePartiallyBound |
+                                             vk::DescriptorBindingFlagBits::eUpdateAfterBind |
+                                             vk::DescriptorBindingFlagBits::eUpdateUnusedWhilePending;
     const vk::DescriptorSetLayoutBindingFlagsCreateInfo flags_info{.bindingCount = 1, .pBindingFlags = &flags};
     layout_ =
         context.device.createDescriptorSetLayout({.pNext = &flags_info,
@@ -98,7 +101,11 @@ TextureArray::TextureArray(const Context& context) : context_(context), free_slo
 
 TextureSlot TextureArray::bind(const Texture& texture, const Sampling& sampling) {
     const vk::DescriptorImageInfo image{sampler(sampling), *texture->view, vk::ImageLayout::eShaderReadOnlyOptimal};
-    const std::optional<uint64_t> slot = free_slots_.take(1);
+    std::optional<uint64_t> slot = free_slots_.take(1);
+    if (!slot) {
+        deletions_.wait_and_collect();
+        slot = free_slots_.take(1);
+    }
     if (!slot) fail("the scene uses more than {} textures; combine some into atlases", context_.max_textures);
     const auto index = static_cast<uint32_t>(*slot);
     context_.device.updateDescriptorSets(
@@ -108,23 +115,24 @@ TextureSlot TextureArray::bind(const Texture& texture, const Sampling& sampling)
                                .descriptorType = vk::DescriptorType::eCombinedImageSampler,
                                .pImageInfo = &image},
         {});
-    return TextureSlot(std::shared_ptr<const SlotLease>(new SlotLease{texture, index}, [this](const SlotLease* lease) {
-        free_slots_.give_back(lease->index, 1);
-        delete lease;
-    }));
+    return TextureSlot(deletions_.manage(SlotLease{texture, index},
+                                         [this](const SlotLease& lease) { free_slots_.give_back(lease.index, 1); }));
 }
 
 vk::Sampler TextureArray::sampler(const Sampling& sampling) {
-    const vk::SamplerCreateInfo info{
-        .magFilter = sampling.smooth ? vk::Filter::eLinear : vk::Filter::eNearest,
-        .minFilter = vk::Filter::eLinear,
-        .mipmapMode = vk::SamplerMipmapMode::eLinear,
-        .addressModeU = address_mode(sampling.u),
-        .addressModeV = address_mode(sampling.v),
-        // Anisotropy would override a nearest filter on most devices.
-        .anisotropyEnable = sampling.anisotropic && sampling.smooth && context_.has_anisotropy,
-        .maxAnisotropy = std::min(kMaxAnisotropy, context_.limits.maxSamplerAnisotropy),
-        .maxLod = VK_LOD_CLAMP_NONE};
+    const vk::SamplerCreateInfo info{.magFilter = sampling.smooth ? vk::Filter::eLinear : vk::Filter::eNearest,
+                                     .minFilter = sampling.smooth_minified ? vk::Filter::eLinear : vk::Filter::eNearest,
+                                     .mipmapMode = sampling.mipmaps == MipmapMode::linear
+                                                       ? vk::SamplerMipmapMode::eLinear
+                                                       : vk::SamplerMipmapMode::eNearest,
+                                     .addressModeU = address_mode(sampling.u),
+                                     .addressModeV = address_mode(sampling.v),
+                                     // Anisotropy would override a nearest filter on most devices.
+                                     .anisotropyEnable = sampling.anisotropic && sampling.smooth &&
+                                                         sampling.smooth_minified && context_.has_anisotropy,
+                                     .maxAnisotropy = std::min(kMaxAnisotropy, context_.limits.maxSamplerAnisotropy),
+                                     // Vulkan's way to use no mipmaps, and still to tell magnifying from minifying.
+                                     .maxLod = sampling.mipmaps == MipmapMode::none ? 0.25f : VK_LOD_CLAMP_NONE};
     return *samplers_.try_emplace(sampling, context_.device, info).first->second;
 }
 

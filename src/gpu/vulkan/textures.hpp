@@ -27,7 +27,7 @@ uint64_t texture_bytes(const TextureShape& shape);
 /// The one array of textures that every shader sees, as descriptor set 0.
 class TextureArray {
 public:
-    explicit TextureArray(const Context& context);
+    TextureArray(const Context& context, DeletionQueue& deletions);
 
     TextureSlot bind(const Texture& texture, const Sampling& sampling);
     vk::DescriptorSetLayout layout() const { return *layout_; }
@@ -37,6 +37,7 @@ private:
     vk::Sampler sampler(const Sampling& sampling);
 
     const Context& context_;
+    DeletionQueue& deletions_;
     std::map<Sampling, vk::raii::Sampler> samplers_;
     vk::raii::DescriptorSetLayout layout_{nullptr};
     vk::raii::DescriptorPool pool_{nullptr};

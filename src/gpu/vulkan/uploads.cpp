@@ -20,7 +20,22 @@ void change_layout(const vk::raii::CommandBuffer& commands, const ImageStorage& 
 }  // namespace
 
 void Uploads::add(const Buffer& to, uint64_t offset, std::span<const std::byte> bytes) {
-    if (!bytes.empty()) buffers_.push_back({stage(bytes), to, offset});
+    if (bytes.empty()) return;
+    std::memcpy(add(to, std::array{Range{offset, bytes.size()}}).data(), bytes.data(), bytes.size());
+    pending_bytes_ += bytes.size();
+}
+
+std::span<std::byte> Uploads::add(const Buffer& to, std::span<const Range> ranges) {
+    uint64_t total = 0;
+    for (const Range& range : ranges) total += range.bytes;
+    if (total == 0) return {};
+    BufferWrite write{allocator_.allocate(total, Memory::host), to};
+    uint64_t from = write.from.allocation().offset;
+    for (const auto& [offset, bytes] : ranges) {
+        write.regions.push_back({from, to.allocation().offset + offset, bytes});
+        from += bytes;
+    }
+    return buffers_.emplace_back(std::move(write)).from.mapped<std::byte>();
 }
 
 void Uploads::add(const Texture& to, std::span<const std::byte> texels) {
@@ -28,11 +43,8 @@ void Uploads::add(const Texture& to, std::span<const std::byte> texels) {
 }
 
 void Uploads::record(const vk::raii::CommandBuffer& commands) const {
-    for (const BufferWrite& write : buffers_) {
-        const Allocation& from = write.from.allocation();
-        const Allocation& to = write.to.allocation();
-        commands.copyBuffer(from.buffer, to.buffer, vk::BufferCopy{from.offset, to.offset + write.offset, from.size});
-    }
+    for (const BufferWrite& write : buffers_)
+        commands.copyBuffer(write.from.allocation().buffer, write.to.allocation().buffer, write.regions);
     for (const TextureWrite& write : textures_) {
         using Layout = vk::ImageLayout;
         const Allocation& from = write.from.allocation();

@@ -25,7 +25,7 @@ enum class ComponentType : uint16_t {
     float32 = 5126,
 };
 
-enum PrimitiveMode : uint8_t { triangles = 4, triangle_strip = 5, triangle_fan = 6 };
+enum PrimitiveMode : uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
 /// The components of an accessor's element that is held as a float, or as a vector or matrix of them.
 template <typename T>
@@ -36,6 +36,7 @@ constexpr uint64_t kLinearFilter = 9729;
 
 // Each of these is in the order of the enum that it stands for.
 constexpr std::array<uint64_t, 3> kWrapCodes{10497, 33071, 33648};
+constexpr std::array<uint64_t, 6> kMinFilterCodes{9987, 9985, 9986, 9984, kLinearFilter, kNearestFilter};
 constexpr std::array<std::string_view, 3> kAlphaModeNames{"OPAQUE", "MASK", "BLEND"};
 constexpr std::array<std::string_view, 3> kLightTypeNames{"directional", "point", "spot"};
 constexpr std::array<std::string_view, 4> kPropertyNames{"translation", "rotation", "scale", "weights"};

@@ -7,7 +7,6 @@
 #include "core/files.hpp"
 #include "io/gltf/compression.hpp"
 #include "io/gltf/constants.hpp"
-#include "io/referenced_file.hpp"
 
 namespace dewdrop::gltf {
 namespace {
@@ -71,8 +70,7 @@ std::string_view checked_range(std::string_view bytes, uint64_t offset, uint64_t
     return bytes.substr(offset, length);
 }
 
-Document::Document(std::string_view bytes, std::filesystem::path folder)
-    : folder_(std::move(folder)), root_(read_container(bytes)) {}
+Document::Document(std::string_view bytes, const ModelPath& path) : path_(path), root_(read_container(bytes)) {}
 
 Json Document::read_container(std::string_view bytes) {
     if (!bytes.starts_with(kGlbMagic)) return Json::parse(bytes);
@@ -103,9 +101,9 @@ std::string_view Document::buffer(const Json& reference) {
     if (!uri && (index != 0 || !binary_chunk_)) buffer.fail("it has no uri, and no binary chunk stands for it");
     if (uri && !buffers_.contains(index)) {
         std::optional<std::string> bytes = decode_data_uri(uri);
-        buffers_[index] = bytes ? std::move(*bytes) : with_context(buffer.place(), [&] {
-            return read_file(find_referenced_file(folder_, path_in_uri(uri.text())));
-        });
+        buffers_[index] =
+            bytes ? std::move(*bytes)
+                  : with_context(buffer.place(), [&] { return read_file(path_.find(path_in_uri(uri.text()))); });
     }
     const std::string_view bytes = uri ? buffers_[index] : *binary_chunk_;
     const uint64_t declared = buffer["byteLength"].integer();

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "io/gltf/json.hpp"
+#include "io/model_path.hpp"
 
 namespace dewdrop::gltf {
 
@@ -22,11 +22,11 @@ std::string_view checked_range(std::string_view bytes, uint64_t offset, uint64_t
 /// A .gltf or .glb file: its JSON, and its binary data, which is read and decompressed when it is first asked for.
 class Document {
 public:
-    /// `bytes` must outlive this.
-    Document(std::string_view bytes, std::filesystem::path folder);
+    /// Both must outlive this.
+    Document(std::string_view bytes, const ModelPath& path);
 
     Json operator[](std::string_view key) const { return root_[key]; }
-    const std::filesystem::path& folder() const { return folder_; }
+    const ModelPath& path() const { return path_; }
 
     /// The bytes of the buffer view that `reference` is the index of. They last as long as the document.
     std::string_view view(const Json& reference);
@@ -36,7 +36,7 @@ private:
     std::string_view buffer(const Json& reference);
     std::string_view slice(const Json& view);
 
-    std::filesystem::path folder_;
+    const ModelPath& path_;
     std::optional<std::string_view> binary_chunk_;
     Json root_;
     std::map<size_t, std::string> buffers_;

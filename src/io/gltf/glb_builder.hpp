@@ -11,6 +11,7 @@
 #include <dewdrop/model.hpp>
 
 #include "io/gltf/constants.hpp"
+#include "scene/animation/fields.hpp"
 
 // The parts of write_glb.
 
@@ -78,6 +79,7 @@ private:
 
     void put_texture(JsonValue& owner, const std::string& key, const Texture& texture);
     void put_core(JsonValue& json, const Material& material);
+    void put_finish(JsonValue& json, const Material& material);
     void put_extensions(JsonValue& json, const Material& material);
 
     GlbBuilder& file_;
@@ -89,6 +91,9 @@ private:
 /// A primitive with no material. It is given at least this many UV sets and morph targets, with zeros if need be.
 JsonValue write_primitive(GlbBuilder& file, const Mesh& mesh, uint32_t uv_sets, size_t morph_targets);
 
-void write_clip(GlbBuilder& file, const Clip& clip, const Model& model);
+/// For each light, camera and name of a material that has been written, its JSON pointers.
+using OwnerPointers = std::multimap<FieldOwner, std::string>;
+
+void write_clip(GlbBuilder& file, const Clip& clip, const Model& model, const OwnerPointers& owners);
 
 }  // namespace dewdrop::gltf

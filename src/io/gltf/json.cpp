@@ -1,5 +1,6 @@
 #include "io/gltf/json.hpp"
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -25,6 +26,12 @@ Json Json::parse(std::string_view text) {
         if (!root->is_object()) dewdrop::fail("its JSON is not an object, so it is not glTF");
         check_depth(*root, 0);
         return {std::move(root), ""};
+    } catch (const nlohmann::json::out_of_range& error) {
+        // The library quotes the number, but gives no place.
+        std::string_view number = error.what();
+        number = number.substr(number.find('\'') + 1, number.rfind('\'') - number.find('\'') - 1);
+        dewdrop::fail("line {}: {:.40} is too large: a number is at most {:.2g}",
+                      1 + std::ranges::count(text.substr(0, text.find(number)), '\n'), number, FLT_MAX);
     } catch (const nlohmann::json::exception& error) {
         // Leave out the library's error number, and its quotation of what may be megabytes of base64.
         std::string_view message = error.what();
@@ -82,14 +89,14 @@ size_t Json::index_into(const Json& array) const {
 uint64_t Json::integer() const {
     const double value = value_ && value_->is_number() ? value_->get<double>() : -1;
     expect(value >= 0 && value == std::floor(value), "a whole number of 0 or more");
-    if (value > kMaxJsonInteger) fail("{} is too large", dump());
+    if (value > kMaxJsonInteger) fail("{} is too large: a whole number is at most 2^40", dump());
     return static_cast<uint64_t>(value);
 }
 
 double Json::number() const {
     expect(value_ && value_->is_number(), "a number");
     const auto value = value_->get<double>();
-    if (std::abs(value) > 2.0 * FLT_MAX) fail("{} is too large", value);
+    if (std::abs(value) > 2.0 * FLT_MAX) fail("{} is too large: a number is at most {:.2g}", value, FLT_MAX);
     return std::clamp<double>(value, -FLT_MAX, FLT_MAX);  // Exporters round FLT_MAX upward.
 }
 

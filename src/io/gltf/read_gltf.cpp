@@ -2,6 +2,7 @@
 
 #include "core/error_context.hpp"
 #include "io/add_node.hpp"
+#include "io/edge_overlay.hpp"
 #include "io/formats.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/readers.hpp"
@@ -11,11 +12,29 @@ namespace dewdrop {
 namespace gltf {
 namespace {
 
-constexpr auto kSupportedExtensions = std::to_array<std::string_view>(
-    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
-     "KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_specular",
-     "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_volume", "KHR_mesh_quantization",
-     "KHR_texture_transform"});
+constexpr auto kSupportedExtensions = std::to_array<std::string_view>({"EXT_mesh_gpu_instancing",
+                                                                       "EXT_meshopt_compression",
+                                                                       "EXT_texture_webp",
+                                                                       "KHR_animation_pointer",
+                                                                       "KHR_draco_mesh_compression",
+                                                                       "KHR_lights_punctual",
+                                                                       "KHR_materials_anisotropy",
+                                                                       "KHR_materials_clearcoat",
+                                                                       "KHR_materials_diffuse_transmission",
+                                                                       "KHR_materials_dispersion",
+                                                                       "KHR_materials_emissive_strength",
+                                                                       "KHR_materials_ior",
+                                                                       "KHR_materials_iridescence",
+                                                                       "KHR_materials_pbrSpecularGlossiness",
+                                                                       "KHR_materials_sheen",
+                                                                       "KHR_materials_specular",
+                                                                       "KHR_materials_transmission",
+                                                                       "KHR_materials_unlit",
+                                                                       "KHR_materials_variants",
+                                                                       "KHR_materials_volume",
+                                                                       "KHR_mesh_quantization",
+                                                                       "KHR_node_visibility",
+                                                                       "KHR_texture_transform"});
 
 void check_version_and_extensions(const Document& document, const WarningHandler& on_warning) {
     const std::string_view version = document["asset"]["version"].text();
@@ -40,12 +59,16 @@ Camera read_camera(const Json& json) {
     const bool is_parallel = json["type"].text() == "orthographic";
     const Json lens = json[is_parallel ? "orthographic" : "perspective"];
     camera.near = std::max(lens["znear"].number(0), 0.0);
+    if (const double far = lens["zfar"].number(0); far > camera.near) camera.far = far;
     if (is_parallel) {
         camera.ortho_height = 2 * std::abs(lens["ymag"].number());
+        if (camera.ortho_height == 0) lens["ymag"].fail("it is 0, so the camera sees nothing");
+        camera.aspect = 2 * std::abs(lens["xmag"].number(0)) / camera.ortho_height;
     } else {
         const double fov = lens["yfov"].number();
         if (fov <= 0 || fov >= std::numbers::pi) lens["yfov"].fail("{} is not between 0 and pi radians", fov);
         camera.fov = glm::degrees(fov);
+        camera.aspect = std::max(lens["aspectRatio"].number(0), 0.0);
     }
     return camera;
 }
@@ -121,22 +144,31 @@ public:
     ModelReader(Document& document, const WarningHandler& on_warning) : document_(document), on_warning_(on_warning) {}
 
     Model read() {
+        material_names_ = read_material_names(document_);
+        for (const Json& variant : variants_json().items())
+            model_.variants.push_back({std::string(variant["name"].text(""))});
         read_nodes();
         for (const Json& skin : document_["skins"].items()) {
             model_.skins.push_back(read_skin(document_, skin, node_indices_));
         }
         for (const Json& animation : document_["animations"].items()) {
-            model_.clips.push_back(read_clip(document_, animation, node_indices_, model_));
-        }
-        if (skipped_primitives_ > 0) {
-            warn(on_warning_, "{} primitives of points or lines are left out; only triangles are drawn",
-                 skipped_primitives_);
+            model_.clips.push_back(
+                read_clip(document_, animation, node_indices_, material_names_, model_, on_warning_));
         }
         textures_.load(on_warning_);
+        leave_out_edge_overlays(model_, on_warning_);
         return std::move(model_);
     }
 
 private:
+    /// A mesh's parts, and for each variant the materials that it gives to some of them.
+    struct MeshParts {
+        std::vector<Part> parts;
+        std::vector<std::pair<size_t, Variant::Change>> changes;
+    };
+
+    Json variants_json() const { return document_["extensions"]["KHR_materials_variants"]["variants"]; }
+
     /// Marks the roots of the scene to show, or every node if the file has no scene.
     std::vector<bool> scene_roots() const {
         const Json nodes = document_["nodes"], scenes = document_["scenes"];
@@ -160,7 +192,11 @@ private:
             }
             // Nodes outside the scene stay, empty, since skins and clips may refer to them.
             if (shown[index]) read_contents(json, node);
+            if (const Json visible = json.extension("KHR_node_visibility")["visible"]) node.visible = visible.flag();
             node_indices_[index] = place(json, std::move(node));
+            if (!shown[index] || !json["mesh"]) continue;
+            for (const auto& [variant, change] : parts_of(json["mesh"].lookup_in(document_["meshes"])).changes)
+                model_.variants[variant].changes.push_back({node_indices_[index], change.part, change.material});
         }
     }
 
@@ -178,13 +214,17 @@ private:
     }
 
     void read_contents(const Json& json, Node& node) {
-        if (json["camera"]) node.camera = read_camera(json["camera"].lookup_in(document_["cameras"]));
+        if (json["camera"]) {
+            const Json camera = json["camera"].lookup_in(document_["cameras"]);
+            node.camera = read_camera(camera);
+            if (node.name.empty()) node.name = camera["name"].text("");  // A scene picks a camera by its node.
+        }
         if (const Json light = json.extension("KHR_lights_punctual")["light"]) {
             node.light = read_light(light.lookup_in(document_["extensions"]["KHR_lights_punctual"]["lights"]));
         }
         if (!json["mesh"]) return;
         const Json mesh = json["mesh"].lookup_in(document_["meshes"]);
-        node.parts = parts_of(mesh);
+        node.parts = parts_of(mesh).parts;
         node.instances = read_instances(document_, json.extension("EXT_mesh_gpu_instancing")["attributes"]);
         if (json["skin"]) node.skin = json["skin"].index_into(document_["skins"]);
 
@@ -196,44 +236,59 @@ private:
         }
     }
 
-    const std::vector<Part>& parts_of(const Json& mesh) {
+    const MeshParts& parts_of(const Json& mesh) {
         const auto [entry, is_new] = parts_.try_emplace(mesh.place());
         if (!is_new) return entry->second;
         for (const Json& primitive : mesh["primitives"].items()) {
-            if (primitive["mode"].integer(triangles) < triangles) {
-                ++skipped_primitives_;
-            } else if (primitive["attributes"]["POSITION"]) {
-                Part part = read_part(primitive);
-                if (!part.mesh->indices.empty()) entry->second.push_back(std::move(part));
+            if (!primitive["attributes"]["POSITION"]) continue;
+            Part part = read_part(primitive, mesh["name"].text(""));
+            if (part.mesh->positions.empty()) continue;
+            auto& [parts, changes] = entry->second;
+            for (const Json& mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {
+                const Variant::Change change{0, static_cast<uint32_t>(parts.size()), material_at(mapping["material"])};
+                for (const Json& variant : mapping["variants"].items())
+                    changes.emplace_back(variant.index_into(variants_json()), change);
             }
+            parts.push_back(std::move(part));
         }
         return entry->second;
     }
 
-    Part read_part(const Json& primitive) {
+    std::shared_ptr<const Material> material_at(const Json& reference) {
+        const size_t index = reference.index_into(document_["materials"]);
+        auto& material = materials_[index];
+        if (!material)
+            material = read_material(document_, document_["materials"].item(index), material_names_[index], textures_,
+                                     on_warning_);
+        return material;
+    }
+
+    Part read_part(const Json& primitive, std::string_view mesh_name) {
         Part part{nullptr, gltf_default_material()};
         std::optional<uint32_t> tangent_uv_set;
         if (primitive["material"]) {
             const Json json = primitive["material"].lookup_in(document_["materials"]);
-            auto& material = materials_[json.place()];
-            if (!material) material = read_material(document_, json, textures_, on_warning_);
-            part.material = material;
-            if (json["normalTexture"]) tangent_uv_set = material->normal_texture.uv_set;
+            const Material& material = *(part.material = material_at(primitive["material"]));
+            if (json.extension("KHR_materials_anisotropy")) tangent_uv_set = material.anisotropy_texture.uv_set;
+            if (json.extension("KHR_materials_clearcoat")["clearcoatNormalTexture"])
+                tangent_uv_set = material.clearcoat_normal_texture.uv_set;
+            if (json["normalTexture"]) tangent_uv_set = material.normal_texture.uv_set;
         }
 
         // Primitives that differ only in their material share a mesh.
         std::string key = tangent_uv_set ? std::to_string(*tangent_uv_set) : "";
-        for (const char* name : {"attributes", "indices", "targets", "mode", "extensions"}) {
-            key += ';' + primitive[name].dump();
-        }
+        for (const char* name : {"attributes", "indices", "targets", "mode"}) key += ';' + primitive[name].dump();
+        key += primitive.extension("KHR_draco_mesh_compression").dump();
         auto& shared = meshes_[key];
         if (!shared) {
             Mesh mesh = read_primitive(document_, primitive);
+            mesh.name = mesh_name;
             with_context(primitive.place(),
                          [&] { finish_mesh(mesh, tangent_uv_set, with_prefix(primitive.place(), on_warning_)); });
             shared = std::make_shared<const Mesh>(std::move(mesh));
         }
         part.mesh = shared;
+        if (document_["materials"].size() == 0 && shared->colors.empty()) part.material = stand_in_;
         return part;
     }
 
@@ -242,17 +297,19 @@ private:
     Model model_;
     std::vector<uint32_t> node_indices_;
     TextureLoader textures_;
-    std::map<std::string, std::vector<Part>> parts_;
-    std::map<std::string, std::shared_ptr<const Material>> materials_;
+    std::map<std::string, MeshParts> parts_;
+    std::vector<std::string> material_names_;
+    std::map<size_t, std::shared_ptr<const Material>> materials_;
     std::map<std::string, std::shared_ptr<const Mesh>> meshes_;
-    size_t skipped_primitives_ = 0;
+    std::shared_ptr<const Material> stand_in_ =
+        std::make_shared<const Material>(Material{.color = {glm::vec3(kStandInGrey), 1}});
 };
 
 }  // namespace
 }  // namespace gltf
 
-Model read_gltf(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning) {
-    gltf::Document document(bytes, path.parent_path());
+Model read_gltf(std::string_view bytes, const ModelPath& path, const WarningHandler& on_warning) {
+    gltf::Document document(bytes, path);
     gltf::check_version_and_extensions(document, on_warning);
     return gltf::ModelReader(document, on_warning).read();
 }

@@ -1,8 +1,9 @@
 #include <numeric>
+#include <utility>
 
 #include "io/gltf/compression.hpp"
 #include "io/gltf/readers.hpp"
-#include "scene/attribute_names.hpp"
+#include "scene/mesh/attribute_names.hpp"
 
 namespace dewdrop::gltf {
 namespace {
@@ -24,14 +25,29 @@ std::vector<uint32_t> as_triangle_list(std::vector<uint32_t> indices, const Json
     return list;
 }
 
+/// Two vertices for each line.
+std::vector<uint32_t> as_line_list(std::vector<uint32_t> indices, uint64_t mode) {
+    if (mode == lines) {
+        indices.resize(indices.size() / 2 * 2);
+        return indices;
+    }
+    if (mode == line_loop && indices.size() > 2) indices.push_back(indices.front());
+    std::vector<uint32_t> list;
+    for (size_t i = 1; i < indices.size(); ++i) list.insert(list.end(), {indices[i - 1], indices[i]});
+    return list;
+}
+
+void check_indices(const std::vector<uint32_t>& indices, size_t vertex_count, const Json& primitive) {
+    if (!indices.empty() && std::ranges::max(indices) >= vertex_count)
+        primitive["indices"].fail("index {} is out of range: there are {} vertices", std::ranges::max(indices),
+                                  vertex_count);
+}
+
 /// Renumbers the indices to leave no gaps, and returns the old number of each vertex. Many primitives may each use a
 /// little of one large accessor.
-std::vector<uint32_t> compact_indices(std::vector<uint32_t>& indices, size_t vertex_count, const Json& primitive) {
+std::vector<uint32_t> compact_indices(std::vector<uint32_t>& indices) {
     if (indices.empty()) return {};
     const auto [lowest, highest] = std::ranges::minmax(indices);
-    if (highest >= vertex_count) {
-        primitive["indices"].fail("index {} is out of range: there are {} vertices", highest, vertex_count);
-    }
     std::vector<uint32_t> renumbered(size_t{highest} - lowest + 1), used;
     for (const uint32_t index : indices) renumbered[index - lowest] = 1;
     for (uint32_t offset = 0; offset < renumbered.size(); ++offset) {
@@ -128,8 +144,13 @@ private:
             mesh.indices.resize(vertex_count_);
             std::iota(mesh.indices.begin(), mesh.indices.end(), 0);
         }
-        if (!is_draco) mesh.indices = as_triangle_list(std::move(mesh.indices), primitive_["mode"]);
-        used_ = compact_indices(mesh.indices, vertex_count_, primitive_);
+        const uint64_t mode = is_draco ? uint64_t{triangles} : primitive_["mode"].integer(triangles);
+        if (mode >= triangles && !is_draco)
+            mesh.indices = as_triangle_list(std::move(mesh.indices), primitive_["mode"]);
+        if (mode > points && mode < triangles) mesh.indices = as_line_list(std::move(mesh.indices), mode);
+        check_indices(mesh.indices, vertex_count_, primitive_);
+        mesh.topology = mode == points ? Topology::points : mode < triangles ? Topology::lines : Topology::triangles;
+        used_ = mode < triangles ? std::exchange(mesh.indices, {}) : compact_indices(mesh.indices);
     }
 
     void read_influences(Mesh& mesh, const Json& attributes) {

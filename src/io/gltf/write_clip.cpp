@@ -1,5 +1,10 @@
+#include <utility>
+
+#include <fmt/core.h>
+
 #include "io/gltf/glb_builder.hpp"
-#include "scene/validate.hpp"
+#include "io/gltf/pointers.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop::gltf {
 namespace {
@@ -30,33 +35,97 @@ void hold_until(Track& track, float time) {
     track.times.push_back(time);
 }
 
+/// A pointer must lead to an object that exists, so this adds the extensions on the way, which mean nothing while they
+/// are empty. Returns false if anything else is missing, such as a texture.
+bool make_way(GlbBuilder& file, const std::string& owner, std::string_view path) {
+    JsonValue* json = &file.root()[JsonValue::json_pointer(owner)];
+    bool is_extension = false;
+    for (size_t slash = 0; (slash = path.find('/')) != std::string_view::npos; path.remove_prefix(slash + 1)) {
+        const std::string key(path.substr(0, slash));
+        if (std::exchange(is_extension, key == "extensions")) {
+            if (!(*json)["extensions"].contains(key)) file.extend(*json, key, JsonValue::object());
+            json = &(*json)["extensions"][key];
+        } else if (!is_extension) {
+            if (!json->contains(key)) return false;
+            json = &(*json)[key];
+        }
+    }
+    return true;
+}
+
+/// A clip's tracks in glTF's units, by their targets. Of several for one target, the last is what plays.
+class Channels {
+public:
+    Channels(GlbBuilder& file, const Model& model, const OwnerPointers& owners)
+        : file_(file), model_(model), owners_(owners) {}
+
+    void add(Track track) {
+        if (track.property == Property::visible)
+            return add_pointer(fmt::format("{}{}", kNodesPointer, track.node), kVisiblePath, track);
+        if (!has_fields(track.property)) {
+            if (track.property == Property::morph_weights && !file_.root()["nodes"][track.node].contains("weights"))
+                return;
+            const JsonValue target{{"node", track.node}, {"path", kPropertyNames[static_cast<size_t>(track.property)]}};
+            tracks_[target] = track;
+            return;
+        }
+        const bool is_parallel =
+            track.property == Property::camera && model_.nodes[track.node].camera.value_or(Camera()).ortho_height > 0;
+        const std::optional<FieldPath> path = path_to(track.property, track.field, is_parallel);
+        if (!path) return;
+        for (float& value : track.values) value /= path->scale;
+        const auto [first, last] = owners_.equal_range(owner_of(track));
+        for (auto owner = first; owner != last; ++owner) add_pointer(owner->second, path->path, track);
+    }
+
+    std::map<JsonValue, Track>& tracks() { return tracks_; }
+
+private:
+    void add_pointer(const std::string& owner, std::string_view path, const Track& track) {
+        if (!make_way(file_, owner, path)) return;
+        JsonValue target{{"path", "pointer"}};
+        file_.extend(target, "KHR_animation_pointer", {{"pointer", fmt::format("{}/{}", owner, path)}});
+        tracks_[target] = track;
+    }
+
+    GlbBuilder& file_;
+    const Model& model_;
+    const OwnerPointers& owners_;
+    std::map<JsonValue, Track> tracks_;
+};
+
+size_t write_flags(GlbBuilder& file, Track& track) {
+    const size_t stride = track.interpolation == Interpolation::cubic ? 3 : 1;
+    std::string flags;
+    for (size_t i = stride / 2; i < track.values.size(); i += stride) flags += static_cast<char>(track.values[i] != 0);
+    track.interpolation = Interpolation::step;
+    return file.add_accessor(flags, ComponentType::uint8, 1, Usage::other);
+}
+
 }  // namespace
 
-void write_clip(GlbBuilder& file, const Clip& clip, const Model& model) {
+void write_clip(GlbBuilder& file, const Clip& clip, const Model& model, const OwnerPointers& owners) {
     JsonValue json{{"name", clip.name}};
-    std::map<std::pair<uint32_t, Property>, Track> tracks;  // Of several for one property, the last is what plays.
+    Channels channels(file, model, owners);
+    for (const Track& track : clip.tracks) channels.add(track);
     float end = 0;
-    for (const Track& track : clip.tracks) {
-        if (track.property == Property::morph_weights && !file.root()["nodes"][track.node].contains("weights"))
-            continue;
-        tracks[{track.node, track.property}] = track;
-        end = std::max(end, track.times.back());
-    }
+    for (const auto& [target, track] : channels.tracks()) end = std::max(end, track.times.back());
     std::map<std::vector<float>, size_t> inputs;
-    for (auto& [target, given] : tracks) {
+    for (auto& [target, given] : channels.tracks()) {
         const bool is_lone_cubic = given.interpolation == Interpolation::cubic && given.times.size() == 1;
         if (end < clip.duration || is_lone_cubic) hold_until(given, end = std::max(end, clip.duration));
-        const Track track = tidy_track(std::move(given));
+        Track track = tidy_track(std::move(given));
         if (!inputs.contains(track.times)) inputs[track.times] = file.add_floats(track.times, Usage::times);
         const size_t components = track.property == Property::morph_weights ? 1 : value_size(track, model);
-        json["channels"].push_back(
-            {{"sampler", json["samplers"].size()},
-             {"target", {{"node", track.node}, {"path", kPropertyNames[static_cast<size_t>(track.property)]}}}});
+        const size_t output = track.property == Property::visible
+                                  ? write_flags(file, track)
+                                  : file.add_floats(track.values, Usage::other, components);
+        json["channels"].push_back({{"sampler", json["samplers"].size()}, {"target", target}});
         json["samplers"].push_back({{"input", inputs[track.times]},
-                                    {"output", file.add_floats(track.values, Usage::other, components)},
+                                    {"output", output},
                                     {"interpolation", kInterpolationNames[static_cast<size_t>(track.interpolation)]}});
     }
-    if (!tracks.empty()) file.add("animations", std::move(json));
+    if (!channels.tracks().empty()) file.add("animations", std::move(json));
 }
 
 }  // namespace dewdrop::gltf

@@ -2,6 +2,8 @@
 
 #include "io/formats.hpp"
 #include "io/gltf/glb_builder.hpp"
+#include "io/gltf/pointers.hpp"
+#include "scene/lighting/light_shape.hpp"
 
 namespace dewdrop {
 namespace gltf {
@@ -27,16 +29,23 @@ JsonValue describe_node(const std::string& name, const Transform& transform) {
 JsonValue describe_camera(const Camera& camera) {
     if (camera.ortho_height > 0) {
         const double half = camera.ortho_height / 2;
+        const double far = camera.far > camera.near ? camera.far : camera.near + kParallelFar;
         return {{"type", "orthographic"},
                 {"orthographic",
-                 {{"xmag", half}, {"ymag", half}, {"znear", camera.near}, {"zfar", camera.near + kParallelFar}}}};
+                 {{"xmag", camera.aspect > 0 ? half * camera.aspect : half},
+                  {"ymag", half},
+                  {"znear", camera.near},
+                  {"zfar", far}}}};
     }
-    return {
-        {"type", "perspective"},
-        {"perspective", {{"yfov", glm::radians(camera.fov)}, {"znear", camera.near > 0 ? camera.near : kDefaultNear}}}};
+    const double near = camera.near > 0 ? camera.near : kDefaultNear;
+    JsonValue lens{{"yfov", glm::radians(camera.fov)}, {"znear", near}};
+    if (camera.far > near) lens["zfar"] = camera.far;
+    if (camera.aspect > 0) lens["aspectRatio"] = camera.aspect;
+    return {{"type", "perspective"}, {"perspective", lens}};
 }
 
 JsonValue describe_light(const Light& light) {
+    if (has_size(light)) fail("a light has a size, which glTF cannot hold; put that light in a scene file");
     const float peak = std::max({light.color.r, light.color.g, light.color.b, 1.0f});
     JsonValue json{{"type", kLightTypeNames[static_cast<size_t>(light.type)]},
                    {"color", json_array(light.color / peak)},
@@ -58,6 +67,7 @@ public:
 
     void write(std::ostream& out) {
         for (const Node& node : model_.nodes) file_.add("nodes", describe_node(node.name, node.transform));
+        list_variants();
         std::vector<size_t> roots;
         roots.reserve(model_.nodes.size());
         for (size_t index = 0; index < model_.nodes.size(); ++index) {
@@ -66,13 +76,15 @@ public:
             } else {
                 roots.push_back(index);
             }
+            if (!model_.nodes[index].visible)
+                file_.extend(node_json(index), "KHR_node_visibility", {{"visible", false}});
             write_parts(index);
             write_light_and_camera(index);
         }
         for (const Skin& skin : model_.skins) write_skin(skin);
-        for (const Clip& clip : model_.clips) write_clip(file_, clip, model_);
-        materials_.finish();
         if (!lights_.empty()) file_.extend(file_.root(), "KHR_lights_punctual", {{"lights", lights_}});
+        for (const Clip& clip : model_.clips) write_clip(file_, clip, model_, owners_);
+        materials_.finish();
 
         if (has_skin_with_several_roots()) roots = {file_.add("nodes", {{"children", roots}})};
         file_.root()["scene"] = file_.add("scenes", roots.empty() ? JsonValue::object() : JsonValue{{"nodes", roots}});
@@ -80,7 +92,19 @@ public:
     }
 
 private:
+    using MaterialsByVariant = std::map<size_t, const Material*>;
+
     JsonValue& node_json(size_t index) { return file_.root()["nodes"][index]; }
+
+    void list_variants() {
+        JsonValue names;
+        for (const Variant& variant : model_.variants) {
+            for (const auto& [node, part, material] : variant.changes)
+                variants_[{node, part}][names.size()] = material.get();
+            names.push_back({{"name", variant.name}});
+        }
+        if (!names.is_null()) file_.extend(file_.root(), "KHR_materials_variants", {{"variants", names}});
+    }
 
     size_t add_child(size_t parent, const Transform& transform) {
         const size_t child = file_.add("nodes", describe_node(model_.nodes[parent].name, transform));
@@ -99,24 +123,43 @@ private:
         if (node.camera) {
             const size_t camera = file_.add("cameras", describe_camera(*node.camera));
             node_json(holder(index, *node.camera))["camera"] = camera;
+            owners_.emplace(FieldOwner{Property::camera, uint32_t(index)},
+                            std::string(kCamerasPointer) + std::to_string(camera));
         }
         if (node.light) {
             Camera frame;
             frame.look_at(node.light->direction);
             frame.position = node.light->position;
             file_.extend(node_json(holder(index, frame)), "KHR_lights_punctual", {{"light", lights_.size()}});
+            owners_.emplace(FieldOwner{Property::light, uint32_t(index)},
+                            std::string(kLightsPointer) + std::to_string(lights_.size()));
             lights_.push_back(describe_light(*node.light));
         }
     }
 
-    JsonValue primitive_of(const Part& part, size_t morph_targets) {
+    /// Raises `uv_sets` to as many as it needs.
+    size_t write_material(const Material& material, uint32_t& uv_sets) {
+        const size_t index = materials_.index_of(material);
+        if (named_materials_.insert(index).second)
+            owners_.emplace(FieldOwner{.material = material.name},
+                            std::string(kMaterialsPointer) + std::to_string(index));
+        uv_sets = std::max(uv_sets, materials_.uv_sets_of(material));
+        return index;
+    }
+
+    JsonValue primitive_of(const Part& part, const MaterialsByVariant& variants, size_t morph_targets) {
+        uint32_t uv_sets = 0;
         const bool has_material = part.material != gltf_default_material();
-        const size_t material = has_material ? materials_.index_of(*part.material) : 0;
-        const uint32_t uv_sets = has_material ? materials_.uv_sets_of(*part.material) : 0;
+        const size_t material = has_material ? write_material(*part.material, uv_sets) : 0;
+        JsonValue mappings;
+        for (const auto& [variant, other] : variants)
+            mappings.push_back(
+                {{"material", write_material(*other, uv_sets)}, {"variants", JsonValue::array({variant})}});
         JsonValue& geometry = primitives_[{part.mesh.get(), uv_sets, morph_targets}];
         if (geometry.is_null()) geometry = write_primitive(file_, *part.mesh, uv_sets, morph_targets);
         JsonValue primitive = geometry;
         if (has_material) primitive["material"] = material;
+        if (!variants.empty()) file_.extend(primitive, "KHR_materials_variants", {{"mappings", mappings}});
         return primitive;
     }
 
@@ -124,9 +167,11 @@ private:
         const Node& node = model_.nodes[index];
         JsonValue skinned, rigid;
         for (const Part& part : node.parts) {
-            if (part.mesh->indices.empty()) continue;
+            if (part.mesh->topology == Topology::triangles ? part.mesh->indices.empty() : part.mesh->positions.empty())
+                continue;
             const bool is_skinned = node.skin && part.mesh->influences_per_vertex > 0;
-            (is_skinned ? skinned : rigid).push_back(primitive_of(part, node.morph_weights.size()));
+            const MaterialsByVariant& variants = variants_[{index, &part - node.parts.data()}];
+            (is_skinned ? skinned : rigid).push_back(primitive_of(part, variants, node.morph_weights.size()));
         }
         if (!skinned.empty()) {
             attach_mesh(index, node, skinned);
@@ -138,7 +183,11 @@ private:
 
     void attach_mesh(size_t index, const Node& node, const JsonValue& primitives) {
         const auto [mesh, is_new] = meshes_.try_emplace(primitives.dump());
-        if (is_new) mesh->second = file_.add("meshes", {{"primitives", primitives}});
+        if (is_new) {
+            JsonValue json{{"primitives", primitives}};
+            if (const std::string& name = node.parts.front().mesh->name; !name.empty()) json["name"] = name;
+            mesh->second = file_.add("meshes", std::move(json));
+        }
         node_json(index)["mesh"] = mesh->second;
         if (!node.morph_weights.empty()) node_json(index)["weights"] = node.morph_weights;
         if (node.instances.empty()) return;
@@ -183,6 +232,9 @@ private:
     GlbBuilder file_;
     MaterialWriter materials_;
     JsonValue lights_;
+    std::map<std::pair<size_t, size_t>, MaterialsByVariant> variants_;  ///< By node and part.
+    OwnerPointers owners_;
+    std::set<size_t> named_materials_;  ///< Those among the owners.
     std::map<std::tuple<const Mesh*, uint32_t, size_t>, JsonValue> primitives_;
     std::map<std::string, size_t> meshes_;
 };

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "io/gltf/glb_builder.hpp"
-#include "scene/attribute_names.hpp"
+#include "scene/mesh/attribute_names.hpp"
 #include "scene/unit_vector.hpp"
-#include "scene/validate.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop::gltf {
 namespace {
@@ -106,9 +106,11 @@ JsonValue write_primitive(GlbBuilder& file, const Mesh& mesh, uint32_t uv_sets, 
         if (!values.empty()) attributes[name] = file.add_floats(values, Usage::attribute);
     };
     put("NORMAL", each_changed(mesh.normals, [](const glm::vec3& normal) { return unit_or(normal, {0, 1, 0}); }));
-    put("TANGENT", each_changed(mesh.tangents, [](const glm::vec4& tangent) {
-            return glm::vec4(unit_or(tangent, {1, 0, 0}), tangent.w < 0 ? -1 : 1);
-        }));
+    // glTF ignores the tangents of a mesh that has no normals.
+    if (!mesh.normals.empty())
+        put("TANGENT", each_changed(mesh.tangents, [](const glm::vec4& tangent) {
+                return glm::vec4(unit_or(tangent, {1, 0, 0}), tangent.w < 0 ? -1 : 1);
+            }));
     // Other programs know only COLOR_0, so access goes there too, and the mesh's own colour sets move up by one.
     put("COLOR_0", access_as_colors(mesh));
     put(mesh.access.empty() ? "COLOR_0" : "COLOR_1",
@@ -121,7 +123,12 @@ JsonValue write_primitive(GlbBuilder& file, const Mesh& mesh, uint32_t uv_sets, 
     fill_sets(file, mesh, attributes, kColorPrefix, 0, glm::vec4(1));
     write_influences(file, mesh, attributes);
 
-    JsonValue primitive{{"attributes", attributes}, {"indices", write_indices(file, mesh)}};
+    JsonValue primitive{{"attributes", attributes}};
+    if (mesh.topology == Topology::triangles) {
+        primitive["indices"] = write_indices(file, mesh);
+    } else {
+        primitive["mode"] = mesh.topology == Topology::points ? points : lines;
+    }
     for (size_t i = 0; i < morph_targets; ++i) {
         primitive["targets"].push_back(
             write_target(file, mesh, i < mesh.morph_targets.size() ? mesh.morph_targets[i] : MorphTarget()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -22,13 +23,16 @@ Bitmap decode_png(std::string_view bytes);
 /// RGBA from 0 to 1 with all of the file's 16 bits, and no change of colour space.
 Image decode_png_samples(std::string_view bytes);
 std::string encode_png(const Bitmap& bitmap);
+/// 16 bits, with colour encoded as sRGB. One channel is grey.
+std::string encode_png_16(const Image& image);
 
 Bitmap decode_jpeg(std::string_view bytes);
 /// JPEG has no alpha, so the picture is laid over white.
 std::string encode_jpeg(const Bitmap& bitmap);
 
 Image decode_exr(std::string_view bytes);
-std::string encode_exr(const Image& image);
+Image decode_exr_layer(std::string_view bytes, const std::string& layer);
+std::string encode_exr(const Image& image, const std::map<std::string, Image>& layers = {});
 
 Image decode_radiance_hdr(std::string_view bytes);
 

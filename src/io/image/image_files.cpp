@@ -103,10 +103,38 @@ Bitmap load_bitmap(const std::filesystem::path& path) {
 
 void save_image(const std::filesystem::path& path, const Image& image) {
     write_file(path, with_context(path, [&] {
-                   if (lowercase_extension(path) != ".exr") fail("linear images are written as .exr");
                    check_sample_count(image.width, image.height, image.channels, image.values.size());
-                   return encode_exr(image);
+                   const std::string extension = lowercase_extension(path);
+                   if (extension == ".exr") return encode_exr(image);
+                   if (extension == ".png") return encode_png_16(image);
+                   fail("linear images are written as .exr, or as .png of 16 bits");
                }));
+}
+
+void save_layers(const std::filesystem::path& path, const Image& image, const std::map<std::string, Image>& layers) {
+    constexpr size_t kLongestName = 250;
+    write_file(path, with_context(path, [&] {
+                   if (lowercase_extension(path) != ".exr") fail("layers are written as .exr");
+                   check_sample_count(image.width, image.height, image.channels, image.values.size());
+                   for (const auto& [name, layer] : layers) {
+                       if (name.empty() || name.size() > kLongestName)
+                           fail("a layer needs a name of 1 to {} bytes", kLongestName);
+                       if (layer.width != image.width || layer.height != image.height) {
+                           fail("layer \"{}\" is {}x{}; it must be {}x{} as the image is", name, layer.width,
+                                layer.height, image.width, image.height);
+                       }
+                       check_sample_count(layer.width, layer.height, layer.channels, layer.values.size());
+                   }
+                   return encode_exr(image, layers);
+               }));
+}
+
+Image load_layer(const std::filesystem::path& path, const std::string& name) {
+    const std::string bytes = read_file(path);
+    return with_context(path, [&] {
+        if (!bytes.starts_with(kExrMagic)) fail("it is not an EXR, so it has no layers");
+        return decode_exr_layer(bytes, name);
+    });
 }
 
 void save_bitmap(const std::filesystem::path& path, const Bitmap& bitmap) {

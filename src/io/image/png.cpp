@@ -3,6 +3,7 @@
 
 #include <spng.h>
 
+#include "core/color.hpp"
 #include "core/fail.hpp"
 #include "io/image/codecs.hpp"
 
@@ -34,6 +35,27 @@ std::vector<uint8_t> without_alpha(const std::vector<uint8_t>& rgba) {
     return rgb;
 }
 
+template <typename Sample>
+std::string write_png(uint32_t width, uint32_t height, bool has_alpha, const std::vector<Sample>& samples) {
+    const PngContext context(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
+    spng_ihdr header{width, height, 8 * sizeof(Sample),
+                     static_cast<uint8_t>(has_alpha ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_TRUECOLOR)};
+    check_png(spng_set_ihdr(context.get(), &header));
+    check_png(spng_set_option(context.get(), SPNG_ENCODE_TO_BUFFER, 1));
+    // One fixed filter and the lightest compression: several times quicker than the defaults, and little larger.
+    check_png(spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP));
+    check_png(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 1));
+    check_png(spng_encode_image(context.get(), samples.data(), samples.size() * sizeof(Sample), SPNG_FMT_PNG,
+                                SPNG_ENCODE_FINALIZE));
+
+    size_t size = 0;
+    int status = SPNG_OK;
+    const std::unique_ptr<void, decltype(&std::free)> bytes(spng_get_png_buffer(context.get(), &size, &status),
+                                                            std::free);
+    check_png(status);
+    return {static_cast<const char*>(bytes.get()), size};
+}
+
 }  // namespace
 
 Bitmap decode_png(std::string_view bytes) {
@@ -55,22 +77,26 @@ std::string encode_png(const Bitmap& bitmap) {
     const std::vector<uint8_t> rgb = opaque ? without_alpha(bitmap.rgba) : std::vector<uint8_t>();
     const std::vector<uint8_t>& samples = opaque ? rgb : bitmap.rgba;
 
-    const PngContext context(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
-    spng_ihdr header{bitmap.width, bitmap.height, 8,
-                     static_cast<uint8_t>(opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA)};
-    check_png(spng_set_ihdr(context.get(), &header));
-    check_png(spng_set_option(context.get(), SPNG_ENCODE_TO_BUFFER, 1));
-    // One fixed filter and the lightest compression: several times quicker than the defaults, and little larger.
-    check_png(spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP));
-    check_png(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 1));
-    check_png(spng_encode_image(context.get(), samples.data(), samples.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
+    return write_png(bitmap.width, bitmap.height, !opaque, samples);
+}
 
-    size_t size = 0;
-    int status = SPNG_OK;
-    const std::unique_ptr<void, decltype(&std::free)> bytes(spng_get_png_buffer(context.get(), &size, &status),
-                                                            std::free);
-    check_png(status);
-    return {static_cast<const char*>(bytes.get()), size};
+std::string encode_png_16(const Image& image) {
+    const size_t pixels = size_t{image.width} * image.height;
+    bool has_alpha = false;
+    for (size_t pixel = 0; image.channels == 4 && pixel < pixels; ++pixel) has_alpha |= image.values[4 * pixel + 3] < 1;
+    std::vector<uint16_t> samples;
+    samples.reserve(4 * pixels);
+    // In this order, NaN becomes 0.
+    const auto held = [](float value) { return std::min(std::max(0.0f, value), 1.0f); };
+    for (size_t pixel = 0; pixel < pixels; ++pixel) {
+        const float* values = &image.values[pixel * image.channels];
+        for (uint32_t channel = 0; channel < 3; ++channel) {
+            const float value = image.channels == 1 ? values[0] : channel < image.channels ? values[channel] : 0;
+            samples.push_back(std::lround(UINT16_MAX * linear_to_srgb(held(value))));
+        }
+        if (has_alpha) samples.push_back(std::lround(UINT16_MAX * held(values[3])));
+    }
+    return write_png(image.width, image.height, has_alpha, samples);
 }
 
 }  // namespace dewdrop

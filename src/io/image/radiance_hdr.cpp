@@ -5,6 +5,8 @@
 #include <span>
 #include <sstream>
 
+#include <glm/vec3.hpp>
+
 #include "core/fail.hpp"
 #include "io/image/codecs.hpp"
 
@@ -54,29 +56,51 @@ void read_hdr_row(std::string_view& bytes, std::span<uint8_t> row) {
     }
 }
 
+/// Reads the header, and returns what the pixels have been multiplied by since they were radiance.
+glm::vec3 read_hdr_gain(std::string_view& bytes) {
+    glm::vec3 gain(1);
+    for (std::string_view line = take_hdr_line(bytes); !line.empty(); line = take_hdr_line(bytes)) {
+        if (line.starts_with("FORMAT=32-bit_rle_xyze")) fail("HDR in XYZ colour is not supported; save it as RGB");
+        if (!line.starts_with("EXPOSURE=") && !line.starts_with("COLORCORR=")) continue;
+        std::istringstream numbers{std::string(line.substr(line.find('=') + 1))};
+        numbers.imbue(std::locale::classic());
+        glm::vec3 factor(0);
+        numbers >> factor.r;
+        if (!(numbers >> factor.g >> factor.b)) factor = glm::vec3(factor.r);
+        // Some writers put 0 for "not known".
+        const glm::vec3 product = gain * factor;
+        if (std::isnormal(product.r * product.g * product.b) && std::min({factor.r, factor.g, factor.b}) > 0)
+            gain = product;
+    }
+    return gain;
+}
+
 }  // namespace
 
 Image decode_radiance_hdr(std::string_view bytes) {
-    for (std::string_view line = take_hdr_line(bytes); !line.empty(); line = take_hdr_line(bytes)) {
-        if (line.starts_with("FORMAT=32-bit_rle_xyze")) fail("HDR in XYZ colour is not supported; save it as RGB");
-    }
+    const glm::vec3 gain = read_hdr_gain(bytes);
     std::istringstream resolution{std::string(take_hdr_line(bytes))};
     std::string rows, columns;
     int64_t width = 0, height = 0;
     resolution >> rows >> height >> columns >> width;
-    if (rows != "-Y" || columns != "+X") fail("only HDR that is stored as \"-Y height +X width\" is supported");
+    if ((rows != "-Y" && rows != "+Y") || (columns != "+X" && columns != "-X"))
+        fail("only HDR that is stored row by row, as in \"-Y height +X width\", is supported");
     check_image_size(width, height);
     constexpr int64_t kMostPixelsPerByte = 16;  // A run of 127 takes two bytes for each of four channels.
     if (width * height > std::ssize(bytes) * kMostPixelsPerByte)
         fail("it is truncated: {} bytes cannot hold {}x{} pixels", bytes.size(), width, height);
 
     Image image{static_cast<uint32_t>(width), static_cast<uint32_t>(height), 3};
+    image.values.resize(width * height * 3);
     std::vector<uint8_t> row(width * 4);
-    for (int64_t y = 0; y < height; ++y) {
+    for (uint32_t y = 0; y < height; ++y) {
         read_hdr_row(bytes, row);
-        for (size_t pixel = 0; pixel < row.size(); pixel += 4) {
-            const float scale = row[pixel + 3] == 0 ? 0 : std::ldexp(1.0f, row[pixel + 3] - kExponentBias);
-            for (size_t channel = 0; channel < 3; ++channel) image.values.push_back(row[pixel + channel] * scale);
+        for (uint32_t x = 0; x < width; ++x) {
+            const uint8_t* rgbe = &row[size_t{4} * x];
+            const float scale = rgbe[3] == 0 ? 0 : std::ldexp(1.0f, rgbe[3] - kExponentBias);
+            float* pixel =
+                image.at(columns[0] == '+' ? x : image.width - 1 - x, rows[0] == '-' ? y : image.height - 1 - y);
+            for (int channel = 0; channel < 3; ++channel) pixel[channel] = rgbe[channel] * scale / gain[channel];
         }
     }
     return image;

@@ -1,10 +1,12 @@
 #include "io/import/classic_material.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "core/fail.hpp"
+#include "io/formats.hpp"
 #include "io/import/map_packer.hpp"
 #include "io/mesh_repair.hpp"
-#include "io/referenced_file.hpp"
 #include "io/texture_loader.hpp"
 
 namespace dewdrop {
@@ -25,7 +27,7 @@ glm::vec3 limited(const glm::vec3& color, float most = 1) {
 
 Material shaded_like(const ClassicShading& classic) {
     constexpr float kLargestFactor = 1e30f;
-    Material material{.color = {limited(classic.diffuse), 1}, .double_sided = true};
+    Material material{.color = {limited(classic.diffuse), 1}, .double_sided = true, .unlit = classic.unlit};
     // Nobody models what cannot be seen, so an opacity of 0 comes from an exporter that means transparency.
     if (classic.opacity > 0 && classic.opacity < 1) {
         material.color.a = classic.opacity;
@@ -35,11 +37,14 @@ Material shaded_like(const ClassicShading& classic) {
     material.normal_scale = limited(classic.bump_scale, kLargestFactor);
     if (classic.ior > 1) material.ior = limited(classic.ior, kLargestFactor);
     material.specular = limited(2 * brightest(classic.specular));  // Exporters write an ordinary surface's as 0.5.
-    if (classic.shininess > 0) material.roughness = std::pow(2 / (classic.shininess + 2), 0.25f);
+    if (classic.shininess > 0) material.roughness = roughness_of_phong(classic.shininess);
 
-    if (classic.refracts && material.alpha_mode == AlphaMode::opaque) {
-        material.color = glm::vec4(1);
-        material.specular = material.transmission = material.thickness = 1;
+    if (brightest(limited(classic.refracted)) > 0 && material.alpha_mode == AlphaMode::opaque) {
+        // glTF has one colour, and shares it out between what is diffuse and what passes through.
+        const glm::vec3 diffuse = material.color, refracted = limited(classic.refracted);
+        material.color = {(diffuse + refracted) / std::max(brightest(diffuse + refracted), 1.0f), 1};
+        material.transmission = brightest(refracted) / (brightest(refracted) + brightest(diffuse));
+        material.specular = 1;
         material.roughness = 0;
     } else if (classic.reflects && !classic.metallic && brightest(classic.specular) > 4 * brightest(classic.diffuse)) {
         material.color = {limited(classic.specular), material.color.a};
@@ -48,6 +53,8 @@ Material shaded_like(const ClassicShading& classic) {
     }
     material.metallic = limited(classic.metallic.value_or(material.metallic));
     material.roughness = limited(classic.roughness.value_or(material.roughness));
+    material.transmission = limited(classic.transmission.value_or(material.transmission));
+    if (material.transmission > 0) material.thickness = 1;
     return material;
 }
 
@@ -60,10 +67,26 @@ Texture placed_like(const MapPlacement& placement) {
     return texture;
 }
 
+/// One warning for each thing, however many materials have it.
+void warn_of_what_is_ignored(std::span<const ClassicMaterial> materials, const WarningHandler& on_warning) {
+    std::map<std::string_view, std::vector<std::string_view>> owners;
+    for (const ClassicMaterial& material : materials) {
+        for (const std::string& thing : material.ignored) owners[thing].push_back(material.name);
+    }
+    for (const auto& [thing, names] : owners) {
+        warn(on_warning, "{} is ignored in the material \"{}\"{}", thing, names[0],
+             names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "");
+    }
+}
+
 }  // namespace
 
-MapLoader maps_in(const std::filesystem::path& folder) {
-    return [folder](const std::string& file) { return load_bitmap(find_referenced_file(folder, file)); };
+ClassicMaterial stand_in_material(std::string name, bool has_colors) {
+    return {std::move(name), {.diffuse = glm::vec3(has_colors ? 1 : kStandInGrey)}};
+}
+
+MapLoader maps_beside(const ModelPath& model) {
+    return [&model](const std::string& file) { return load_bitmap(model.find(file)); };
 }
 
 std::vector<std::shared_ptr<const Material>> convert_materials(std::span<const ClassicMaterial> materials,
@@ -80,13 +103,14 @@ std::vector<std::shared_ptr<const Material>> convert_materials(std::span<const C
         }
     }
     loader.load(on_warning);
+    warn_of_what_is_ignored(materials, on_warning);
 
     std::vector<std::shared_ptr<const Material>> converted;
     MapPacker packer;
     for (size_t i = 0; i < materials.size(); ++i) {
         Material material = shaded_like(materials[i].shading);
         material.name = materials[i].name;
-        packer.apply(textures[i], material);
+        packer.apply(textures[i], materials[i].shading.shininess, material);
         converted.push_back(std::make_shared<const Material>(std::move(material)));
     }
     return converted;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <span>
@@ -9,6 +8,8 @@
 #include <vector>
 
 #include <dewdrop/model.hpp>
+
+#include "io/model_path.hpp"
 
 // Materials as the formats before glTF describe them: Phong's colours, with an image for each property.
 
@@ -38,28 +39,46 @@ struct ClassicShading {
     float ior = 1.5f;
     float bump_scale = 1;
     bool reflects = false;  ///< Asks for traced reflections.
-    bool refracts = false;
-    std::optional<float> metallic;  ///< These two replace what the above imply.
+    bool unlit = false;
+    glm::vec3 refracted{0};  ///< The light that passes through, on top of what is diffuse.
+
+    std::optional<float> metallic;  ///< These three replace what the above imply.
     std::optional<float> roughness;
+    std::optional<float> transmission;
 };
 
 struct ClassicMaterial {
-    /// A bump map holds either heights or normals.
-    enum MapKind : uint8_t { color, opacity, bump, emission, metallic, roughness, occlusion, map_kinds };
+    /// A bump map holds either heights or normals. A gloss map is white where the surface is smooth.
+    enum MapKind : uint8_t {
+        color,
+        opacity,
+        bump,
+        emission,
+        metallic,
+        roughness,
+        occlusion,
+        specular,
+        gloss,
+        map_kinds
+    };
 
     std::string name;
     ClassicShading shading;
     std::array<ClassicMap, map_kinds> maps;
+    std::vector<std::string> ignored;  ///< What else it has that would change its look, by the format's names.
 };
+
+/// For geometry that its file gives no material: grey, or white to show its own colours.
+ClassicMaterial stand_in_material(std::string name, bool has_colors);
 
 /// Decodes the image that a map names, or throws. It is called on any thread.
 using MapLoader = std::function<Bitmap(const std::string& file)>;
 
-/// Finds images as `find_referenced_file` does.
-MapLoader maps_in(const std::filesystem::path& folder);
+/// `model` must outlive it.
+MapLoader maps_beside(const ModelPath& model);
 
 /// The nearest that glTF's model comes to each. All are double-sided, as these formats do not cull. An image that
-/// cannot be had is a warning.
+/// cannot be had is a warning, and so is each thing that is ignored.
 std::vector<std::shared_ptr<const Material>> convert_materials(std::span<const ClassicMaterial> materials,
                                                                const MapLoader& load_map,
                                                                const WarningHandler& on_warning);

@@ -27,6 +27,11 @@ Bitmap white_like(const Bitmap& image) {
     return {image.width, image.height, std::vector<uint8_t>(image.rgba.size(), UINT8_MAX)};
 }
 
+/// Either may be null.
+const Bitmap& larger_of(const std::shared_ptr<const Bitmap>& first, const std::shared_ptr<const Bitmap>& second) {
+    return !first || (second && second->rgba.size() > first->rgba.size()) ? *second : *first;
+}
+
 /// A normal map is mostly blue, and a height map is grey.
 bool holds_heights(const Bitmap& image) {
     constexpr int kLeastBlueLead = 48;
@@ -66,9 +71,12 @@ AlphaMode alpha_mode_for(const Bitmap& image) {
 
 }  // namespace
 
-void MapPacker::apply(const ClassicTextures& maps, Material& material) {
+void MapPacker::apply(const ClassicTextures& maps, float shininess, Material& material) {
     apply_color(maps[ClassicMaterial::color], maps[ClassicMaterial::opacity], material);
-    apply_surface(maps[ClassicMaterial::metallic], maps[ClassicMaterial::roughness], material);
+    const Texture& roughness = maps[ClassicMaterial::roughness];
+    apply_surface(maps[ClassicMaterial::metallic],
+                  roughness.image ? roughness : roughness_from(maps[ClassicMaterial::gloss], shininess), material);
+    apply_specular(maps[ClassicMaterial::specular], material);
     material.occlusion_texture = maps[ClassicMaterial::occlusion];
     material.emission_texture = maps[ClassicMaterial::emission];
     if (material.emission_texture.image && material.emission == glm::vec3(0)) material.emission = glm::vec3(1);
@@ -88,7 +96,9 @@ void MapPacker::apply_color(const Texture& color, const Texture& opacity, Materi
     if (!opacity.image) return;
     SharedBitmap& packed = colors_[{color.image, opacity.image}];
     if (!packed) {
-        Bitmap image = color.image ? *color.image : white_like(*opacity.image);
+        Bitmap image = white_like(larger_of(color.image, opacity.image));
+        for (size_t channel = 0; color.image && channel < kAlphaChannel; ++channel)
+            copy_channel(*color.image, channel, image, channel);
         // The colour image, named again, stands for its alpha even if that hides nothing.
         const bool uses_alpha = opacity.image == color.image || !is_opaque(*opacity.image);
         copy_channel(*opacity.image, uses_alpha ? kAlphaChannel : kRedChannel, image, kAlphaChannel);
@@ -103,7 +113,7 @@ void MapPacker::apply_surface(const Texture& metallic, const Texture& roughness,
     Texture& texture = material.metallic_roughness_texture = roughness.image ? roughness : metallic;
     SharedBitmap& packed = surfaces_[{metallic.image, roughness.image}];
     if (!packed) {
-        Bitmap image = white_like(*texture.image);
+        Bitmap image = white_like(larger_of(roughness.image, metallic.image));
         if (metallic.image) copy_channel(*metallic.image, kBlueChannel, image, kBlueChannel);
         if (roughness.image) copy_channel(*roughness.image, kGreenChannel, image, kGreenChannel);
         packed = std::make_shared<const Bitmap>(std::move(image));
@@ -111,6 +121,42 @@ void MapPacker::apply_surface(const Texture& metallic, const Texture& roughness,
     texture.image = packed;
     if (metallic.image) material.metallic = 1;
     if (roughness.image) material.roughness = 1;
+}
+
+/// As with the colour that it stands for, half of white is an ordinary surface.
+void MapPacker::apply_specular(const Texture& specular, Material& material) {
+    if (!specular.image) return;
+    SharedBitmap& packed = speculars_[specular.image];
+    if (!packed) {
+        Bitmap image = white_like(*specular.image);
+        for (size_t i = 0; i < image.rgba.size(); i += 4) {
+            const uint8_t* texel = &specular.image->rgba[i];
+            image.rgba[i + kAlphaChannel] = std::min(2 * *std::max_element(texel, texel + kAlphaChannel), UINT8_MAX);
+        }
+        packed = std::make_shared<const Bitmap>(std::move(image));
+    }
+    material.specular = 1;
+    material.specular_texture = specular;
+    material.specular_texture.image = packed;
+}
+
+Texture MapPacker::roughness_from(Texture gloss, float shininess) {
+    if (!gloss.image) return gloss;
+    if (!(shininess > 0 && std::isfinite(shininess))) shininess = 0;
+    SharedBitmap& roughness = roughnesses_[{gloss.image, shininess}];
+    if (!roughness) {
+        std::array<uint8_t, UINT8_MAX + 1> levels{};
+        for (size_t level = 0; level < levels.size(); ++level) {
+            const float share = static_cast<float>(level) / UINT8_MAX;
+            levels[level] =
+                std::lround(UINT8_MAX * (shininess > 0 ? roughness_of_phong(shininess * share) : 1 - share));
+        }
+        Bitmap image = *gloss.image;
+        for (uint8_t& value : image.rgba) value = levels[value];
+        roughness = std::make_shared<const Bitmap>(std::move(image));
+    }
+    gloss.image = roughness;
+    return gloss;
 }
 
 }  // namespace dewdrop

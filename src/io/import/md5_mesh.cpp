@@ -7,8 +7,7 @@
 #include "io/import/classic_material.hpp"
 #include "io/import/md5.hpp"
 #include "io/import/row_numbers.hpp"
-#include "io/referenced_file.hpp"
-#include "scene/mesh_editing.hpp"
+#include "scene/mesh/mesh_editing.hpp"
 #include "scene/unit_vector.hpp"
 
 namespace dewdrop {
@@ -111,35 +110,36 @@ Mesh read_md5_geometry(Md5Reader& reader, const std::vector<Transform>& joints) 
 }
 
 /// A shader's name is an image's, or the start of several in Doom 3's manner: "skin_d.tga" and "skin_local.tga".
-ClassicMaterial material_for_shader(const std::string& shader, const std::filesystem::path& folder) {
+ClassicMaterial material_for_shader(const std::string& shader, const ModelPath& path) {
     const auto find_image = [&](std::initializer_list<std::string_view> suffixes) -> std::string {
         for (const std::string_view suffix : suffixes) {
             for (const std::string_view extension : {"", ".tga", ".png", ".jpg"}) {
                 std::string name = fmt::format("{}{}{}", shader, suffix, extension);
-                if (look_for_referenced_file(folder, name)) return name;
+                if (path.look_for(name)) return name;
             }
         }
         return "";
     };
-    ClassicMaterial material{shader};
+    ClassicMaterial material = stand_in_material(shader, false);
     if (shader.empty()) return material;
     const std::string color = find_image({"", "_d"});
     material.maps[ClassicMaterial::color].file = color.empty() ? shader : color;
     material.maps[ClassicMaterial::bump].file = find_image({"_local"});
+    material.maps[ClassicMaterial::specular].file = find_image({"_s"});
     return material;
 }
 
 /// The clip with the model's own name comes first, and so plays by default.
-void add_md5_clips(Model& model, const std::filesystem::path& path, const WarningHandler& on_warning) {
+void add_md5_clips(Model& model, const ModelPath& path, const WarningHandler& on_warning) {
     std::set<std::pair<bool, std::filesystem::path>> files;
     std::error_code ignored;
     for (const auto& entry :
-         std::filesystem::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", ignored)) {
+         std::filesystem::directory_iterator(path.folder().empty() ? "." : path.folder(), ignored)) {
         if (lowercase_extension(entry) == ".md5anim") files.emplace(entry.path().stem() != path.stem(), entry);
     }
     for (const auto& entry : files) {
         const std::filesystem::path& file = entry.second;
-        const std::string text = read_file(file);
+        const std::string text = read_file(path.find(file.filename()));
         if (std::optional<Clip> clip = with_context(file, [&] { return read_md5_anim(text, model); })) {
             model.clips.emplace_back(std::move(*clip)).name = file.stem();
         } else {
@@ -150,7 +150,7 @@ void add_md5_clips(Model& model, const std::filesystem::path& path, const Warnin
 
 }  // namespace
 
-Model read_md5_mesh(std::string_view bytes, const std::filesystem::path& path, const WarningHandler& on_warning) {
+Model read_md5_mesh(std::string_view bytes, const ModelPath& path, const WarningHandler& on_warning) {
     Md5Reader reader(bytes);
     const size_t joint_count = reader.count("numJoints"), mesh_count = reader.count("numMeshes");
     const glm::dquat z_up_to_y_up = glm::angleAxis(glm::radians(-90.0), glm::dvec3(1, 0, 0));
@@ -168,11 +168,11 @@ Model read_md5_mesh(std::string_view bytes, const std::filesystem::path& path, c
         reader.expect("}");
         if (mesh.indices.empty()) continue;
         meshes.push_back(std::move(mesh));
-        classic.push_back(material_for_shader(shader, path.parent_path()));
+        classic.push_back(material_for_shader(shader, path));
     }
-    if (meshes.empty()) fail(kNoFacesMessage);
+    if (meshes.empty()) fail(kNoGeometryMessage);
 
-    const auto materials = convert_materials(classic, maps_in(path.parent_path()), on_warning);
+    const auto materials = convert_materials(classic, maps_beside(path), on_warning);
     Node& body = model.nodes.emplace_back(Node{.name = "mesh", .skin = 0});
     for (size_t i = 0; i < meshes.size(); ++i)
         body.parts.push_back(finish_part(std::move(meshes[i]), materials[i], on_warning));

@@ -8,7 +8,8 @@
 
 namespace dewdrop {
 
-/// The materials of a Wavefront material library. `folder` leads from the model's folder to the library's.
+/// The materials of a Wavefront material library. `folder` leads from the model's folder to the library's. Their
+/// names are the rest of their lines, with any comment.
 std::vector<ClassicMaterial> read_mtl(std::string_view text, const std::filesystem::path& folder);
 
 }  // namespace dewdrop

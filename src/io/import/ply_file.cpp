@@ -17,7 +17,11 @@ PlyFile::PlyFile(std::string_view bytes) : text_(bytes) {
     text_.ignore_line_ends();
     binary_ = text_.unread();
     for (const PlyElement& element : elements_) {
-        if (element.count * element.properties.size() <= binary_.size()) continue;
+        constexpr size_t kSizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8};  // By PlyType.
+        size_t least = 0;
+        for (const PlyProperty& property : element.properties)
+            least += is_binary_ ? kSizes[size_t(property.is_list ? property.length_type : property.type)] : 1;
+        if (element.count * least <= binary_.size()) continue;
         fail("it is truncated: {} bytes cannot hold {} of \"{}\"", binary_.size(), element.count, element.name);
     }
     std::erase_if(elements_, [](const PlyElement& element) { return element.properties.empty(); });
@@ -41,21 +45,21 @@ void PlyFile::read_header_line(std::string_view key) {
         }
         property.type = read_type();
         property.name = text_.word();
-    } else if (key == "comment" && text_.peek() == "TextureFile" && texture_file_.empty()) {
+    } else if (key == "comment" && is_same_word(text_.peek(), "TextureFile")) {
         text_.word();
-        texture_file_ = text_.rest_of_line();
+        texture_files_.push_back(text_.rest_of_line());
     }
 }
 
 PlyType PlyFile::read_type() {
-    constexpr std::string_view kNames[][2] = {{"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"},
-                                              {"ushort", "uint16"}, {"int", "int32"},     {"uint", "uint32"},
-                                              {"float", "float32"}, {"double", "float64"}};
+    constexpr std::string_view kNames[][2] = {
+        {"char", "int8"},   {"uchar", "uint8"}, {"short", "int16"},  {"ushort", "uint16"}, {"int", "int32"},
+        {"uint", "uint32"}, {"long", "int64"},  {"ulong", "uint64"}, {"float", "float32"}, {"double", "float64"}};
     const std::string_view name = text_.word();
     for (size_t type = 0; type < std::size(kNames); ++type) {
         if (std::ranges::count(kNames[type], name) > 0) return static_cast<PlyType>(type);
     }
-    text_.fail("a property has an unknown type");
+    text_.fail("a property has the unknown type \"{:.20}\"", name);
 }
 
 template <typename T>
@@ -65,13 +69,14 @@ double PlyFile::read_binary() {
     binary_.copy(bytes.data(), sizeof(T));
     binary_.remove_prefix(sizeof(T));
     if (is_big_endian_) std::ranges::reverse(bytes);
-    return std::bit_cast<T>(bytes);
+    return static_cast<double>(std::bit_cast<T>(bytes));
 }
 
 double PlyFile::read_value(PlyType type) {
     constexpr std::array kReaders{&PlyFile::read_binary<int8_t>,  &PlyFile::read_binary<uint8_t>,
                                   &PlyFile::read_binary<int16_t>, &PlyFile::read_binary<uint16_t>,
                                   &PlyFile::read_binary<int32_t>, &PlyFile::read_binary<uint32_t>,
+                                  &PlyFile::read_binary<int64_t>, &PlyFile::read_binary<uint64_t>,
                                   &PlyFile::read_binary<float>,   &PlyFile::read_binary<double>};
     return is_binary_ ? (this->*kReaders[static_cast<size_t>(type)])() : text_.number();
 }
@@ -81,10 +86,16 @@ void PlyFile::read_record(const PlyElement& element, std::vector<std::vector<dou
     for (size_t i = 0; i < values.size(); ++i) {
         const PlyProperty& property = element.properties[i];
         const double length = property.is_list ? read_value(property.length_type) : 1;
-        if (!(length >= 0 && length <= INT32_MAX)) fail("a list of \"{}\" has a length of {}", property.name, length);
+        if (!(length >= 0 && length <= INT32_MAX))
+            reject(fmt::format("a list of \"{}\" has a length of {}", property.name, length));
         values[i].clear();
         for (auto left = static_cast<size_t>(length); left > 0; --left) values[i].push_back(read_value(property.type));
     }
+}
+
+void PlyFile::reject(const std::string& cause) const {
+    if (is_binary_) fail("{}", cause);
+    text_.fail("{}", cause);
 }
 
 }  // namespace dewdrop

@@ -8,7 +8,7 @@
 
 namespace dewdrop {
 
-enum class PlyType : uint8_t { int8, uint8, int16, uint16, int32, uint32, float32, float64 };
+enum class PlyType : uint8_t { int8, uint8, int16, uint16, int32, uint32, int64, uint64, float32, float64 };
 
 struct PlyProperty {
     std::string_view name;
@@ -29,10 +29,13 @@ public:
     explicit PlyFile(std::string_view bytes);
 
     const std::vector<PlyElement>& elements() const { return elements_; }
-    std::string_view texture_file() const { return texture_file_; }
+    const std::vector<std::string_view>& texture_files() const { return texture_files_; }
 
     /// Reads the next record of `element`: for each property, its one value or its list.
     void read_record(const PlyElement& element, std::vector<std::vector<double>>& values);
+
+    /// Throws for the record that was read last, with its line if the file is text.
+    [[noreturn]] void reject(const std::string& cause) const;
 
 private:
     void read_header_line(std::string_view key);
@@ -46,7 +49,7 @@ private:
     bool is_binary_ = false;
     bool is_big_endian_ = false;
     std::vector<PlyElement> elements_;
-    std::string_view texture_file_;
+    std::vector<std::string_view> texture_files_;
 };
 
 }  // namespace dewdrop

@@ -4,7 +4,8 @@
 #include <cfloat>
 #include <charconv>
 #include <cmath>
-#include <optional>
+
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop {
 namespace {
@@ -17,15 +18,32 @@ bool is_gap(char letter) {
     return static_cast<unsigned char>(letter) <= ' ';
 }
 
+/// Gives result_out_of_range for a number that the type cannot hold.
 template <typename Number>
-std::optional<Number> number_in(std::string_view text) {
+std::errc parse_number(std::string_view text, Number& value) {
     if (text.starts_with('+')) text.remove_prefix(1);
-    Number value{};
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+    return end == text.end() ? error : std::errc::invalid_argument;
+}
+
+/// Bytes that cannot be seen are spelt out, as they are likely to be the trouble.
+std::string shown_word(std::string_view word) {
+    constexpr size_t kMaxShown = 40;
+    std::string shown;
+    for (const unsigned char letter : word.substr(0, kMaxShown))
+        shown += std::isprint(letter) ? std::string(1, static_cast<char>(letter)) : fmt::format("\\x{:02X}", letter);
+    return word.size() > kMaxShown ? shown + "..." : shown;
 }
 
 }  // namespace
+
+std::string_view before_comment(std::string_view text, std::string_view mark) {
+    size_t end = text.find(mark);
+    while (end != std::string_view::npos && end > 0 && !is_gap(text[end - 1])) end = text.find(mark, end + 1);
+    text = text.substr(0, end);
+    while (!text.empty() && is_gap(text.back())) text.remove_suffix(1);
+    return text;
+}
 
 bool is_same_word(std::string_view word, std::string_view other) {
     return std::ranges::equal(word, other,
@@ -101,35 +119,61 @@ void TextReader::expect(std::string_view wanted) {
 }
 
 std::string_view TextReader::rest_of_line() {
-    if (!line_has_more()) return {};
+    line_has_more();
     const size_t first = next_;
     size_t end = first;
-    for (; line_has_more(); end = next_) word();
+    for (; next_ < text_.size() && !is_line_end(text_[next_]); ++next_) {
+        if (!is_gap(text_[next_])) end = next_ + 1;
+    }
     return text_.substr(first, end - first);
 }
 
 double TextReader::number() {
     const std::string_view found = word();
-    const std::optional<double> value = number_in<double>(found);
-    if (!value) reject_word("a number", found);
-    return *value;
+    double value = 0;
+    const std::errc error = parse_number(found, value);
+    if (error == std::errc()) return value;
+    if (error == std::errc::result_out_of_range) {
+        const size_t exponent = found.find_first_of("eE");
+        if (exponent != std::string_view::npos && found[exponent + 1] == '-') return 0;
+        fail("{} is too large: a number is at most {:.2g}", shown_word(found), FLT_MAX);
+    }
+    // Microsoft's C library once wrote what is not finite as -1.#IND00, 1.#QNAN0 or 1.#INF00.
+    if (found.starts_with("1.#") || found.starts_with("-1.#")) return NAN;
+    reject_word("a number", found);
 }
 
 float TextReader::finite() {
     const double value = number();
-    if (!(std::abs(value) <= FLT_MAX)) fail("{} is NaN or too large", value);
+    if (std::isnan(value)) fail("nan is NaN, where a number is needed");
+    if (std::abs(value) > FLT_MAX) fail("{} is too large: a number is at most {:.2g}", value, FLT_MAX);
     return static_cast<float>(value);
 }
 
+glm::dvec3 TextReader::position() {
+    glm::dvec3 result;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double value = result[axis] = number();
+        if (std::isnan(value)) fail("nan is NaN, where a coordinate is needed");
+        if (std::abs(value) > kMaxCoordinate)
+            fail("{} is too large: a coordinate is at most {}", value, kMaxCoordinate);
+    }
+    return result;
+}
+
 bool TextReader::has_number() {
-    return number_in<double>(peek()).has_value();
+    double value = 0;
+    return parse_number(peek(), value) != std::errc::invalid_argument;
 }
 
 int64_t TextReader::integer_in(std::string_view text, int64_t low, int64_t high) const {
-    const std::optional<int64_t> value = number_in<int64_t>(text);
-    if (!value) reject_word("a whole number", text);
-    if (*value < low || *value > high) fail("{} is out of range: expected {} to {}", *value, low, high);
-    return *value;
+    int64_t value = 0;
+    const std::errc error = parse_number(text, value);
+    if (error == std::errc::result_out_of_range)
+        fail("{} is too large: a whole number here is at most {}", shown_word(text), high);
+    if (error != std::errc()) reject_word("a whole number", text);
+    if (value < low || value > high) fail("{} is out of range: expected {} to {}", value, low, high);
+    return value;
 }
 
 void TextReader::reject(const std::string& cause) const {
@@ -137,11 +181,7 @@ void TextReader::reject(const std::string& cause) const {
 }
 
 void TextReader::reject_word(std::string_view expected, std::string_view found) const {
-    constexpr size_t kMaxShown = 40;
-    std::string shown(found.substr(0, kMaxShown));
-    std::ranges::replace_if(
-        shown, [](unsigned char letter) { return !std::isprint(letter); }, '?');
-    fail("expected {}, found \"{}\"", expected, shown);
+    fail("expected {}, found \"{}\"", expected, shown_word(found));
 }
 
 }  // namespace dewdrop

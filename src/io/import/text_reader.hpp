@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
 #include "core/fail.hpp"
@@ -11,6 +12,9 @@ namespace dewdrop {
 
 /// Whether two ASCII words differ at most in case.
 bool is_same_word(std::string_view word, std::string_view other);
+
+/// `text` up to the first `mark` that starts a word, without the spaces before that.
+std::string_view before_comment(std::string_view text, std::string_view mark);
 
 /// Splits a text file into lines and words, with any line ending and with or without a byte order mark. A backslash
 /// joins a line to the next. Errors give the line, and leave naming the file to the caller.
@@ -31,12 +35,14 @@ public:
     std::string_view peek();  ///< The next word; empty if there is none.
     std::string_view word();  ///< Throws if there is none.
     void expect(std::string_view wanted);
-    std::string_view rest_of_line();  ///< With the spaces inside it, and without a comment.
+    /// With the spaces inside it, and with what may be a comment, since names such as "Material #25" look like one.
+    std::string_view rest_of_line();
     size_t line() const { return line_; }
     std::string_view unread() const { return text_.substr(next_); }
 
     double number();  ///< It may be NaN or infinite.
     float finite();
+    glm::dvec3 position();  ///< Within the limit on coordinates.
     bool has_number();
     int64_t integer(int64_t low, int64_t high) { return integer_in(word(), low, high); }
     int64_t integer_in(std::string_view text, int64_t low, int64_t high) const;

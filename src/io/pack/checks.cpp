@@ -7,9 +7,10 @@
 #include "core/error_context.hpp"
 #include "io/image/codecs.hpp"
 #include "io/pack/layout.hpp"
-#include "scene/finite.hpp"
-#include "scene/validate.hpp"
-#include "scene/validate_snapshot.hpp"
+#include "scene/lighting/light_shape.hpp"
+#include "scene/validation/finite.hpp"
+#include "scene/validation/validate.hpp"
+#include "scene/validation/validate_snapshot.hpp"
 
 namespace dewdrop::pack {
 namespace {
@@ -35,6 +36,10 @@ bool is_sound(const Light& light) {
            std::min({light.color.r, light.color.g, light.color.b, light.intensity, light.range}) >= 0;
 }
 
+bool is_sound(const Camera& camera) {
+    return all_finite(camera.far + camera.aspect) && std::min({camera.near, camera.far, camera.aspect}) >= 0;
+}
+
 }  // namespace
 
 void check(const Bitmap& bitmap) {
@@ -47,7 +52,11 @@ void check(const Bitmap& bitmap) {
 void check(const Material& material) {
     Material bounded = material;
     bounded.attenuation_distance = std::min(material.attenuation_distance, std::numeric_limits<float>::max());
-    if (!has_only_finite_numbers(bounded)) fail("material \"{}\" has a number that is NaN or infinite", material.name);
+    const auto are_finite = [](const auto&... fields) { return (has_only_finite_numbers(fields) && ...); };
+    if (!has_only_finite_numbers(bounded) || !std::apply(are_finite, finish_fields_of(material)))
+        fail("material \"{}\" has a number that is NaN or infinite", material.name);
+    if (!(material.point_size > 0 && material.line_width > 0 && all_finite(material.point_size + material.line_width)))
+        fail("material \"{}\" needs a point size and a line width above 0", material.name);
     for (const auto& [texture, kind] : maps_of(material)) {
         if (texture->uv_set > 1) fail("material \"{}\" needs UV set {}, of 0 and 1", material.name, texture->uv_set);
     }
@@ -65,13 +74,15 @@ void check(const Model& model) {
         const Node& node = model.nodes[index];
         if (!node.light && !node.camera) continue;
         with_context(fmt::format("node \"{}\"", node.name), [&] {
+            if (node.light && has_size(*node.light))
+                fail("its light has a size, which a pack cannot hold; put that light in a scene file");
             if (!has_only_finite_numbers(node.light.value_or(Light())) ||
                 !has_only_finite_numbers(node.camera.value_or(Camera())))
                 fail("its light or camera has a number that is NaN or infinite");
             if (node.light) validate(*node.light, index);
             if (node.camera) validate(*node.camera);
             if (node.light && !is_sound(*node.light)) fail("a number of its light is out of range");
-            if (node.camera && node.camera->near < 0) fail("a number of its camera is out of range");
+            if (node.camera && !is_sound(*node.camera)) fail("a number of its camera is out of range");
         });
     }
 }

@@ -18,7 +18,7 @@ namespace {
 
 /// As in PNG, the odd bytes show up a transfer that took the file for text.
 constexpr std::array<char, 8> kMagic{'\x89', 'D', 'E', 'W', '\r', '\n', '\x1a', '\n'};
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 
 /// Larger reads skip the buffer.
 constexpr size_t kBufferBytes = size_t{16} << 10;
@@ -60,11 +60,13 @@ std::string SectionType::name() const {
     return text;
 }
 
-void write_sections(std::ostream& out, std::span<const Section> sections) {
+void write_sections(std::ostream& out, std::span<const Section> sections, uint32_t version) {
     std::vector<PackFile::Entry> entries;
     for (const auto& [type, bytes] : sections) entries.push_back({type, bytes.size(), checksum_of(bytes)});
     const std::span<char> table = chars_of(std::span(entries));
-    Header header{.section_count = static_cast<uint32_t>(entries.size()), .table_checksum = checksum_of(table)};
+    Header header{.version = version,
+                  .section_count = static_cast<uint32_t>(entries.size()),
+                  .table_checksum = checksum_of(table)};
     for (const std::span<char> bytes : {chars_of(std::span(&header, 1)), table}) out.write(bytes.data(), bytes.size());
     for (const Section& section : sections) out << section.bytes;
 }
@@ -116,18 +118,11 @@ uint64_t SectionReader::checksum_of_whole() {
 }
 
 // Without O_NONBLOCK, opening a pipe would wait for a writer.
-PackFile::Descriptor::Descriptor(const std::filesystem::path& path)
-    : number(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (number < 0) fail_to_read();
-}
-
-PackFile::Descriptor::~Descriptor() {
-    close(number);
-}
-
-PackFile::PackFile(const std::filesystem::path& path) : descriptor_(path) {
+PackFile::PackFile(const std::filesystem::path& path)
+    : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    if (descriptor_.number() < 0) fail_to_read();
     struct stat status {};
-    if (fstat(descriptor_.number, &status) != 0) fail_to_read();
+    if (fstat(descriptor_.number(), &status) != 0) fail_to_read();
     if (!S_ISREG(status.st_mode)) fail("cannot read it: it is a folder or a device");
     const uint64_t size = status.st_size;
 
@@ -161,7 +156,7 @@ PackFile::PackFile(const std::filesystem::path& path) : descriptor_(path) {
 
 void PackFile::read_at(uint64_t offset, std::span<char> bytes) const {
     while (!bytes.empty()) {
-        const ssize_t count = pread(descriptor_.number, bytes.data(), bytes.size(), offset);
+        const ssize_t count = pread(descriptor_.number(), bytes.data(), bytes.size(), offset);
         if (count < 0 && errno == EINTR) continue;
         if (count < 0) fail_to_read();
         if (count == 0) fail_as_damaged("it was cut short while it was being read");

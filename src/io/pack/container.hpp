@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "core/descriptor.hpp"
+
 // The outside of a .dew file: a header, a table, and sections of bytes with checksums. See docs/pack-format.md.
 
 namespace dewdrop::pack {
@@ -32,7 +34,8 @@ struct Section {
     std::string bytes;
 };
 
-void write_sections(std::ostream& out, std::span<const Section> sections);
+/// `version` is the lowest that has all of these sections, so that older releases read whatever they can.
+void write_sections(std::ostream& out, std::span<const Section> sections, uint32_t version = 1);
 
 [[noreturn]] void fail_as_damaged(std::string_view cause);
 
@@ -89,14 +92,6 @@ public:
 
 private:
     friend class SectionReader;
-
-    struct Descriptor {
-        explicit Descriptor(const std::filesystem::path& path);
-        ~Descriptor();
-        Descriptor(const Descriptor&) = delete;
-        Descriptor& operator=(const Descriptor&) = delete;
-        int number;
-    };
 
     void read_at(uint64_t offset, std::span<char> bytes) const;
     void expect_checksum(size_t section, SectionReader& reader) const;

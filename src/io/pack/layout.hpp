@@ -6,8 +6,8 @@
 #include <dewdrop/model.hpp>
 
 #include "io/pack/container.hpp"
-#include "scene/clusters/cluster_mesh.hpp"
-#include "scene/mip_levels.hpp"
+#include "scene/meshlets/meshlet_mesh.hpp"
+#include "scene/textures/mip_levels.hpp"
 
 // What the sections of a pack hold, for both the reader and the writer. docs/pack-format.md says the same.
 //
@@ -23,7 +23,40 @@ constexpr SectionType kModelSection{{'M', 'O', 'D', 'L'}, 1};
 // These two are derived from the section before them. Raise the version whenever the same source would give other
 // bytes, or the bytes change their meaning: older packs then have theirs made anew as they are drawn.
 constexpr SectionType kMipmapSection{{'m', 'i', 'p', 's'}, 1};
-constexpr SectionType kClusterSection{{'c', 'l', 'u', 's'}, 1};
+constexpr SectionType kMeshletSection{{'c', 'l', 'u', 's'}, 1};
+
+// These add fields to the section before them, and are left out where all of those have their defaults. Points and
+// lines cannot be passed over, as that would leave an empty mesh.
+constexpr SectionType kTopologySection{{'T', 'O', 'P', 'O'}, 1};
+constexpr SectionType kMeshNameSection{{'n', 'a', 'm', 'e'}, 1};
+constexpr SectionType kMinFilterSection{{'f', 'i', 'l', 't'}, 1};
+constexpr SectionType kSizeSection{{'s', 'i', 'z', 'e'}, 1};
+constexpr SectionType kFrameSection{{'f', 'r', 'a', 'm'}, 1};
+
+// These came with version 2 of the pack. Like those above, they add fields to the section before them.
+constexpr SectionType kFinishSection{{'F', 'I', 'N', 'I'}, 1};
+constexpr SectionType kLooksSection{{'L', 'O', 'O', 'K'}, 1};
+
+/// The field that a track changes.
+struct TrackField {
+    uint32_t clip = 0;
+    uint32_t track = 0;
+    std::string field;
+    std::string material;
+};
+
+struct ModelLooks {
+    std::vector<uint32_t> hidden_nodes;
+    std::vector<Variant> variants;
+    std::vector<TrackField> track_fields;
+};
+
+/// What a node's camera sees at most.
+struct CameraFrame {
+    uint32_t node = 0;
+    double far = 0;
+    double aspect = 0;
+};
 
 /// In place of the number of a section, for a null pointer.
 constexpr uint32_t kNoSection = UINT32_MAX;
@@ -46,10 +79,16 @@ constexpr std::nullptr_t kChoices = nullptr;
 // clang-format off
 template <> inline constexpr std::array kChoices<bool>{false, true};
 template <> inline constexpr std::array kChoices<Wrap>{Wrap::repeat, Wrap::clamp, Wrap::mirror};
+template <> inline constexpr std::array kChoices<MinFilter>{
+    MinFilter::linear_mipmap_linear, MinFilter::linear_mipmap_nearest, MinFilter::nearest_mipmap_linear,
+    MinFilter::nearest_mipmap_nearest, MinFilter::linear, MinFilter::nearest};
+template <> inline constexpr std::array kChoices<SizeUnit>{SizeUnit::pixels, SizeUnit::metres};
+template <> inline constexpr std::array kChoices<Topology>{Topology::triangles, Topology::lines, Topology::points};
 template <> inline constexpr std::array kChoices<AlphaMode>{AlphaMode::opaque, AlphaMode::mask, AlphaMode::blend};
 template <> inline constexpr std::array kChoices<LightType>{LightType::directional, LightType::point, LightType::spot};
 template <> inline constexpr std::array kChoices<Property>{
-    Property::position, Property::rotation, Property::scale, Property::morph_weights};
+    Property::position, Property::rotation, Property::scale, Property::morph_weights, Property::visible,
+    Property::light, Property::camera, Property::material};
 template <> inline constexpr std::array kChoices<Interpolation>{
     Interpolation::step, Interpolation::linear, Interpolation::cubic};
 template <> inline constexpr std::array kChoices<TexelKind>{
@@ -84,16 +123,16 @@ auto fields_of(OneOf<Mesh> auto& it) {
                     it.attributes, it.influences_per_vertex, it.influences, it.morph_targets);
 }
 
-auto fields_of(OneOf<ClusterLevel> auto& it) {
-    return std::tie(it.first_cluster, it.cluster_count, it.least_error, it.greatest_coarser_error);
+auto fields_of(OneOf<MeshletLevel> auto& it) {
+    return std::tie(it.first_meshlet, it.meshlet_count, it.least_error, it.greatest_coarser_error);
 }
-auto fields_of(OneOf<Cluster> auto& it) {
+auto fields_of(OneOf<Meshlet> auto& it) {
     return std::tie(it.center, it.extent, it.cone, it.detail.sphere, it.detail.error, it.coarser.sphere,
                     it.coarser.error, it.first_vertex, it.vertex_count, it.first_triangle, it.triangle_count,
                     it.first_joint, it.joint_count);
 }
-auto fields_of(OneOf<ClusterMesh> auto& it) {
-    return std::tie(it.levels, it.clusters, it.vertices, it.positions, it.triangles, it.corners, it.palettes);
+auto fields_of(OneOf<MeshletMesh> auto& it) {
+    return std::tie(it.levels, it.meshlets, it.vertices, it.positions, it.triangles, it.corners, it.palettes);
 }
 
 auto fields_of(OneOf<Light> auto& it) {
@@ -112,6 +151,34 @@ auto fields_of(OneOf<Skin> auto& it) { return std::tie(it.joints, it.inverse_bin
 auto fields_of(OneOf<Track> auto& it) { return std::tie(it.node, it.property, it.interpolation, it.times, it.values); }
 auto fields_of(OneOf<Clip> auto& it) { return std::tie(it.name, it.duration, it.tracks); }
 auto fields_of(OneOf<Model> auto& it) { return std::tie(it.nodes, it.skins, it.clips); }
+
+auto fields_of(OneOf<CameraFrame> auto& it) { return std::tie(it.node, it.far, it.aspect); }
+auto size_fields_of(OneOf<Material> auto& it) { return std::tie(it.point_size, it.line_width, it.size_unit); }
+auto min_filter_fields_of(OneOf<Material> auto& it) {
+    return std::tie(it.color_texture.min_filter, it.metallic_roughness_texture.min_filter, it.normal_texture.min_filter,
+                    it.occlusion_texture.min_filter, it.emission_texture.min_filter, it.specular_texture.min_filter,
+                    it.specular_color_texture.min_filter, it.transmission_texture.min_filter,
+                    it.thickness_texture.min_filter);
+}
+auto finish_fields_of(OneOf<Material> auto& it) {
+    return std::tie(it.clearcoat, it.clearcoat_texture, it.clearcoat_roughness, it.clearcoat_roughness_texture,
+                    it.clearcoat_normal_texture, it.clearcoat_normal_scale,
+                    it.sheen_color, it.sheen_color_texture, it.sheen_roughness, it.sheen_roughness_texture,
+                    it.anisotropy, it.anisotropy_rotation, it.anisotropy_texture,
+                    it.iridescence, it.iridescence_texture, it.iridescence_ior,
+                    it.iridescence_thickness, it.iridescence_thickness_texture, it.iridescence_thinnest,
+                    it.dispersion, it.diffuse_transmission, it.diffuse_transmission_texture,
+                    it.diffuse_transmission_color, it.diffuse_transmission_color_texture,
+                    it.clearcoat_texture.min_filter, it.clearcoat_roughness_texture.min_filter,
+                    it.clearcoat_normal_texture.min_filter, it.sheen_color_texture.min_filter,
+                    it.sheen_roughness_texture.min_filter, it.anisotropy_texture.min_filter,
+                    it.iridescence_texture.min_filter, it.iridescence_thickness_texture.min_filter,
+                    it.diffuse_transmission_texture.min_filter, it.diffuse_transmission_color_texture.min_filter);
+}
+auto fields_of(OneOf<Variant::Change> auto& it) { return std::tie(it.node, it.part, it.material); }
+auto fields_of(OneOf<Variant> auto& it) { return std::tie(it.name, it.changes); }
+auto fields_of(OneOf<TrackField> auto& it) { return std::tie(it.clip, it.track, it.field, it.material); }
+auto fields_of(OneOf<ModelLooks> auto& it) { return std::tie(it.hidden_nodes, it.variants, it.track_fields); }
 // clang-format on
 
 template <typename T>

@@ -82,10 +82,11 @@ struct Decoder {
     }
 };
 
-/// A section, and those after it that are derived from it.
+/// A section, and those after it that are derived from it or add fields to it.
 struct Family {
     size_t source = 0;
     std::vector<size_t> derived;
+    std::vector<size_t> additions;
 };
 
 class PackReader {
@@ -98,7 +99,7 @@ public:
                                  read_all<Bitmap>(images_, &PackReader::read_image);
                                  read_all<Material>(materials_, &PackReader::read_material);
                              });
-        return read_checked<Model>(models_[0].source);
+        return read_checked<Model>(models_[0]);
     }
 
 private:
@@ -107,10 +108,16 @@ private:
                                                                         {kMaterialSection, &materials_},
                                                                         {kMeshSection, &meshes_},
                                                                         {kModelSection, &models_}};
+        const std::pair<SectionType, std::vector<Family>*> additions[] = {
+            {kTopologySection, &meshes_}, {kMeshNameSection, &meshes_},  {kMinFilterSection, &materials_},
+            {kSizeSection, &materials_},  {kFinishSection, &materials_}, {kFrameSection, &models_},
+            {kLooksSection, &models_}};
         std::vector<Family>* latest = nullptr;
         for (size_t section = 0; section < file_.section_count(); ++section) {
             const SectionType& type = file_.type_of(section);
-            if (type.is_required()) {
+            if (std::ranges::count(additions, std::pair(type, latest)) > 0) {
+                latest->back().additions.push_back(section);
+            } else if (type.is_required()) {
                 const auto* known =
                     std::ranges::find_if(sources, [&](const auto& entry) { return entry.first == type; });
                 if (known == std::end(sources)) {
@@ -122,7 +129,7 @@ private:
                 latest = known->second;
                 latest->push_back({section});
             } else if ((type == kMipmapSection && latest == &images_) ||
-                       (type == kClusterSection && latest == &meshes_)) {
+                       (type == kMeshletSection && latest == &meshes_)) {
                 latest->back().derived.push_back(section);
             } else {
                 file_.check_section(section);
@@ -148,11 +155,54 @@ private:
         }
     }
 
+    void add_fields(size_t section, Mesh& mesh) const {
+        file_.type_of(section) == kTopologySection ? decode(section, mesh.topology) : decode(section, mesh.name);
+    }
+
+    void add_fields(size_t section, Material& material) const {
+        const auto decode_all = [&](auto&... fields) { decode(section, fields...); };
+        if (file_.type_of(section) == kFinishSection) return std::apply(decode_all, finish_fields_of(material));
+        file_.type_of(section) == kSizeSection ? std::apply(decode_all, size_fields_of(material))
+                                               : std::apply(decode_all, min_filter_fields_of(material));
+    }
+
+    void add_looks(size_t section, Model& model) const {
+        ModelLooks looks;
+        decode(section, looks);
+        model.variants = std::move(looks.variants);
+        for (const uint32_t node : looks.hidden_nodes) {
+            if (node >= model.nodes.size()) file_.reject(section, "a node is out of range");
+            model.nodes[node].visible = false;
+        }
+        for (const auto& [clip, track, field, material] : looks.track_fields) {
+            if (clip >= model.clips.size() || track >= model.clips[clip].tracks.size())
+                file_.reject(section, "a track is out of range");
+            model.clips[clip].tracks[track].field = field;
+            model.clips[clip].tracks[track].material = material;
+        }
+    }
+
+    void add_fields(size_t section, Model& model) const {
+        if (file_.type_of(section) == kLooksSection) return add_looks(section, model);
+        std::vector<CameraFrame> frames;
+        decode(section, frames);
+        for (const auto& [node, far, aspect] : frames) {
+            if (node >= model.nodes.size()) file_.reject(section, "a node is out of range");
+            std::optional<Camera>& camera = model.nodes[node].camera;
+            if (!camera) file_.reject(section, "a node has no camera");
+            camera->far = far;
+            camera->aspect = aspect;
+        }
+    }
+
     template <typename T>
-    T read_checked(size_t section) const {
+    T read_checked(const Family& family) const {
         T value;
-        decode(section, value);
-        check_values_of(section, [&] { check(value); });
+        decode(family.source, value);
+        if constexpr (!std::same_as<T, Bitmap>) {
+            for (const size_t section : family.additions) add_fields(section, value);
+        }
+        check_values_of(family.source, [&] { check(value); });
         return value;
     }
 
@@ -166,7 +216,7 @@ private:
     }
 
     std::shared_ptr<const Bitmap> read_image(const Family& family) const {
-        auto bitmap = read_checked<Bitmap>(family.source);
+        auto bitmap = read_checked<Bitmap>(family);
         MipLevelsByKind mipmaps;
         for (const size_t section : family.derived) {
             TexelKind kind{};
@@ -180,18 +230,17 @@ private:
     }
 
     std::shared_ptr<const Material> read_material(const Family& family) const {
-        return std::make_shared<const Material>(read_checked<Material>(family.source));
+        return std::make_shared<const Material>(read_checked<Material>(family));
     }
 
     std::shared_ptr<const Mesh> read_mesh(const Family& family) const {
-        if (family.derived.empty()) return std::make_shared<const Mesh>(read_checked<Mesh>(family.source));
+        if (family.derived.empty()) return std::make_shared<const Mesh>(read_checked<Mesh>(family));
         if (family.derived.size() > 1) file_.reject(family.derived[1], "it is there twice");
         Mesh mesh;
-        ClusterMesh clusters;
-        tbb::parallel_invoke([&] { mesh = read_checked<Mesh>(family.source); },
-                             [&] { decode(family.derived[0], clusters); });
-        check_values_of(family.derived[0], [&] { validate(clusters, mesh); });
-        return share_with_ready_made(std::move(mesh), std::move(clusters));
+        MeshletMesh meshlets;
+        tbb::parallel_invoke([&] { mesh = read_checked<Mesh>(family); }, [&] { decode(family.derived[0], meshlets); });
+        check_values_of(family.derived[0], [&] { validate(meshlets, mesh); });
+        return share_with_ready_made(std::move(mesh), std::move(meshlets));
     }
 
     PackFile file_;

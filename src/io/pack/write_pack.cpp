@@ -40,6 +40,11 @@ struct Inventory {
                 if (materials.add(material)) add_images_of(*material);
             }
         }
+        for (const Variant& variant : model.variants) {
+            for (const Variant::Change& change : variant.changes) {
+                if (materials.add(change.material)) add_images_of(*change.material);
+            }
+        }
     }
 
     void add_images_of(const Material& material) {
@@ -124,17 +129,64 @@ Sections sections_for(const Inventory& inventory, const std::shared_ptr<const Bi
 
 Sections sections_for(const Inventory& inventory, const std::shared_ptr<const Material>& material) {
     check(*material);
-    return {encode(inventory, kMaterialSection, *material)};
+    Sections sections{encode(inventory, kMaterialSection, *material)};
+    const auto add_unless_default = [&](const SectionType& type, const auto& fields, const auto& defaults) {
+        if (fields != defaults)
+            std::apply([&](const auto&... values) { sections.push_back(encode(inventory, type, values...)); }, fields);
+    };
+    const Material plain;
+    add_unless_default(kMinFilterSection, min_filter_fields_of(*material), min_filter_fields_of(plain));
+    add_unless_default(kSizeSection, size_fields_of(*material), size_fields_of(plain));
+    const auto finish_of = [&](const Material& source) {
+        return std::apply([&](const auto&... values) { return encode(inventory, kFinishSection, values...); },
+                          finish_fields_of(source));
+    };
+    if (Section finish = finish_of(*material); finish.bytes != finish_of(plain).bytes)
+        sections.push_back(std::move(finish));
+    return sections;
 }
 
 Sections sections_for(const Inventory& inventory, const std::shared_ptr<const Mesh>& mesh) {
     check(*mesh);
-    const std::shared_ptr<const ClusterMesh> clusters = clusters_of(mesh);
-    with_context("a mesh's coordinates are too large", [&] { validate(*clusters, *mesh); });
     Sections sections;
     sections.push_back(encode(inventory, kMeshSection, *mesh));
-    sections.push_back(encode(inventory, kClusterSection, *clusters));
+    if (mesh->topology == Topology::triangles) {
+        const std::shared_ptr<const MeshletMesh> meshlets = meshlets_of(mesh);
+        with_context("a mesh's coordinates are too large", [&] { validate(*meshlets, *mesh); });
+        sections.push_back(encode(inventory, kMeshletSection, *meshlets));
+    } else {
+        sections.push_back(encode(inventory, kTopologySection, mesh->topology));
+    }
+    if (!mesh->name.empty()) sections.push_back(encode(inventory, kMeshNameSection, mesh->name));
     return sections;
+}
+
+ModelLooks looks_of(const Model& model) {
+    ModelLooks looks{.variants = model.variants};
+    for (uint32_t node = 0; node < model.nodes.size(); ++node) {
+        if (!model.nodes[node].visible) looks.hidden_nodes.push_back(node);
+    }
+    for (uint32_t clip = 0; clip < model.clips.size(); ++clip) {
+        const std::vector<Track>& tracks = model.clips[clip].tracks;
+        for (uint32_t track = 0; track < tracks.size(); ++track) {
+            if (tracks[track].property > Property::morph_weights)
+                looks.track_fields.push_back({clip, track, tracks[track].field, tracks[track].material});
+        }
+    }
+    return looks;
+}
+
+void append_model(Sections& sections, const Inventory& inventory, const Model& model) {
+    sections.push_back(encode(inventory, kModelSection, model));
+    std::vector<CameraFrame> frames;
+    for (uint32_t node = 0; node < model.nodes.size(); ++node) {
+        const std::optional<Camera>& camera = model.nodes[node].camera;
+        if (camera && (camera->far != 0 || camera->aspect != 0)) frames.push_back({node, camera->far, camera->aspect});
+    }
+    if (!frames.empty()) sections.push_back(encode(inventory, kFrameSection, frames));
+    const ModelLooks looks = looks_of(model);
+    if (looks.hidden_nodes.size() + looks.variants.size() + looks.track_fields.size() > 0)
+        sections.push_back(encode(inventory, kLooksSection, looks));
 }
 
 template <typename T>
@@ -155,8 +207,12 @@ std::function<void(std::ostream&)> prepare_pack(const Model& model) {
     append_sections(sections, inventory, inventory.images);
     append_sections(sections, inventory, inventory.materials);
     append_sections(sections, inventory, inventory.meshes);
-    sections.push_back(encode(inventory, pack::kModelSection, model));
-    return [sections = std::move(sections)](std::ostream& out) { write_sections(out, sections); };
+    append_model(sections, inventory, model);
+    const auto is_of_version_2 = [](const pack::Section& section) {
+        return section.type == pack::kFinishSection || section.type == pack::kLooksSection;
+    };
+    const uint32_t version = std::ranges::any_of(sections, is_of_version_2) ? 2 : 1;
+    return [sections = std::move(sections), version](std::ostream& out) { write_sections(out, sections, version); };
 }
 
 }  // namespace dewdrop

@@ -3,11 +3,13 @@
 #include <dewdrop/shader.hpp>
 #include <dewdrop/walker.hpp>
 
+#include "io/formats.hpp"
+
 namespace dewdrop::scene_file {
 
 std::shared_ptr<const Model> Assets::model(const std::filesystem::path& path) {
     auto& model = models_[path.lexically_normal()];
-    if (!model) model = std::make_shared<const Model>(load_model(path, on_warning_));
+    if (!model) model = std::make_shared<const Model>(import_model(path, on_warning_, on_file_));
     return model;
 }
 
@@ -17,6 +19,15 @@ std::shared_ptr<const Model> Assets::model(const Value& path) {
 
 void Assets::stand_in(const std::filesystem::path& path, std::shared_ptr<const Model> model) {
     models_[path.lexically_normal()] = std::move(model);
+}
+
+std::shared_ptr<const Model> Assets::variant(const std::shared_ptr<const Model>& model, const Value& name) {
+    if (!name) return model;
+    const std::string text = name.text();
+    auto& variant = variants_[{model.get(), text}];
+    if (!variant)
+        variant = std::make_shared<const Model>(with_context(name.place(), [&] { return with_variant(*model, text); }));
+    return variant;
 }
 
 std::shared_ptr<const Model> Assets::walker() {

@@ -78,8 +78,7 @@ SceneCloth read_one_cloth(const Value& table, Assets& assets, const Scene& scene
     const Value material = table["material"], pins = table["pins"];
     if (model) {
         if (size || resolution) model.fail("give a model or a size and resolution, not both");
-        cloth.model = assets.model(model);
-        if (material) cloth.model = with_materials(*cloth.model, material, assets);
+        cloth.model = with_materials(assets.variant(assets.model(model), table["variant"]), table, assets);
     } else if (material) {
         cloth.material = std::make_shared<const Material>(read_material(material, assets));
     }

@@ -3,7 +3,8 @@
 #include <dewdrop/crowd.hpp>
 
 #include "io/scene_file/sections.hpp"
-#include "scene/validate.hpp"
+#include "scene/crowd/bake.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop::scene_file {
 namespace {
@@ -64,15 +65,24 @@ void read_character(const Value& place, const CrowdOptions& options, const Model
     place["travel"].read(character.travel, kCrowdRate);
 }
 
-Crowd read_crowd(const Value& table, Assets& assets) {
+/// Materials change after baking, so that crowds that differ only in those share their meshes.
+std::shared_ptr<const BakedModel> repainted(BakedModel baked, const Value& table, Assets& assets) {
+    baked.parts = with_materials(std::make_shared<const Model>(Model{{Node{.parts = baked.parts}}}), table, assets)
+                      ->nodes[0]
+                      .parts;
+    return std::make_shared<const BakedModel>(std::move(baked));
+}
+
+Crowd read_crowd(const Value& table, Assets& assets, CrowdBaker& baker) {
     CrowdOptions options;
     options.model_transform = read_transform(table);
     const glm::dvec3 origin = std::exchange(options.model_transform.position, glm::dvec3(0));
     read_layout(table, options);
-    const std::shared_ptr<const Model> model = read_model(table, assets);
+    const std::shared_ptr<const Model> model = read_plain_model(table, assets);
     read_traits(table, *model, options);
 
-    Crowd crowd = with_context(table.place(), [&] { return make_crowd(*model, options); });
+    Crowd crowd = with_context(table.place(), [&] { return assemble_crowd(*model, options, baker); });
+    if (table["material"] || table["materials"]) crowd.model = repainted(*crowd.model, table, assets);
     crowd.origin = origin;
     table["name"].read(crowd.name);
     const std::vector<Value> places = table["places"].items();
@@ -83,8 +93,9 @@ Crowd read_crowd(const Value& table, Assets& assets) {
 }  // namespace
 
 void read_crowds(const Value& list, Assets& assets, Scene& scene) {
+    CrowdBaker baker;
     for (const Value& table : list.items()) {
-        scene.crowds.push_back(read_crowd(table, assets));
+        scene.crowds.push_back(read_crowd(table, assets, baker));
         if (read_on_terrain(table, scene, true)) scene.crowds.back().ground = scene.terrain;
     }
 }

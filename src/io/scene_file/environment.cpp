@@ -39,6 +39,7 @@ void read_environment(const Value& table, Assets& assets, Scene& scene) {
     bool sky = false;
     float intensity = 1;
     table["sky"].read(sky);
+    table["sun_disc"].read(scene.sun_disc);
     table["intensity"].read(intensity, kNotNegative);
     table["rotation"].read(environment.rotation);
     table["haze"].read(environment.haze, kPositive);

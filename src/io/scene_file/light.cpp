@@ -3,7 +3,20 @@
 namespace dewdrop::scene_file {
 namespace {
 
-constexpr std::string_view kLightTypes[] = {"directional", "point", "spot"};
+constexpr std::string_view kLightTypes[] = {"directional", "point", "spot", "rectangle", "disc"};
+
+/// Each type takes only its own keys, so that a size is never silently ignored.
+void read_light_size(const Value& table, Light& light) {
+    if (light.type == LightType::directional) {
+        table["angle"].read(light.angle, {0, 90});
+    } else if (light.type == LightType::rectangle) {
+        if (table["size"]) light.size = table["size"].vector_or_number<2>(kPositive);
+        if (table["up"]) light.up = table["up"].direction();
+    } else {
+        if (light.type == LightType::disc) light.radius = 0.5f;
+        table["radius"].read(light.radius, light.type == LightType::disc ? kPositive : kNotNegative);
+    }
+}
 
 Light read_one_light(const Value& table) {
     Light light;
@@ -25,7 +38,8 @@ Light read_one_light(const Value& table) {
         light.direction = glm::normalize(toward);
     }
     if (!table["type"] && table["position"])
-        table["type"].fail("a light with a position needs \"point\" or \"spot\" here");
+        table["type"].fail("a light with a position needs \"point\" or \"spot\" here, or \"rectangle\" or \"disc\"");
+    read_light_size(table, light);
     return light;
 }
 
@@ -37,11 +51,12 @@ void read_lights(const Value& list, Assets& /*assets*/, Scene& scene) {
         const std::vector<Transform> copies = read_copies(table, scene, light.position);
         if (copies.empty()) scene.lights.push_back(light);
         if (!copies.empty() && light.type == LightType::directional)
-            table["type"].fail("only \"point\" and \"spot\" lights have copies");
+            table["type"].fail("a directional light has no copies; give it a type such as \"point\"");
         for (const Transform& copy : copies) {
             Light& placed = scene.lights.emplace_back(light);
             placed.position = copy.matrix() * glm::dvec4(light.position, 1);
             placed.direction = copy.rotation * glm::dvec3(light.direction);
+            placed.up = copy.rotation * glm::dvec3(light.up);
         }
     }
 }

@@ -19,7 +19,7 @@ struct Section {
 /// Those that load files come late, so that a mistake in the others is reported at once. Others stand on the terrain.
 constexpr Section kSections[] = {
     {"render", read_render},  {"physics", read_physics}, {"joint", read_joints},     {"terrain", read_terrain},
-    {"camera", read_camera},  {"light", read_lights},    {"emitter", read_emitters}, {"environment", read_environment},
+    {"camera", read_cameras}, {"light", read_lights},    {"emitter", read_emitters}, {"environment", read_environment},
     {"object", read_objects}, {"crowd", read_crowds},    {"cloth", read_cloths},
 };
 
@@ -28,6 +28,7 @@ Scene read_scene(const Value& root, Assets& assets) {
         version.fail("this Dewdrop reads scene files of version {}, not {}; use a newer one", kSceneVersion,
                      version.integer());
     }
+    check_totals(root, assets);
     Scene scene;
     for (const Section& section : kSections) section.read(root[section.key], assets, scene);
     root.check_unknown_keys();
@@ -63,7 +64,7 @@ Scene read_model_as_scene(const std::filesystem::path& path, const SceneLoadOpti
 Scene load_scene(const std::filesystem::path& path, const SceneLoadOptions& options) {
     using namespace scene_file;
     if (options.on_file) options.on_file(path);
-    Assets assets(options.on_warning);
+    Assets assets(options);
     if (lowercase_extension(path) != ".toml") return read_model_as_scene(path, options, assets);
     const std::string text = read_file(path, kMaxSceneBytes);
     if (text.empty() && options.overrides.empty()) warn(options.on_warning, "{}: the file is empty", path.string());

@@ -2,13 +2,16 @@
 
 #include "io/formats.hpp"
 #include "io/scene_file/sections.hpp"
-#include "scene/mesh_editing.hpp"
-#include "scene/uv_transform.hpp"
+#include "scene/mesh/mesh_editing.hpp"
+#include "scene/name_list.hpp"
+#include "scene/textures/texture_slots.hpp"
+#include "scene/textures/uv_transform.hpp"
 
 namespace dewdrop::scene_file {
 namespace {
 
 constexpr std::string_view kAlphaModes[] = {"opaque", "mask", "blend"};
+constexpr std::string_view kSizeUnits[] = {"pixels", "metres"};
 constexpr std::string_view kWraps[] = {"repeat", "clamp", "mirror"};
 
 /// A path, or a table with the path as its `image`. An empty path removes a model's texture.
@@ -50,15 +53,7 @@ void read_base_color(const Value& table, Material& material) {
 }
 
 void read_textures(const Value& table, Assets& assets, Material& material) {
-    read_texture(table["color_texture"], assets, material.color_texture);
-    read_texture(table["metallic_roughness_texture"], assets, material.metallic_roughness_texture);
-    read_texture(table["normal_texture"], assets, material.normal_texture);
-    read_texture(table["occlusion_texture"], assets, material.occlusion_texture);
-    read_texture(table["emission_texture"], assets, material.emission_texture);
-    read_texture(table["specular_texture"], assets, material.specular_texture);
-    read_texture(table["specular_color_texture"], assets, material.specular_color_texture);
-    read_texture(table["transmission_texture"], assets, material.transmission_texture);
-    read_texture(table["thickness_texture"], assets, material.thickness_texture);
+    for (const MaterialSlot& slot : kMaterialSlots) read_texture(table[slot.name], assets, material.*slot.texture);
 
     // A texture that comes without its factor is meant to show as it is.
     const auto is_new = [&](std::string_view key, const Texture& texture) { return table[key] && texture.image; };
@@ -67,6 +62,56 @@ void read_textures(const Value& table, Assets& assets, Material& material) {
         material.metallic = material.roughness = 1;
     if (is_new("emission_texture", material.emission_texture)) material.emission = glm::vec3(1);
     if (is_new("transmission_texture", material.transmission_texture)) material.transmission = 1;
+    if (is_new("clearcoat_texture", material.clearcoat_texture)) material.clearcoat = 1;
+    if (is_new("clearcoat_roughness_texture", material.clearcoat_roughness_texture)) material.clearcoat_roughness = 1;
+    if (is_new("sheen_color_texture", material.sheen_color_texture)) material.sheen_color = glm::vec3(1);
+    if (is_new("sheen_roughness_texture", material.sheen_roughness_texture)) material.sheen_roughness = 1;
+    if (is_new("anisotropy_texture", material.anisotropy_texture)) material.anisotropy = 1;
+    if (is_new("iridescence_texture", material.iridescence_texture)) material.iridescence = 1;
+    if (is_new("diffuse_transmission_texture", material.diffuse_transmission_texture))
+        material.diffuse_transmission = 1;
+}
+
+void read_finish(const Value& table, Material& material) {
+    table["clearcoat"].read(material.clearcoat, kFraction);
+    table["clearcoat_roughness"].read(material.clearcoat_roughness, kFraction);
+    table["clearcoat_normal_scale"].read(material.clearcoat_normal_scale);
+    table["sheen_color"].read_color(material.sheen_color);
+    table["sheen_roughness"].read(material.sheen_roughness, kFraction);
+    table["anisotropy"].read(material.anisotropy, kFraction);
+    table["anisotropy_rotation"].read(material.anisotropy_rotation);
+    table["iridescence"].read(material.iridescence, kFraction);
+    table["iridescence_ior"].read(material.iridescence_ior, {1});
+    table["iridescence_thickness"].read(material.iridescence_thickness, kNotNegative);
+    table["iridescence_thinnest"].read(material.iridescence_thinnest, kNotNegative);
+    table["dispersion"].read(material.dispersion, kNotNegative);
+    table["diffuse_transmission"].read(material.diffuse_transmission, kFraction);
+    table["diffuse_transmission_color"].read_color(material.diffuse_transmission_color);
+}
+
+/// The specular-glossiness workflow, in which `specular_color` is the reflectance itself.
+void read_glossiness(const Value& table, Material& material) {
+    const Value glossiness = table["glossiness"];
+    if (!glossiness) return;
+    for (const char* key : {"roughness", "metallic", "ior"}) {
+        if (table[key]) table[key].fail("a material with a glossiness has no {}; give one of the two", key);
+    }
+    if (!table["specular_color"] && !table["specular_color_texture"] && material.ior != kEndlessIor)
+        material.specular_color = glm::vec3(0.04f);
+    material.roughness = 1 - static_cast<float>(glossiness.number(kFraction));
+    material.metallic = 0;
+    material.ior = kEndlessIor;
+}
+
+void check_material_names(const Model& model, const Value& by_name) {
+    NameList known;
+    for (const Node& node : model.nodes) {
+        for (const Part& part : node.parts) known.add(part.material->name);
+    }
+    for (const std::string& name : by_name.keys()) {
+        if (!known.has(name))
+            fail("{}: there is no material \"{}\"; the model has {}", by_name[name].place(), name, known.text());
+    }
 }
 
 glm::vec4 read_parameter(const Value& value, const ShaderParameter& parameter) {
@@ -111,6 +156,7 @@ Material read_material(const Value& table, Assets& assets, Material material) {
     read_textures(table, assets, material);
     read_base_color(table, material);
     table["double_sided"].read(material.double_sided);
+    table["shadow_catcher"].read(material.shadow_catcher);
     table["unlit"].read(material.unlit);
     table["metallic"].read(material.metallic, kFraction);
     table["roughness"].read(material.roughness, kFraction);
@@ -125,19 +171,34 @@ Material read_material(const Value& table, Assets& assets, Material material) {
     table["attenuation_color"].read_color(material.attenuation_color);
     table["attenuation_distance"].read(material.attenuation_distance, kPositive);
     table["subsurface"].read(material.subsurface, kFraction);
+    read_finish(table, material);
+    read_glossiness(table, material);
+    table["point_size"].read(material.point_size, kPositive);
+    table["line_width"].read(material.line_width, kPositive);
+    table["size_unit"].read_choice(material.size_unit, kSizeUnits);
     read_shader(table, assets, material);
     return material;
 }
 
-std::shared_ptr<const Model> with_materials(const Model& model, const Value& table, Assets& assets) {
+std::shared_ptr<const Model> with_materials(const std::shared_ptr<const Model>& model, const Value& table,
+                                            Assets& assets) {
+    const Value for_all = table["material"], by_name = table["materials"];
+    if (!for_all && !by_name) return model;
+    check_material_names(*model, by_name);
     // A part that its file gave no material starts as a shape does, not as glTF's rough metal.
-    std::map<const Material*, std::shared_ptr<const Material>> changed{
-        {gltf_default_material().get(), std::make_shared<const Material>(read_material(table, assets))}};
-    const auto result = std::make_shared<Model>(model);
+    std::map<const Material*, std::shared_ptr<const Material>> changed;
+    if (for_all)
+        changed[gltf_default_material().get()] = std::make_shared<const Material>(read_material(for_all, assets));
+    const auto result = std::make_shared<Model>(*model);
     for (Node& node : result->nodes) {
         for (Part& part : node.parts) {
+            const Value own = by_name[part.material->name];
+            if (!for_all && !own) continue;
             auto& material = changed[part.material.get()];
-            if (!material) material = std::make_shared<const Material>(read_material(table, assets, *part.material));
+            if (!material) {
+                Material painted = for_all ? read_material(for_all, assets, *part.material) : *part.material;
+                material = std::make_shared<const Material>(own ? read_material(own, assets, painted) : painted);
+            }
             part = {with_tangents_for(*material, part.mesh), material};
         }
     }

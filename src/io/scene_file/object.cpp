@@ -1,10 +1,10 @@
 #include "io/scene_file/sections.hpp"
-#include "scene/clips.hpp"
+#include "scene/animation/clips.hpp"
 
 namespace dewdrop::scene_file {
 namespace {
 
-constexpr std::string_view kShapeNames[] = {"box", "sphere", "capsule", "plane", "walker"};
+constexpr std::string_view kShapeNames[] = {"box", "sphere", "capsule", "plane", "cylinder", "walker"};
 
 Primitive read_primitive_shape(const Value& table) {
     Primitive shape;
@@ -18,6 +18,10 @@ Primitive read_primitive_shape(const Value& table) {
         table["radius"].read(shape.radius, kPositive);
         shape.height = 4 * shape.radius;
         if (shape.type == PrimitiveType::capsule) table["height"].read(shape.height, {2 * shape.radius});
+        if (shape.type == PrimitiveType::cylinder) {
+            shape.height = 2 * shape.radius;
+            table["height"].read(shape.height, kPositive);
+        }
     }
     return shape;
 }
@@ -69,17 +73,20 @@ Object read_object(const Value& table, Assets& assets, const Scene& scene) {
     object.copies = read_copies(table, scene, object.transform.position);
     object.attachment = read_attachment(table["attach"]);
     table["visible"].read(object.visible);
-    object.body = read_body(table["body"]);
+    object.body = read_body(table["body"], assets);
     read_geometry(table, assets, object);
     return object;
 }
 
 }  // namespace
 
-std::shared_ptr<const Model> read_model(const Value& table, Assets& assets) {
+std::shared_ptr<const Model> read_plain_model(const Value& table, Assets& assets) {
     if (has_primitive_shape(table)) table["shape"].fail("only \"walker\" or a model will do here");
-    const std::shared_ptr<const Model> model = table["model"] ? assets.model(table["model"]) : assets.walker();
-    return table["material"] ? with_materials(*model, table["material"], assets) : model;
+    return assets.variant(table["model"] ? assets.model(table["model"]) : assets.walker(), table["variant"]);
+}
+
+std::shared_ptr<const Model> read_model(const Value& table, Assets& assets) {
+    return with_materials(read_plain_model(table, assets), table, assets);
 }
 
 std::string read_clip_name(const Value& clip, const Model& model) {

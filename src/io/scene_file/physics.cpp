@@ -3,41 +3,42 @@
 namespace dewdrop::scene_file {
 namespace {
 
-constexpr std::string_view kColliderNames[] = {"auto", "box", "hull", "hulls"};
-constexpr std::string_view kJointTypeNames[] = {"ball", "hinge", "distance", "fixed"};
+constexpr std::string_view kColliderNames[] = {"auto", "box", "hull", "hulls", "cylinder"};
 constexpr Range kStepRates{1, 100'000};
 
-SceneJoint read_one_joint(const Value& table) {
-    using physics::JointType;
-    SceneJoint joint;
-    if (const Value name = table["name"]) name.text();  // Only overrides use it.
-    table["type"].read_choice(joint.type, kJointTypeNames);
-    table["other"].read(joint.other);
-    table["anchor"].read(joint.anchor);
-    table["other_anchor"].read(joint.other_anchor);
-    table["collide"].read(joint.collide);
-    const Value axis = table["axis"], limits = table["limits"];
-    joint.object = table["object"].text();
-
-    const bool is_hinge = joint.type == JointType::hinge, is_distance = joint.type == JointType::distance;
-    if (axis && !is_hinge) axis.fail("only a joint of type \"hinge\" has an axis");
-    if (axis) joint.axis = axis.direction();
-    if (joint.other_anchor && !is_distance)
-        table["other_anchor"].fail("only a joint of type \"distance\" has two anchors");
-    if (is_distance && joint.other.empty() && !joint.other_anchor)
-        table.fail("a distance joint needs other or other_anchor");
-    if (limits) {
-        if (!is_hinge && !is_distance) limits.fail("only a joint of type \"hinge\" or \"distance\" has limits");
-        const glm::vec2 range = is_hinge ? glm::radians(limits.vector<2>({-180, 180})) : limits.vector<2>(kNotNegative);
-        if (range.x > range.y) limits.fail("expected the lower limit first");
-        joint.limits = {range.x, range.y};
+/// A name has no dot, and a file has one.
+void read_collider(const Value& value, Assets& assets, RigidBody& body) {
+    if (value.is_text() && value.text().find('.') != std::string::npos) {
+        body.collider_model = assets.model(value);
+    } else {
+        value.read_choice(body.collider, kColliderNames);
     }
-    return joint;
+}
+
+/// From xx, yy and zz, and perhaps xy, xz and yz.
+glm::mat3 read_inertia(const Value& value) {
+    const size_t count = value.is_list() ? value.items().size() : 0;
+    if (count != 3 && count != 6) value.fail("expected [xx, yy, zz] or [xx, yy, zz, xy, xz, yz], in kg m^2");
+    std::vector<double> entries = value.numbers(count);
+    entries.resize(6);
+    return glm::dmat3(entries[0], entries[3], entries[4], entries[3], entries[1], entries[5], entries[4], entries[5],
+                      entries[2]);
+}
+
+/// From letters such as "xz", or a flag for all three.
+glm::bvec3 read_axes(const Value& value) {
+    if (!value || value.is_flag()) return glm::bvec3(value && value.flag());
+    glm::bvec3 axes(false);
+    for (const char letter : value.text()) {
+        if (letter < 'x' || letter > 'z') value.fail("expected the letters of axes, such as \"xz\", or true for all");
+        axes[letter - 'x'] = true;
+    }
+    return axes;
 }
 
 }  // namespace
 
-std::optional<RigidBody> read_body(const Value& table) {
+std::optional<RigidBody> read_body(const Value& table, Assets& assets) {
     if (!table || (table.is_flag() && !table.flag())) return std::nullopt;
     RigidBody body;
     if (table.is_flag()) return body;
@@ -50,7 +51,11 @@ std::optional<RigidBody> read_body(const Value& table) {
     body.angular_velocity = glm::radians(body.angular_velocity);
     table["linear_damping"].read(body.linear_damping, kNotNegative);
     table["angular_damping"].read(body.angular_damping, kNotNegative);
-    table["collider"].read_choice(body.collider, kColliderNames);
+    read_collider(table["collider"], assets, body);
+    table["center_of_mass"].read(body.center_of_mass);
+    if (const Value inertia = table["inertia"]) body.inertia = read_inertia(inertia);
+    body.locked = {read_axes(table["lock_position"]), read_axes(table["lock_rotation"])};
+    table["trigger"].read(body.trigger);
     if (body.mass && table["density"]) table["density"].fail("give a mass or a density, not both");
     return body;
 }
@@ -63,10 +68,6 @@ void read_physics(const Value& table, Assets& /*assets*/, Scene& scene) {
     table["rate"].read(settings.rate, kStepRates);
     table["substep_rate"].read(settings.substep_rate, kStepRates);
     table["sleep"].read(settings.sleep);
-}
-
-void read_joints(const Value& list, Assets& /*assets*/, Scene& scene) {
-    for (const Value& table : list.items()) scene.joints.push_back(read_one_joint(table));
 }
 
 }  // namespace dewdrop::scene_file

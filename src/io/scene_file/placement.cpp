@@ -13,14 +13,18 @@ constexpr Range kScatteredCopies{1, 1 << 24};
 constexpr size_t kScatterTries = 200;
 constexpr double kMaxGridCopies = 10'000'000;
 
-std::vector<Transform> read_grid(const Value& grid) {
-    const glm::dvec3 spacing = grid["spacing"].vector_or_number<3>();
+glm::dvec3 read_grid_count(const Value& grid) {
     const glm::dvec3 count = grid["count"].whole(grid["count"].vector<3>({1}));
     const double total = count.x * count.y * count.z;
     if (total > kMaxGridCopies) grid["count"].fail("{} copies are over the limit of {}", total, kMaxGridCopies);
+    return count;
+}
 
+std::vector<Transform> read_grid(const Value& grid) {
+    const glm::dvec3 spacing = grid["spacing"].vector_or_number<3>();
+    const glm::dvec3 count = read_grid_count(grid);
     std::vector<Transform> copies;
-    copies.reserve(static_cast<size_t>(total));
+    copies.reserve(static_cast<size_t>(count.x * count.y * count.z));
     for (int y = 0; y < count.y; ++y) {
         for (int z = 0; z < count.z; ++z) {
             for (int x = 0; x < count.x; ++x) copies.push_back({glm::dvec3(x, y, z) * spacing});
@@ -89,6 +93,12 @@ bool read_on_terrain(const Value& table, const Scene& scene, bool by_default) {
 
 void raise_to_terrain(const Value& table, const Scene& scene, glm::dvec3& position) {
     if (read_on_terrain(table, scene, false)) position.y += height_at(*scene.terrain, position.x, position.z);
+}
+
+size_t count_copies(const Value& table) {
+    if (const Value scatter = table["scatter"]) return scatter["count"].integer(kScatteredCopies);
+    const glm::dvec3 count = table["grid"] ? read_grid_count(table["grid"]) : glm::dvec3(1);
+    return static_cast<size_t>(count.x * count.y * count.z);
 }
 
 std::vector<Transform> read_copies(const Value& table, const Scene& scene, glm::dvec3& position) {

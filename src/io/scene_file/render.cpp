@@ -6,6 +6,7 @@ void read_render(const Value& table, Assets& /*assets*/, Scene& scene) {
     RenderOptions& options = scene.render;
     if (const Value size = table["size"]) {
         size.numbers(2);
+        scene.has_size = true;
         size.items()[0].read(options.width, {1, 16384});
         size.items()[1].read(options.height, {1, 16384});
     }
@@ -17,7 +18,14 @@ void read_render(const Value& table, Assets& /*assets*/, Scene& scene) {
     table["shadow_cascades"].read(options.shadow_cascades, {1, 8});
     table["ambient_occlusion"].read(options.ambient_occlusion);
     table["occlusion_radius"].read(options.occlusion_radius, kPositive);
+    table["global_illumination"].read(options.global_illumination);
+    table["bounces"].read(options.bounces, {1, 64});
     table["bloom"].read(options.bloom, kFraction);
+
+    constexpr std::string_view kToneMaps[] = {"neutral", "agx", "aces", "none"};
+    table["tone_map"].read_choice(options.display.tone_map, kToneMaps);
+    table["white_balance"].read(options.display.white_balance, {1700, 25000});
+    table["tint"].read(options.display.tint, {-1, 1});
 
     const Value exposure = table["exposure"];
     options.display.auto_exposure = exposure.is_text();

@@ -10,7 +10,7 @@
 
 namespace dewdrop::scene_file {
 
-void read_camera(const Value& table, Assets& assets, Scene& scene);
+void read_cameras(const Value& tables, Assets& assets, Scene& scene);
 void read_crowds(const Value& list, Assets& assets, Scene& scene);
 void read_cloths(const Value& list, Assets& assets, Scene& scene);
 void read_emitters(const Value& list, Assets& assets, Scene& scene);
@@ -22,12 +22,17 @@ void read_physics(const Value& table, Assets& assets, Scene& scene);
 void read_render(const Value& table, Assets& assets, Scene& scene);
 void read_terrain(const Value& table, Assets& assets, Scene& scene);
 
+/// Throws if the file asks for more in all than a scene may hold, before any of it is made.
+void check_totals(const Value& root, Assets& assets);
+
 /// The `on_terrain` key of a table.
 bool read_on_terrain(const Value& table, const Scene& scene, bool by_default);
 /// Adds the height of the ground to `position` if the table says `on_terrain`.
 void raise_to_terrain(const Value& table, const Scene& scene, glm::dvec3& position);
 /// The `grid`, `scatter` and `on_terrain` keys of a table. Each copy applies after `position`, which it may change.
 std::vector<Transform> read_copies(const Value& table, const Scene& scene, glm::dvec3& position);
+/// How many times those keys make it appear.
+size_t count_copies(const Value& table);
 /// A pair of ends, or everything where there is no value.
 Band read_band(const Value& value, const Range& range, float fade);
 std::optional<Attachment> read_attachment(const Value& table);
@@ -35,19 +40,22 @@ std::optional<Attachment> read_attachment(const Value& table);
 /// The `position`, `rotation` and `scale` keys of a table.
 Transform read_transform(const Value& table);
 
-/// The model that a table's `model` or `shape` stands for, with its `material` applied.
+/// The model that a table's `model` or `shape` and `variant` stand for, as it is and after with_materials().
+std::shared_ptr<const Model> read_plain_model(const Value& table, Assets& assets);
 std::shared_ptr<const Model> read_model(const Value& table, Assets& assets);
 
 /// A clip's name or index, which the model must have.
 std::string read_clip_name(const Value& clip, const Model& model);
 
 /// A table of keys, or `true` for the defaults.
-std::optional<RigidBody> read_body(const Value& table);
+std::optional<RigidBody> read_body(const Value& table, Assets& assets);
 
 /// `material` with the keys of `table` applied.
 Material read_material(const Value& table, Assets& assets, Material material = {});
 
-/// The model with the keys of `table` applied to each of its materials.
-std::shared_ptr<const Model> with_materials(const Model& model, const Value& table, Assets& assets);
+/// The model with a table's `material` applied to each of its materials, and then its `materials` to those that they
+/// name.
+std::shared_ptr<const Model> with_materials(const std::shared_ptr<const Model>& model, const Value& table,
+                                            Assets& assets);
 
 }  // namespace dewdrop::scene_file

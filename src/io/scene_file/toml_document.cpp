@@ -1,6 +1,7 @@
 #include "io/scene_file/toml_document.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -10,6 +11,7 @@ namespace dewdrop::scene_file {
 namespace {
 
 constexpr size_t kMaxKeyParts = 100;
+constexpr std::string_view kLargestNumbers = "a whole number has at most 18 digits, and any other is at most 1e+30";
 
 /// toml++ limits how deeply values nest, but recurses without limit over the parts of a dotted key. This cannot tell
 /// keys from comments and strings, so the limit is far above what prose reaches.
@@ -76,6 +78,7 @@ void assign(toml::node& container, std::span<const std::string> parts, const tom
         list->replace(list->cbegin() + static_cast<ptrdiff_t>(index), value);
     } else if (toml::table* table = container.as_table()) {
         if (!rest.empty()) {
+            if ((*table)[part] == true) table->erase(part);  // It stands for a table of defaults, as in `body = true`.
             if (as_index(rest.front())) table->insert(part, toml::array());
             table->insert(part, toml::table());
             return assign(*table->get(part), rest, value);
@@ -86,13 +89,31 @@ void assign(toml::node& container, std::span<const std::string> parts, const tom
     }
 }
 
+/// Whether toml++ refuses this text for the size of the number that it is.
+bool is_huge_number(std::string_view text) {
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    return end == text.end() &&
+           (error == std::errc::result_out_of_range || (error == std::errc() && std::abs(value) >= 0x1p63));
+}
+
+/// toml++ quotes such a number, but says only that it cannot read it.
+std::string cause_of(const toml::parse_error& error) {
+    const std::string_view text = error.description();
+    const size_t start = text.find('\'') + 1;
+    const std::string_view quoted = text.substr(start, text.find('\'', start) - start);
+    if (!is_huge_number(quoted)) return std::string(text);
+    return fmt::format("{:.40} is too large: {}", quoted, kLargestNumbers);
+}
+
 /// A table whose key "value" is what `text` says. A bare word is a string, as shells strip quotes.
 toml::table parse_override_value(std::string_view text) {
     try {
         toml::table parsed = toml::parse(fmt::format("value = {}", text));
         if (parsed.size() == 1) return parsed;
     } catch (const toml::parse_error& error) {
-        if (text.find_first_of("[{\"'") == 0) fail("{}", error.description());
+        if (text.find_first_of("[{\"'") == 0) fail("{}", cause_of(error));
+        if (is_huge_number(text)) fail("{:.40} is too large: {}", text, kLargestNumbers);
     }
     return toml::table{{"value", std::string(text)}};
 }
@@ -114,7 +135,7 @@ Document::Document(std::string_view text, std::filesystem::path path, std::span<
     try {
         root = toml::parse(text, file.string());
     } catch (const toml::parse_error& error) {
-        fail("{}:{}: {}", file.string(), error.source().begin.line, error.description());
+        fail("{}:{}: {}", file.string(), error.source().begin.line, cause_of(error));
     }
     for (const std::string& entry : overrides) with_context("--set " + entry, [&] { apply_override(root, entry); });
 }

@@ -122,6 +122,14 @@ Value Value::operator[](std::string_view key) const {
     return child(view_of(node_)[key].node(), key);
 }
 
+std::vector<std::string> Value::keys() const {
+    std::vector<std::string> result;
+    if (!node_) return result;
+    expect(is_table(), "a table");
+    for (const auto& [key, value] : *view_of(node_).as_table()) result.emplace_back(key.str());
+    return result;
+}
+
 std::vector<Value> Value::items() const {
     std::vector<Value> result;
     if (!node_) return result;
@@ -137,6 +145,9 @@ double Value::number(const Range& range) const {
     const double value =
         view.is_integer() ? static_cast<double>(view.as_integer()->get()) : view.as_floating_point()->get();
     const bool fits = (range.excludes_low ? value > range.low : value >= range.low) && value <= range.high;
+    const bool has_own_limit = value > 0 ? range.high < Range::kLargest : range.low > -Range::kLargest;
+    if (!has_own_limit && std::isfinite(value) && std::abs(value) > Range::kLargest)
+        fail("{} is too large: a number is at most {}", value, Range::kLargest);
     if (!fits) expect(false, "a number " + describe_range(range));
     return value;
 }
@@ -144,7 +155,7 @@ double Value::number(const Range& range) const {
 int64_t Value::integer(const Range& range) const {
     const double value = number(range);
     expect(value == std::floor(value), "a whole number");
-    expect(std::abs(value) <= INT32_MAX, "a number that fits in 32 bits");
+    if (std::abs(value) > INT32_MAX) fail("{} is too large: a whole number here is at most {}", value, INT32_MAX);
     return static_cast<int64_t>(value);
 }
 

@@ -53,6 +53,8 @@ public:
 
     /// A key of this table. Where there is no table there are no keys.
     Value operator[](std::string_view key) const;
+    /// Those that this table has. Looking at them does not make them valid.
+    std::vector<std::string> keys() const;
     /// The entries of this list; none where there is no value.
     std::vector<Value> items() const;
     /// The same, but a value that is not a list is the only entry.

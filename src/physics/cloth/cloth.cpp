@@ -1,5 +1,7 @@
 #include "physics/cloth/cloth.hpp"
 
+#include <numeric>
+
 #include <xmmintrin.h>
 
 #include "core/fail.hpp"
@@ -9,7 +11,7 @@ namespace dewdrop::physics {
 
 namespace {
 
-constexpr float kContactSearchRate = 120;  ///< Per second, at least.
+constexpr uint32_t kParticleGrain = 1024;
 
 void check_fabric(const Fabric& fabric) {
     check_range("the cloth's density", fabric.density, 1e-3, 1e3, "kg/m^2");
@@ -33,12 +35,12 @@ void sum_normals(const Weave& weave, std::span<const Particle> particles, std::v
 }
 
 /// Folds what the constraints did in the last substep into each stride, and takes the next.
-void take_strides(Particles& particles, float kept) {
+void take_strides(Particles& particles, float kept, size_t begin, size_t end) {
     float* now = &particles.now[0].x;
     float* unconstrained = &particles.unconstrained[0].x;
     float* strides = &particles.strides[0].x;
     const float* gains = &particles.gains[0].x;
-    for (size_t at = 0, end = 4 * particles.now.size(); at < end; at += 4) {
+    for (size_t at = 4 * begin; at < 4 * end; at += 4) {
         const __m128 position = _mm_load_ps(now + at);
         const __m128 last = _mm_loadu_ps(strides + at) + (position - _mm_load_ps(unconstrained + at));
         const __m128 stride = last * kept + _mm_loadu_ps(gains + at);
@@ -48,17 +50,10 @@ void take_strides(Particles& particles, float kept) {
     }
 }
 
-void settle_strides(Particles& particles) {
-    for (uint32_t index = 0; index < particles.now.size(); ++index) {
-        particles.strides[index] = glm::vec4(particles.progress(index), 0);
-    }
-    particles.unconstrained = particles.now;
-}
-
 }  // namespace
 
 Cloth::Cloth(const ClothSettings& settings, const Bodies& bodies)
-    : fabric_(settings.fabric), collides_with_(settings.collides_with) {
+    : fabric_(settings.fabric), collides_with_(settings.collides_with), layers_(settings.layers) {
     check_fabric(fabric_);
     const Placement placement = checked_placement(settings.placement);
     origin_ = placement.position;
@@ -96,44 +91,49 @@ void Cloth::attach_pins() {
     }
     particles_.unconstrained = particles_.now;
     if (!fabric_.tethers) pinned.clear();
-    tethers_ = std::make_shared<const std::vector<SpringBatch>>(make_tethers(*weave_, pinned));
+    tethers_ = std::make_shared<const Springs>(make_tethers(*weave_, pinned));
 }
 
 void Cloth::release_pins(uint32_t body) {
-    if (std::erase_if(pins_, [&](const Pin& pin) { return pin.body == body; }) > 0) attach_pins();
+    if (std::erase_if(pins_, [&](const Pin& pin) { return pin.body == body; }) == 0) return;
+    attach_pins();
+    body_contacts_ = {};
 }
 
-void Cloth::find_colliders(const ClothContext& context) {
+const Aabb& Cloth::find_reach(const StepPlan& plan) {
     constexpr float kSpare = 0.1f;  // Metres.
     Aabb box;
     for (uint32_t index = 0; index < weave_->size(); ++index) {
         const vec3 position = position_of(particles_.now[index]);
         box.include(position);
-        box.include(position + vec3(particles_.strides[index]) * (2.0f * static_cast<float>(context.plan.substeps)));
+        box.include(position + vec3(particles_.strides[index]) * (2.0f * static_cast<float>(plan.substeps)));
     }
-    const float fall = length(context.plan.gravity) * context.plan.duration * context.plan.duration;
-    box = box.moved({mat3(1), origin_}).grown(kSpare + thickness_ + fall);
+    const float fall = length(plan.gravity) * plan.duration * plan.duration;
+    return reach_ = box.moved({mat3(1), origin_}).grown(kSpare + thickness_ + fall);
+}
 
+void Cloth::find_colliders(const ClothContext& context) {
     std::vector<BodyContacts::Collider>& colliders = body_contacts_.colliders;
     colliders.clear();
     const auto add = [&](uint32_t index) {
         const Body& body = context.bodies[index];
-        if (!(body.layers & collides_with_)) return;
+        if (!(body.layers & collides_with_) || body.is_trigger) return;
         // Loose cloth has nothing to hold a body up with, and its weight would only keep the body from resting.
         const bool yields =
             body.is_awake() && !pins_.empty() && !std::ranges::binary_search(pins_, index, {}, &Pin::body);
-        colliders.push_back(
-            {index, std::sqrt(body.friction * fabric_.friction), yields ? body.inverse_mass : 0, body.inverse_inertia});
+        colliders.push_back({index, std::sqrt(body.friction * fabric_.friction), yields ? body.inverse_mass : 0,
+                             body.mobility, body.inverse_inertia});
     };
-    context.broad_phase.moving_tree().query(box, add);
-    context.broad_phase.fixed_tree().query(box, add);
+    context.broad_phase.moving_tree().query(reach_, add);
+    context.broad_phase.fixed_tree().query(reach_, add);
     // Fixed bodies come last and so have the last word.
     std::ranges::sort(colliders, {}, [&](const BodyContacts::Collider& collider) {
         return std::pair(context.bodies[collider.body].motion == Motion::fixed, collider.body);
     });
+    body_contacts_.plant_tree(context.bodies, origin_);
 }
 
-void Cloth::find_gains(const ClothContext& context) {
+void Cloth::find_gains(const ClothContext& context, Team& team) {
     const StepPlan& plan = context.plan;
     const float substep = plan.substep();
     const vec3 fall = plan.gravity * (substep * substep);
@@ -143,17 +143,19 @@ void Cloth::find_gains(const ClothContext& context) {
         const float drag = fabric_.drag / fabric_.density;
         const float per_substep = 1 / substep;
         const float to_gain = substep / static_cast<float>(plan.substeps);
-        for (uint32_t index = 0; index < weave_->size(); ++index) {
-            const vec3 push =
-                context.air.push(position_of(particles_.now[index]), vec3(particles_.strides[index]) * per_substep,
-                                 normalize_or(normals_[index], vec3(0)), drag, plan.duration);
-            particles_.gains[index] += glm::vec4(push * to_gain, 0);
-        }
+        team.for_each(weave_->size(), kParticleGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
+            for (uint32_t index = begin; index < end; ++index) {
+                const vec3 push =
+                    context.air.push(position_of(particles_.now[index]), vec3(particles_.strides[index]) * per_substep,
+                                     normalize_or(normals_[index], vec3(0)), drag, plan.duration);
+                particles_.gains[index] += glm::vec4(push * to_gain, 0);
+            }
+        });
     }
     for (const Pin& pin : pins_) particles_.gains[pin.particle] = glm::vec4(0);
 }
 
-void Cloth::aim_pins(const Bodies& bodies, const BodyContacts::Period& period) {
+void Cloth::aim_pins(const Bodies& bodies, const Period& period) {
     Isometry place;
     uint32_t placed = kNoBody;
     for (const Pin& pin : pins_) {
@@ -167,36 +169,65 @@ void Cloth::aim_pins(const Bodies& bodies, const BodyContacts::Period& period) {
     }
 }
 
-void Cloth::substep(const ClothContext& context) {
-    const float seconds = context.plan.substep();
-    take_strides(particles_, kept_per_substep_);
-    context.kernels.solve_springs(tethers_->data(), tethers_->size(), particles_.now.data(), seconds, true);
-    context.kernels.solve_springs(weave_->springs.data(), weave_->springs.size(), particles_.now.data(), seconds,
-                                  false);
-    if (fabric_.self_collision) self_contacts_.solve(particles_, *weave_, fabric_.friction);
-    body_contacts_.solve(particles_);
+void Cloth::begin_step(const ClothContext& context, Team& team) {
+    before_step_ = particles_.now;
+    kept_per_substep_ = 1 / (1 + fabric_.damping * context.plan.substep());
+    find_colliders(context);
+    find_gains(context, team);
 }
 
-void Cloth::step(const ClothContext& context) {
-    const StepPlan& plan = context.plan;
-    before_step_ = particles_.now;
-    kept_per_substep_ = 1 / (1 + fabric_.damping * plan.substep());
-    find_colliders(context);
-    find_gains(context);
+void Cloth::begin_period(const ClothContext& context, const Period& period, Team& team) {
+    aim_pins(context.bodies, period);
+    body_contacts_.find({*weave_, particles_, origin_, thickness_}, context.bodies, period, team);
+}
 
-    const auto periods = std::clamp<uint32_t>(std::lround(plan.duration * kContactSearchRate), 1, plan.substeps);
-    const auto share = [&](uint32_t substeps) {
-        return static_cast<float>(substeps) / static_cast<float>(plan.substeps);
-    };
-    for (uint32_t index = 0; index < periods; ++index) {
-        const uint32_t first = uint64_t{plan.substeps} * index / periods;
-        const uint32_t end = uint64_t{plan.substeps} * (index + 1) / periods;
-        const BodyContacts::Period period{share(first), share(end), end - first, share(end - first) * plan.duration};
-        aim_pins(context.bodies, period);
-        body_contacts_.find(particles_, context.bodies, origin_, thickness_, period);
-        for (uint32_t done = first; done < end; ++done) substep(context);
-        settle_strides(particles_);
+void Cloth::fit_triangle_tree(const Period& period) {
+    const bool is_new = triangle_boxes_.empty();
+    triangle_boxes_.assign(weave_->triangles.size(), {});
+    for (size_t index = 0; index < triangle_boxes_.size(); ++index) {
+        for (int corner = 0; corner < 3; ++corner) {
+            const uint32_t particle = weave_->triangles[index][corner];
+            const vec3 position = position_of(particles_.now[particle]);
+            triangle_boxes_[index].include(position);
+            triangle_boxes_[index].include(position +
+                                           vec3(particles_.strides[particle]) * static_cast<float>(period.substeps));
+        }
     }
+    if (!is_new) return triangle_tree_.refit(triangle_boxes_);
+    std::vector<uint32_t> items(triangle_boxes_.size());
+    std::iota(items.begin(), items.end(), 0);
+    triangle_tree_.build(triangle_boxes_, items);
+}
+
+void Cloth::solve(const Springs& springs, bool pull_only, const ClothContext& context, Team& team) {
+    constexpr uint32_t kGrain = 128;
+    uint32_t first = 0;
+    for (const uint32_t last : springs.color_ends) {
+        team.for_each(last - first, std::max(kGrain, (last - first) / team.threads() / 4),
+                      [&](uint32_t begin, uint32_t end, uint32_t) {
+                          context.kernels.solve_springs(springs.batches.data() + first + begin, end - begin,
+                                                        particles_.now.data(), context.plan.substep(), pull_only);
+                      });
+        first = last;
+    }
+}
+
+void Cloth::move(const ClothContext& context, Team& team) {
+    team.for_each(particles_.now.size(), kParticleGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
+        take_strides(particles_, kept_per_substep_, begin, end);
+    });
+    solve(*tethers_, true, context, team);
+    solve(weave_->springs, false, context, team);
+    if (fabric_.self_collision) self_contacts_.solve(particles_, *weave_, fabric_.friction);
+}
+
+void Cloth::end_period(Team& team) {
+    team.for_each(particles_.now.size(), kParticleGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
+        for (uint32_t index = begin; index < end; ++index) {
+            particles_.strides[index] = glm::vec4(particles_.progress(index), 0);
+            particles_.unconstrained[index] = particles_.now[index];
+        }
+    });
 }
 
 void Cloth::push_bodies(Bodies& bodies, const StepPlan& plan) const {

@@ -31,4 +31,40 @@ struct Particles {
     }
 };
 
+/// A point of a triangle of particles, which constraints move as they would one particle.
+struct ClothPoint {
+    glm::uvec3 corners;
+    vec3 weights;
+
+    template <typename Value>
+    vec3 blend(const Value& value_of) const {
+        return value_of(corners.x) * weights.x + value_of(corners.y) * weights.y + value_of(corners.z) * weights.z;
+    }
+    vec3 position(const Particles& particles) const {
+        return blend([&](uint32_t corner) { return position_of(particles.now[corner]); });
+    }
+    vec3 progress(const Particles& particles) const {
+        return blend([&](uint32_t corner) { return particles.progress(corner); });
+    }
+    float inverse_mass(const Particles& particles) const {
+        const auto& now = particles.now;
+        return dot(weights * weights,
+                   {now[corners.x].inverse_mass, now[corners.y].inverse_mass, now[corners.z].inverse_mass});
+    }
+    void push(Particles& particles, const vec3& impulse) const {
+        for (int corner = 0; corner < 3; ++corner) {
+            Particle& particle = particles.now[corners[corner]];
+            set_position(particle, position_of(particle) + impulse * (weights[corner] * particle.inverse_mass));
+        }
+    }
+};
+
+/// A stretch of a step for which a cloth's contacts are found once.
+struct Period {
+    float begin;  ///< As shares of the step.
+    float end;
+    uint32_t substeps;
+    float seconds;
+};
+
 }  // namespace dewdrop::physics

@@ -43,7 +43,7 @@ bool is_flat(const Weave& weave) {
 
 }  // namespace
 
-std::vector<SpringBatch> make_tethers(const Weave& weave, std::span<const uint32_t> pinned) {
+Springs make_tethers(const Weave& weave, std::span<const uint32_t> pinned) {
     struct Path {
         float length;
         uint32_t particle;
@@ -75,7 +75,7 @@ std::vector<SpringBatch> make_tethers(const Weave& weave, std::span<const uint32
     // A path along springs zigzags, and is up to this much longer than the straight line that a flat cloth allows.
     constexpr float kZigzag = 1.09f;
     const bool flat = is_flat(weave);
-    std::vector<SpringBatch> batches;
+    Springs springs;
     for (uint32_t rank = kTethersPerParticle; rank-- > 0;) {
         std::vector<Spring> tethers;
         for (uint32_t particle = 0; particle < weave.size(); ++particle) {
@@ -85,9 +85,9 @@ std::vector<SpringBatch> make_tethers(const Weave& weave, std::span<const uint32
             tethers.push_back({path.pin, particle, flat && path.length < kZigzag * straight ? straight : path.length});
         }
         constexpr float kRigid = 1e-12f;  // Not 0, which unused lanes would divide by.
-        append_batches(batches, tethers, kRigid, weave.size());
+        springs.add_color(tethers, kRigid, weave.size());
     }
-    return batches;
+    return springs;
 }
 
 }  // namespace dewdrop::physics

@@ -99,7 +99,7 @@ void add_colored(Weave& weave, std::span<const Spring> springs, float stiffness)
         if (color >= colors.size()) colors.resize(color + 1);
         colors[color].push_back(spring);
     }
-    for (const std::vector<Spring>& color : colors) append_batches(weave.springs, color, 1 / stiffness, weave.size());
+    for (const std::vector<Spring>& color : colors) weave.springs.add_color(color, 1 / stiffness, weave.size());
 }
 
 void weld_particles(Weave& weave, const ClothMesh& mesh, const quat& rotation) {
@@ -167,8 +167,7 @@ ClothMesh ClothMesh::grid(const glm::vec2& size, const glm::uvec2& resolution) {
     return mesh;
 }
 
-void append_batches(std::vector<SpringBatch>& batches, std::span<const Spring> springs, float compliance,
-                    uint32_t spare) {
+void Springs::add_color(std::span<const Spring> springs, float compliance, uint32_t spare) {
     for (size_t first = 0; first < springs.size(); first += kLanes) {
         SpringBatch& batch = batches.emplace_back();
         for (uint32_t lane = 0; lane < kLanes; ++lane) {
@@ -179,6 +178,7 @@ void append_batches(std::vector<SpringBatch>& batches, std::span<const Spring> s
             batch.compliance.lane[lane] = compliance;
         }
     }
+    color_ends.push_back(batches.size());
 }
 
 Weave::Weave(const ClothMesh& mesh, const quat& rotation, const Fabric& fabric) {
@@ -198,6 +198,8 @@ Weave::Weave(const ClothMesh& mesh, const quat& rotation, const Fabric& fabric) 
     add_colored(*this, sets.shear, fabric.shear);
     add_colored(*this, sets.stretch, fabric.stretch);
     for (const Spring& thread : sets.stretch) spacing += thread.rest_length / static_cast<float>(sets.stretch.size());
+
+    tiles = make_tiles(*this);
 
     link_ends(sets.shear, adjacency);
     for (const std::vector<uint32_t>& around : adjacency) {

@@ -10,6 +10,32 @@
 
 namespace dewdrop::physics {
 
+struct Spring {
+    uint32_t first;
+    uint32_t second;
+    float rest_length;
+};
+
+/// Springs in colours, each of which shares no moving particle.
+struct Springs {
+    std::vector<SpringBatch> batches;
+    std::vector<uint32_t> color_ends;
+
+    void add_color(std::span<const Spring> springs, float compliance, uint32_t spare);
+};
+
+/// A small patch of a cloth. Each particle and each triangle is in one.
+struct Tile {
+    struct Facet {
+        glm::uvec3 corners;
+        uint8_t own_edges;  ///< A bit for the edge from each corner to the next. Each edge belongs to one triangle.
+    };
+
+    std::vector<uint32_t> particles;
+    std::vector<Facet> facets;
+    std::vector<uint32_t> corners;  ///< Its particles, and those of other tiles that its triangles reach.
+};
+
 /// The part of a cloth that never changes. Unused lanes name a spare particle that follows the last real one.
 struct Weave {
     std::vector<uint32_t> particle_of_vertex;
@@ -18,7 +44,8 @@ struct Weave {
     std::vector<float> masses;
     float spacing = 0;  ///< The mean length of a thread between two particles.
 
-    std::vector<SpringBatch> springs;  ///< Softest first, since the last to be solved are held best.
+    Springs springs;  ///< Softest first, since the last to be solved are held best.
+    std::vector<Tile> tiles;
     std::vector<uint32_t> neighbor_ends;
     std::vector<uint32_t> neighbors;  ///< Across stretch and shear springs, particle by particle.
 
@@ -32,18 +59,10 @@ struct Weave {
     }
 };
 
-struct Spring {
-    uint32_t first;
-    uint32_t second;
-    float rest_length;
-};
-
-/// Appends springs that share no moving particle.
-void append_batches(std::vector<SpringBatch>& batches, std::span<const Spring> springs, float compliance,
-                    uint32_t spare);
+std::vector<Tile> make_tiles(const Weave& weave);
 
 /// Springs that only pull, from each free particle to the nearest pin of each of the two nearest runs of pins. They
 /// carry the cloth's weight in one hop, where threads would pass it on one particle at a time.
-std::vector<SpringBatch> make_tethers(const Weave& weave, std::span<const uint32_t> pinned);
+Springs make_tethers(const Weave& weave, std::span<const uint32_t> pinned);
 
 }  // namespace dewdrop::physics

@@ -19,19 +19,18 @@ public:
     /// Renews the boxes of the bodies that are about to leave theirs, and marks those bodies as moved.
     void update(const Bodies& bodies, const StepPlan& plan, Team& team);
 
-    bool has_moved(uint32_t index) const { return marks_[index] != Mark::none; }
-    void clear_moved() { std::ranges::fill(marks_, Mark::none); }
+    bool has_moved(uint32_t index) const { return has_moved_[index] != 0; }
+    std::span<const uint32_t> moved() const { return moved_; }
+    void clear_moved();
 
     const Aabb& box(uint32_t index) const { return boxes_[index]; }
     const Bvh& fixed_tree() const { return fixed_.tree; }
     const Bvh& moving_tree() const { return moving_.tree; }
 
 private:
-    enum class Mark : uint8_t { none, moved, moved_and_unfitted };
-
     struct Layer {
         Bvh tree;
-        std::vector<uint32_t> members;
+        size_t members = 0;
         bool members_changed = false;
         size_t changes = 0;  ///< Of boxes, since the tree was built.
     };
@@ -40,7 +39,9 @@ private:
     void update_tree(Layer& layer, const Bodies& bodies);
 
     std::vector<Aabb> boxes_;
-    std::vector<Mark> marks_;
+    std::vector<uint32_t> leaves_;  ///< Of each body in its tree.
+    std::vector<uint8_t> has_moved_;
+    std::vector<uint32_t> moved_;
     Layer fixed_;
     Layer moving_;
 };

@@ -10,9 +10,10 @@ using Patches = FixedList<Patch, kMaxPatches>;
 
 /// How b will move relative to a in the coming step.
 struct Approach {
-    vec3 motion{0};       ///< Metres.
-    float margin = 0;     ///< Points that come this near count. It covers turning and changes of speed.
-    float tolerance = 0;  ///< Metres that are negligible for shapes of this size.
+    vec3 motion{0};           ///< Metres.
+    float margin = 0;         ///< Points that come this near count. It covers turning and changes of speed.
+    float tolerance = 0;      ///< Metres that are negligible for shapes of this size.
+    bool from_above = false;  ///< If a is a plane: whether b belongs on its front, even where it is behind it.
 };
 
 /// Finds where two shapes touch, or will along b's path. Patches with nearly one normal are merged, and past

@@ -1,83 +1,18 @@
 #include "physics/collision/patch.hpp"
 
-#include <numeric>
+#include "physics/collision/feature.hpp"
 
 namespace dewdrop::physics {
 
 namespace {
 
-using Polygon = FixedList<vec3, 2 * kMaxHullCorners + 2>;
+constexpr float kEdgeOn = 0.2f;  ///< A face whose alignment is below this cannot be clipped against.
 
-/// The face or segment of a core that lies farthest along a direction.
-struct Feature {
-    Polygon corners;      ///< Anticlockwise about `normal`.
-    vec3 normal{0};       ///< 0 for a segment.
-    float alignment = 0;  ///< The cosine between `normal` and the direction.
+using Candidates = FixedList<PatchPoint, 3 * kMaxHullCorners>;
 
-    Feature(const Convex& convex, const vec3& direction) {
-        if (convex.kind == ConvexKind::box) {
-            take_box_face(convex, direction * convex.place.axes);
-        } else if (convex.kind == ConvexKind::hull) {
-            take_hull_face(convex, direction * convex.place.axes);
-        } else if (convex.kind == ConvexKind::triangle) {
-            normal = triangle_normal(convex.corners);
-            const bool flipped = dot(normal, direction) < 0;
-            for (int corner = 0; corner < 3; ++corner) corners.push_back(convex.corners[flipped ? 2 - corner : corner]);
-            if (flipped) normal = -normal;
-        } else {
-            corners.push_back(convex.place.origin - convex.half_segment());
-            corners.push_back(convex.place.origin + convex.half_segment());
-        }
-        alignment = dot(normal, direction);
-    }
-
-    void shrink(float share) {
-        const vec3 center =
-            std::accumulate(corners.begin(), corners.end(), vec3(0)) / static_cast<float>(corners.size());
-        for (vec3& corner : corners) corner += (center - corner) * share;
-    }
-
-    void take_box_face(const Convex& box, const vec3& local) {
-        const int axis = largest_axis(abs(local));
-        const float side = std::copysign(1.0f, local[axis]);
-        normal = box.place.axes[axis] * side;
-        const vec3 center = box.place.origin + normal * box.half_size[axis];
-        const vec3 u = box.place.axes[(axis + 1) % 3] * (box.half_size[(axis + 1) % 3] * side);
-        const vec3 v = box.place.axes[(axis + 2) % 3] * box.half_size[(axis + 2) % 3];
-        for (const vec3& corner : {u + v, v - u, -u - v, u - v}) corners.push_back(center + corner);
-    }
-
-    void take_hull_face(const Convex& convex, const vec3& local) {
-        const Hull& hull = *convex.hull;
-        const uint16_t best = std::ranges::max(hull.faces_at_corner[hull.farthest_corner(local)], {},
-                                               [&](uint16_t face) { return dot(hull.faces[face].normal, local); });
-        normal = convex.place.axes * hull.faces[best].normal;
-        for (const uint8_t corner : hull.faces[best].corners)
-            corners.push_back(convex.place.apply(hull.corners[corner]));
-    }
-};
-
-/// Keeps the part of a polygon or segment where dot(point, outward) <= limit. Returns false, and leaves `kept` alone,
-/// if that is all of it.
-bool clip_to_plane(const Polygon& polygon, const vec3& outward, float limit, Polygon& kept) {
-    if (std::ranges::all_of(polygon, [&](const vec3& point) { return dot(point, outward) <= limit; })) return false;
-    kept.clear();
-    const bool closed = polygon.size() > 2;
-    vec3 from = closed ? polygon.back() : polygon[0];
-    float from_height = dot(from, outward) - limit;
-    for (const vec3& to : polygon) {
-        const float to_height = dot(to, outward) - limit;
-        if ((from_height > 0) != (to_height > 0) && !kept.full()) {
-            kept.push_back(from + (to - from) * (from_height / (from_height - to_height)));
-        }
-        if (to_height <= 0 && !kept.full()) kept.push_back(to);
-        from = to;
-        from_height = to_height;
-    }
-    return true;
+bool is_uneven(const Convex& convex) {
+    return convex.kind == ConvexKind::hull || convex.kind == ConvexKind::cylinder;
 }
-
-using Candidates = FixedList<PatchPoint, 2 * kMaxHullCorners + 3>;
 
 struct FacePair {
     const Feature& reference;
@@ -88,19 +23,10 @@ struct FacePair {
 };
 
 void clip_faces(const FacePair& pair, float inset, float max_gap, Candidates& candidates) {
-    Polygon spare;
-    Polygon* current = &pair.incident.corners;
-    Polygon* next = &spare;
-    vec3 from = pair.reference.corners.back();
-    for (const vec3& to : pair.reference.corners) {
-        const vec3 outward = cross(to - from, pair.toward_incident);
-        if (clip_to_plane(*current, outward, dot(from, outward) - inset * length(outward), *next)) {
-            std::swap(current, next);
-        }
-        from = to;
-    }
+    clip_to_outline(pair.incident.corners, pair.reference.corners, pair.toward_incident, inset);
+    const vec3 from = pair.reference.corners.back();
     const vec3 slope = pair.reference.normal / pair.reference.alignment;
-    for (const vec3& point : *current) {
+    for (const vec3& point : pair.incident.corners) {
         const float height = dot(point - from, slope);
         const float gap = height - pair.incident_radius;
         if (gap > max_gap) continue;
@@ -109,8 +35,8 @@ void clip_faces(const FacePair& pair, float inset, float max_gap, Candidates& ca
     }
 }
 
-/// Capsules that lie side by side touch at both ends of the stretch that they share.
-void clip_capsules(const Convex& a, const Convex& b, const vec3& normal, float max_gap, Candidates& candidates) {
+/// Capsules and cylinders that lie side by side touch at both ends of the stretch that they share.
+void clip_tubes(const Convex& a, const Convex& b, const vec3& normal, float max_gap, Candidates& candidates) {
     constexpr float kSideBySide = 0.998f;
     const vec3& axis = a.place.axes[1];
     const float cosine = dot(axis, b.place.axes[1]);
@@ -119,25 +45,74 @@ void clip_capsules(const Convex& a, const Convex& b, const vec3& normal, float m
     const float low = std::max(-a.half_size.y, middle - b.half_size.y * std::abs(cosine));
     const float high = std::min(a.half_size.y, middle + b.half_size.y * std::abs(cosine));
     if (low >= high) return;
+    const float a_radius = a.radius + a.half_size.x, b_radius = b.radius + b.half_size.x;
     for (const float along : {low, high}) {
         const vec3 on_b = b.place.origin + b.place.axes[1] * ((along - middle) / cosine);
-        const float gap = distance(on_b, a.place.origin + axis * along) - a.radius - b.radius;
-        if (gap <= max_gap) candidates.push_back({on_b - normal * b.radius, gap});
+        const float gap = distance(on_b, a.place.origin + axis * along) - a_radius - b_radius;
+        if (gap <= max_gap) candidates.push_back({on_b - normal * b_radius, gap});
+    }
+}
+
+/// The side of a shape that faces the other: a hull's rim, or else its feature.
+struct Facade {
+    const Convex& convex;
+    vec3 direction;
+    Feature feature;
+
+    Facade(const Convex& shape, const vec3& toward, float swing)
+        : convex(shape), direction(toward), feature(shape, toward) {
+        if (convex.hull) find_rim(convex, direction, swing, feature.corners);
+    }
+
+    /// How well the other can be clipped against it; 0 if not at all.
+    int fitness() const {
+        if (feature.corners.size() < 3) return 0;
+        return convex.hull ? 1 : feature.alignment < kEdgeOn ? 0 : 2;
+    }
+
+    /// From a point within its outline, along `direction`, to the surface.
+    float distance_from(const vec3& point) const {
+        if (convex.hull) return convex.hull->exit_distance(convex.place.unapply(point), direction * convex.place.axes);
+        return dot(feature.corners[0] - point, feature.normal) / feature.alignment;
+    }
+};
+
+/// Points beyond the faces that meet, which touch as soon as a hull rocks.
+void add_rim_points(const Convex& a, const Convex& b, const Separation& separation, const ClipOptions& options,
+                    Candidates& candidates) {
+    const float swing = options.max_gap - std::min(separation.distance, 0.0f);
+    Facade of_a(a, separation.normal, swing), of_b(b, -separation.normal, swing);
+    const bool on_a = of_a.fitness() >= of_b.fitness();
+    const Facade& reference = on_a ? of_a : of_b;
+    Facade& incident = on_a ? of_b : of_a;
+    if (reference.fitness() == 0) return;
+
+    const bool on_triangle = reference.convex.kind == ConvexKind::triangle;
+    if (on_triangle && options.inset > 0) incident.feature.shrink(kGrazingShare, separation.normal);
+    const float inset = on_triangle ? 0 : options.inset;
+    const bool was_cut =
+        clip_to_outline(incident.feature.corners, reference.feature.corners, reference.direction, inset);
+    for (const vec3& point : incident.feature.corners) {
+        // A cut leaves points on chords, which pass under a hull's surface.
+        const float rise = was_cut && incident.convex.hull ? incident.distance_from(point) : incident.convex.radius;
+        const float height = -reference.distance_from(point);
+        const float gap = std::max(height - rise, separation.distance);
+        if (gap <= options.max_gap && std::abs(height) < kHuge && rise < kHuge && !candidates.full())
+            candidates.push_back({point + incident.direction * (on_a ? rise : height), gap});
     }
 }
 
 /// Returns whether the normal is that of a face.
 bool add_feature_points(const Convex& a, const Convex& b, const Separation& separation, const ClipOptions& options,
                         Candidates& candidates) {
-    constexpr float kEdgeOn = 0.2f;
     constexpr float kSameAlignment = 1e-4f;
     if (a.kind == ConvexKind::sphere || b.kind == ConvexKind::sphere) return false;
-    if (a.is_round() && b.is_round()) {
-        clip_capsules(a, b, separation.normal, options.max_gap, candidates);
-        return false;
-    }
     Feature of_a(a, separation.normal);
     Feature of_b(b, -separation.normal);
+    if (of_a.corners.size() == 2 && of_b.corners.size() == 2) {
+        clip_tubes(a, b, separation.normal, options.max_gap, candidates);
+        return false;
+    }
     const FacePair pair = of_a.alignment + kSameAlignment >= of_b.alignment
                               ? FacePair{of_a, of_b, separation.normal, true, b.radius}
                               : FacePair{of_b, of_a, -separation.normal, false, a.radius};
@@ -145,9 +120,20 @@ bool add_feature_points(const Convex& a, const Convex& b, const Separation& sepa
 
     // The triangles of a surface must leave no cracks between them, so there the other face shrinks instead.
     const bool on_triangle = a.kind == ConvexKind::triangle && pair.incident_is_b;
-    if (on_triangle && options.inset > 0 && !b.is_round()) of_b.shrink(kGrazingShare);
+    if (on_triangle && options.inset > 0 && !b.is_round()) of_b.shrink(kGrazingShare, separation.normal);
     clip_faces(pair, on_triangle ? 0 : options.inset, options.max_gap, candidates);
     return pair.reference.alignment > 1 - kSameAlignment;
+}
+
+/// Makes an anticlockwise outline convex.
+void drop_dents(FixedList<vec3, kPatchPoints>& outline, const vec3& normal) {
+    for (uint32_t index = 0; index < outline.size() && outline.size() > 3; ++index) {
+        const vec3& before = outline[(index + outline.size() - 1) % outline.size()];
+        if (dot(cross(outline[index] - before, outline[(index + 1) % outline.size()] - before), normal) > 0) continue;
+        std::rotate(outline.begin() + index, outline.begin() + index + 1, outline.end());
+        outline.pop_back();
+        return drop_dents(outline, normal);
+    }
 }
 
 }  // namespace
@@ -184,28 +170,71 @@ void choose_points(Patch& patch, std::span<const PatchPoint> candidates, float s
     const float least_area = nearest * distance(a, b);
     if (!add_best(least_area, [&](const vec3& point) { return std::abs(area(a, b, point)); })) return;
     const vec3 c = patch.points[2].position;
-    const float outside = area(a, b, c) > 0 ? -1.0f : 1.0f;
-    add_best(least_area, [&](const vec3& point) {
-        return max_component(outside * vec3(area(a, b, point), area(b, c, point), area(c, a, point)));
-    });
+
+    // From here on, the points chosen are kept as an anticlockwise outline, which each new one must widen.
+    FixedList<vec3, kPatchPoints> outline;
+    const bool is_anticlockwise = area(a, b, c) > 0;
+    for (const vec3& corner : {a, is_anticlockwise ? b : c, is_anticlockwise ? c : b}) outline.push_back(corner);
+    const auto widest_gain = [&](const vec3& point) {
+        std::pair<float, uint32_t> most(0, 0);
+        for (uint32_t to = 0, from = outline.size() - 1; to < outline.size(); from = to++) {
+            if (const float gain = area(outline[to], outline[from], point); gain > most.first) most = {gain, to};
+        }
+        return most;
+    };
+    constexpr float kWorthAnother = 0.1f;  // As a share of the first triangle.
+    for (float least = least_area; add_best(least, [&](const vec3& point) { return widest_gain(point).first; });) {
+        if (!patch.is_uneven || patch.points.full()) return;
+        const uint32_t place = widest_gain(patch.points.back().position).second;
+        outline.push_back(patch.points.back().position);
+        std::rotate(outline.begin() + place, outline.end() - 1, outline.end());
+        drop_dents(outline, patch.normal);
+        least = std::max(least_area, kWorthAnother * std::abs(area(a, b, c)));
+    }
 }
 
 Patch clip_patch(const Convex& a, const Convex& b, const Separation& separation, const ClipOptions& options) {
     Candidates candidates;
     const bool on_face = add_feature_points(a, b, separation, options, candidates);
+    if ((a.hull || b.hull) && a.kind != ConvexKind::sphere && b.kind != ConvexKind::sphere)
+        add_rim_points(a, b, separation, options, candidates);
     const bool is_deep = separation.distance < -2 * options.inset;
     if (separation.point) {
         const bool grazes = on_face && candidates.empty() && !is_deep && a.kind != ConvexKind::triangle;
         const auto is_as_deep = [&](const PatchPoint& point) {
-            return point.gap <= separation.distance + options.inset;
+            return point.gap <= separation.distance + options.inset / (a.hull || b.hull ? 16 : 1);
         };
-        if (!grazes && std::ranges::none_of(candidates, is_as_deep)) {
+        if (!grazes && !candidates.full() && std::ranges::none_of(candidates, is_as_deep)) {
             candidates.push_back({*separation.point, separation.distance});
         }
     } else if (candidates.empty() && is_deep) {
         add_feature_points(a, b, separation, {options.max_gap, options.softness, -options.inset}, candidates);
     }
-    Patch patch{separation.normal, vec3(0), {}};
+    Patch patch{separation.normal, vec3(0), is_uneven(a) || is_uneven(b), {}};
+    choose_points(patch, candidates, options.softness);
+    return patch;
+}
+
+Patch half_space_patch(const Convex& b, const Separation& separation, const ClipOptions& options) {
+    const vec3& normal = separation.normal;
+    Candidates candidates;
+    candidates.push_back({*separation.point, separation.distance});
+    const auto add_corners = [&](const Polygon& corners) {
+        for (const vec3& corner : corners) {
+            const vec3 point = corner - normal * b.radius;
+            const float gap = separation.distance + dot(point - *separation.point, normal);
+            if (gap <= options.max_gap) candidates.push_back({point, gap});
+        }
+    };
+    if (b.kind != ConvexKind::sphere) {
+        Feature feature(b, -normal);
+        add_corners(feature.corners);
+        if (b.hull) {
+            find_rim(b, -normal, options.max_gap - std::min(separation.distance, 0.0f), feature.corners);
+            add_corners(feature.corners);
+        }
+    }
+    Patch patch{normal, vec3(0), is_uneven(b), {}};
     choose_points(patch, candidates, options.softness);
     return patch;
 }

@@ -48,6 +48,23 @@ void Bvh::add_subtree(std::span<const Aabb> boxes, std::span<uint32_t> items) {
     add_subtree(boxes, items.subspan(split));
 }
 
+void Bvh::find_leaves(std::span<uint32_t> leaves) const {
+    for (uint32_t index = 0; index < nodes_.size(); ++index) {
+        if (nodes_[index].skip == index + 1) leaves[nodes_[index].item] = index;
+    }
+}
+
+void Bvh::refit_path(uint32_t node, uint32_t leaf, const Aabb& box) {
+    if (node == leaf) {
+        nodes_[node].box = box;
+        return;
+    }
+    const uint32_t left = node + 1, right = nodes_[left].skip;
+    refit_path(leaf < right ? left : right, leaf, box);
+    nodes_[node].box = nodes_[left].box;
+    nodes_[node].box.include(nodes_[right].box);
+}
+
 void Bvh::refit(std::span<const Aabb> boxes) {
     for (size_t index = nodes_.size(); index-- > 0;) {
         Node& node = nodes_[index];

@@ -26,6 +26,10 @@ public:
     void build(std::span<const Aabb> boxes, std::span<uint32_t> items);
     /// Follows boxes that have moved, keeping the tree's structure.
     void refit(std::span<const Aabb> boxes);
+    /// Follows one item's box. `leaf` is as find_leaves() gives it.
+    void refit(uint32_t leaf, const Aabb& box) { refit_path(0, leaf, box); }
+    /// Sets `leaves[item]` for each item.
+    void find_leaves(std::span<uint32_t> leaves) const;
 
     /// Calls `visit(item)` for each item whose box overlaps `box`.
     template <typename Visit>
@@ -35,9 +39,9 @@ public:
 
     /// Calls `visit(item)` for each item whose box, grown by `margin`, the ray meets. The visitor may shorten the ray.
     template <typename Visit>
-    void query(const RayProbe& ray, float margin, Visit&& visit) const {
+    void query(const RayProbe& ray, const vec3& margin, Visit&& visit) const {
         const auto meets = [&](const Aabb& node) {
-            const glm::vec2 span = ray_span(ray, node.grown(margin));
+            const glm::vec2 span = ray_span(ray, {node.min - margin, node.max + margin});
             return span.x <= span.y;
         };
         walk(meets, visit);
@@ -52,6 +56,7 @@ private:
     };
 
     void add_subtree(std::span<const Aabb> boxes, std::span<uint32_t> items);
+    void refit_path(uint32_t node, uint32_t leaf, const Aabb& box);
 
     template <typename Test, typename Visit>
     void walk(Test&& test, Visit&& visit) const {

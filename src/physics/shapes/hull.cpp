@@ -2,9 +2,10 @@
 
 #include <utility>
 
+#include <emmintrin.h>
+
 #include "core/fail.hpp"
 #include "physics/checks.hpp"
-#include "physics/shapes/polytope.hpp"
 
 namespace dewdrop::physics {
 
@@ -93,27 +94,6 @@ std::vector<uint8_t> face_outline(const std::vector<vec3>& corners, const vec3& 
     return outline;
 }
 
-void add_hull_faces(Hull& hull, const Polytope& polytope, float tolerance) {
-    // Large facets first: their planes are the most exact, and they absorb the slivers that share them.
-    std::vector<Polytope::Facet> facets(polytope.facets().begin(), polytope.facets().end());
-    std::ranges::stable_sort(facets, std::greater(), [&](const Polytope::Facet& facet) {
-        const vec3& first = hull.corners[facet.corners[0]];
-        return length(cross(hull.corners[facet.corners[1]] - first, hull.corners[facet.corners[2]] - first));
-    });
-    for (const Polytope::Facet& facet : facets) {
-        const auto holds_facet = [&](const Hull::Face& face) {
-            return std::ranges::all_of(facet.corners, [&](uint8_t corner) {
-                return dot(hull.corners[corner], face.normal) >= face.offset - tolerance;
-            });
-        };
-        if (facet.normal == dvec3(0) || std::ranges::any_of(hull.faces, holds_facet)) continue;
-        const vec3 normal(facet.normal);
-        const float offset = dot(hull.corners[hull.farthest_corner(normal)], normal);
-        std::vector<uint8_t> outline = face_outline(hull.corners, normal, offset, tolerance);
-        if (outline.size() >= 3) hull.faces.push_back({normal, offset, std::move(outline)});
-    }
-}
-
 /// Drops the corners that ended inside a face or the solid, and lists the faces at the others.
 void link_hull_corners(Hull& hull) {
     const std::vector<vec3> all = std::exchange(hull.corners, {});
@@ -141,7 +121,91 @@ Moments polytope_moments(const Polytope& polytope, const dvec3& about) {
     return moments;
 }
 
+template <typename Quad>
+__m128 dot_each(const Quad& quad, const vec3& vector) {
+    return _mm_load_ps(quad.rows[0].data()) * vector.x + _mm_load_ps(quad.rows[1].data()) * vector.y +
+           _mm_load_ps(quad.rows[2].data()) * vector.z;
+}
+
+/// The largest of the four, in every lane.
+__m128 largest_lane(__m128 values) {
+    values = _mm_max_ps(values, _mm_shuffle_ps(values, values, _MM_SHUFFLE(1, 0, 3, 2)));
+    return _mm_max_ps(values, _mm_shuffle_ps(values, values, _MM_SHUFFLE(2, 3, 0, 1)));
+}
+
 }  // namespace
+
+void Hull::add_faces(const Polytope& polytope, float tolerance) {
+    // Large facets first: their planes are the most exact, and they absorb the slivers that share them.
+    std::vector<Polytope::Facet> facets(polytope.facets().begin(), polytope.facets().end());
+    std::ranges::stable_sort(facets, std::greater(), [&](const Polytope::Facet& facet) {
+        const vec3& first = corners[facet.corners[0]];
+        return length(cross(corners[facet.corners[1]] - first, corners[facet.corners[2]] - first));
+    });
+    for (const Polytope::Facet& facet : facets) {
+        const auto holds_facet = [&](const Hull::Face& face) {
+            return std::ranges::all_of(facet.corners, [&](uint8_t corner) {
+                return dot(corners[corner], face.normal) >= face.offset - tolerance;
+            });
+        };
+        if (facet.normal == dvec3(0) || std::ranges::any_of(faces, holds_facet)) continue;
+        const vec3 normal(facet.normal);
+        const float offset = dot(corners[farthest_corner(normal)], normal);
+        std::vector<uint8_t> outline = face_outline(corners, normal, offset, tolerance);
+        if (outline.size() >= 3) faces.push_back({normal, offset, std::move(outline)});
+    }
+}
+
+// The last item fills the lanes that are left over.
+void Hull::pack_corners() {
+    corner_quads_.resize((corners.size() + 3) / 4);
+    for (size_t index = 0; index < 4 * corner_quads_.size(); ++index) {
+        const vec3& corner = corners[std::min(index, corners.size() - 1)];
+        for (int axis = 0; axis < 3; ++axis) corner_quads_[index / 4].rows[axis][index % 4] = corner[axis];
+    }
+}
+
+void Hull::pack_faces() {
+    face_quads_.resize((faces.size() + 3) / 4);
+    for (size_t index = 0; index < 4 * face_quads_.size(); ++index) {
+        const Face& face = faces[std::min(index, faces.size() - 1)];
+        for (int axis = 0; axis < 3; ++axis) face_quads_[index / 4].rows[axis][index % 4] = face.normal[axis];
+        face_quads_[index / 4].rows[3][index % 4] = face.offset;
+    }
+}
+
+void Hull::fit_box() {
+    const mat3 axes = mat3_cast(principal_axes(moments.unit_inertia()).rotation);
+    Aabb box;
+    for (const vec3& corner : corners) box.include(corner * axes);
+    box_place = {axes, axes * box.center()};
+    box_half_size = box.half_size();
+}
+
+uint32_t Hull::farthest_corner(const vec3& direction) const {
+    __m128 most = _mm_set1_ps(-kHuge);
+    __m128 farthest = _mm_setzero_ps();
+    __m128 indices = _mm_setr_ps(0, 1, 2, 3);
+    for (const Quad<3>& quad : corner_quads_) {
+        const __m128 heights = dot_each(quad, direction);
+        farthest = _mm_max_ps(farthest, _mm_and_ps(_mm_cmpgt_ps(heights, most), indices));
+        most = _mm_max_ps(heights, most);
+        indices += 4.0f;
+    }
+    farthest = largest_lane(_mm_and_ps(_mm_cmpeq_ps(most, largest_lane(most)), farthest));
+    return std::min<uint32_t>(_mm_cvttss_si32(farthest), corners.size() - 1);
+}
+
+float Hull::exit_distance(const vec3& point, const vec3& direction) const {
+    constexpr float kEdgeOn = 0.05f;  // Rounding would decide where such a face is met.
+    __m128 deepest = _mm_set1_ps(-kHuge);
+    for (const Quad<4>& quad : face_quads_) {
+        const __m128 cosines = dot_each(quad, direction);
+        const __m128 depths = (dot_each(quad, point) - _mm_load_ps(quad.rows[3].data())) / cosines;
+        deepest = _mm_max_ps(cosines > kEdgeOn ? depths : _mm_set1_ps(-kHuge), deepest);
+    }
+    return -_mm_cvtss_f32(largest_lane(deepest));
+}
 
 Hull Hull::around(std::span<const vec3> points) {
     for (const vec3& point : points) check_vector("a point of the convex hull", point, kMaxLength, "m");
@@ -155,8 +219,12 @@ Hull Hull::around(std::span<const vec3> points) {
     hull.center = tetrahedron[0] + polytope_moments(polytope, tetrahedron[0]).center();
     hull.moments = polytope_moments(polytope, hull.center);
     for (const dvec3& corner : polytope.corners()) hull.corners.emplace_back(corner - dvec3(hull.center));
-    add_hull_faces(hull, polytope, static_cast<float>(size * kFlatness));
+    hull.pack_corners();
+    hull.add_faces(polytope, static_cast<float>(size * kFlatness));
     link_hull_corners(hull);
+    hull.pack_corners();
+    hull.pack_faces();
+    hull.fit_box();
     return hull;
 }
 

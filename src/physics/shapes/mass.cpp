@@ -29,6 +29,12 @@ Moments Moments::of_capsule(double radius, double half_length) {
     return {tube + caps, dvec3(0), diagonal_matrix({across, along, across})};
 }
 
+Moments Moments::of_cylinder(double radius, double half_length) {
+    const double volume = std::numbers::pi * radius * radius * 2 * half_length;
+    const double across = volume * radius * radius / 4;
+    return {volume, dvec3(0), diagonal_matrix({across, volume * half_length * half_length / 3, across})};
+}
+
 Moments Moments::of_tetrahedron(const dvec3& a, const dvec3& b, const dvec3& c) {
     const double volume = dot(a, cross(b, c)) / 6;
     const dvec3 sum = a + b + c;

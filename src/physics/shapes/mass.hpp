@@ -13,6 +13,8 @@ struct Moments {
     static Moments of_box(const dvec3& half_size);
     /// Along Y; a sphere if `half_length`, that of the straight part, is 0.
     static Moments of_capsule(double radius, double half_length);
+    /// Along Y.
+    static Moments of_cylinder(double radius, double half_length);
     /// With its fourth corner at the origin. Negative if the others turn clockwise as seen from outside.
     static Moments of_tetrahedron(const dvec3& a, const dvec3& b, const dvec3& c);
 

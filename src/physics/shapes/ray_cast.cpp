@@ -37,6 +37,26 @@ bool cast_at_round(RayProbe& ray, const Convex& part) {
     return hit;
 }
 
+bool cast_at_cylinder(RayProbe& ray, const Convex& part) {
+    const dvec3 start(ray.origin);
+    const dvec3 direction(ray.direction);
+    const dvec3 level(1, 0, 1);
+    const double radius = part.half_size.x, half_length = part.half_size.y;
+    const auto hit = [&](double distance, const dvec3& normal) {
+        if (distance < 0 || distance > ray.reach) return false;
+        ray.reach = static_cast<float>(distance);
+        ray.normal = normalize(normal);
+        return true;
+    };
+    if (std::abs(start.y) >= half_length && start.y * direction.y < 0) {
+        const double to_end = (std::abs(start.y) - half_length) / std::abs(direction.y);
+        if (length((start + direction * to_end) * level) <= radius) return hit(to_end, {0, start.y, 0});
+    }
+    const double to_side = entry_distance(start * level, direction * level, radius);
+    const dvec3 on_side = start + direction * to_side;
+    return std::abs(on_side.y) <= half_length && hit(to_side, on_side * level);
+}
+
 bool cast_at_polyhedron(RayProbe& ray, const Convex& part) {
     float enter = -1;
     float leave = ray.reach;
@@ -72,7 +92,10 @@ bool ShapeData::cast(RayProbe& ray) const {
     bool hit = false;
     for (const Convex& part : parts) {
         RayProbe local{part.place.unapply(ray.origin), ray.direction * part.place.axes, ray.reach};
-        if (!(part.is_round() ? cast_at_round(local, part) : cast_at_polyhedron(local, part))) continue;
+        const auto cast_at = part.is_round()                     ? cast_at_round
+                             : part.kind == ConvexKind::cylinder ? cast_at_cylinder
+                                                                 : cast_at_polyhedron;
+        if (!cast_at(local, part)) continue;
         ray.reach = local.reach;
         ray.normal = part.place.axes * local.normal;
         hit = true;

@@ -15,6 +15,7 @@ namespace dewdrop::physics {
 struct ShapeData {
     std::vector<Convex> parts;
     std::vector<float> part_radii;                   ///< Of the sphere about each part's origin that holds it.
+    std::vector<float> part_inner_radii;             ///< Of the sphere about each part's origin that it holds.
     std::vector<std::shared_ptr<const Hull>> hulls;  ///< Keeps alive what `parts` point to.
     std::optional<Surface> surface;
 
@@ -24,12 +25,16 @@ struct ShapeData {
 
     Aabb bounds;
     float outer_radius = 0;
-    float spin_radius = 0;  ///< Turning by one radian moves the outline at most this far; 0 for a sphere.
-    vec3 inner_center{0};   ///< With `inner_radius`, a sphere that is wholly inside.
-    float inner_radius = 0;
+    float spin_radius = 0;   ///< Turning by one radian moves the outline at most this far; 0 for a sphere.
+    float inner_radius = 0;  ///< The largest of `part_inner_radii`.
+    float least_inner_radius = 0;
+    vec3 symmetry_axis{0};  ///< Turning about it leaves the outline as it is; 0 if there is none.
     bool has_round_part = false;
 
     static const ShapeData& of(const Shape& shape) { return *shape.data_; }
+
+    /// A solid with another centre of mass, or with another inertia for 1 kg.
+    Shape rebalanced(const std::optional<vec3>& new_center, const std::optional<PrincipalAxes>& new_principal) const;
 
     /// Shortens the ray to where it enters the shape, if it does.
     bool cast(RayProbe& ray) const;

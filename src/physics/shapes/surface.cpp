@@ -122,6 +122,25 @@ Surface::Surface(HeightField field) : field_(std::move(field)) {
     cell_size_ = field_.size / glm::vec2(field_.columns - 1, field_.rows - 1);
 }
 
+Surface Surface::plane(const glm::vec2& size) {
+    for (int axis = 0; axis < 2; ++axis) check_range("the plane's size", size[axis], kMinLength, 2 * kMaxLength, "m");
+    const float x = size.x / 2, z = size.y / 2;
+    Surface surface(std::array<vec3, 4>{{{-x, 0, z}, {x, 0, z}, {x, 0, -z}, {-x, 0, -z}}},
+                    std::array<uint32_t, 6>{0, 1, 2, 0, 2, 3});
+    surface.is_plane_ = true;
+    return surface;
+}
+
+bool Surface::buries(const vec3& point) const {
+    if (!is_ground() || !Aabb{{bounds_.min.x, -kHuge, bounds_.min.z}, bounds_.max}.contains({point, point}))
+        return false;
+    const glm::uvec2 cell = cell_at(point);
+    const vec3 offset = point - sample(cell.x, cell.y);
+    const bool is_second = offset.x * cell_size_.y > offset.z * cell_size_.x;
+    const Triangle corners = triangle(2 * (cell.y * field_.columns + cell.x) + (is_second ? 1 : 0));
+    return dot(offset, cross(corners[1] - corners[0], corners[2] - corners[0])) < 0;
+}
+
 glm::uvec2 Surface::cell_at(const vec3& point) const {
     const glm::vec2 cell = glm::vec2(point.x - bounds_.min.x, point.z - bounds_.min.z) / cell_size_;
     return clamp(cell, glm::vec2(0), glm::vec2(field_.columns - 2, field_.rows - 2));
@@ -163,7 +182,7 @@ bool Surface::cast(RayProbe& ray) const {
     const auto visit = [&](uint32_t index) { hit = cast_at_triangle(ray, triangle(index)) || hit; };
     const float margin = 1e-6f * max_component(bounds_.half_size() + abs(ray.origin));
     if (!is_ground()) {
-        tree_.query(ray, margin, visit);
+        tree_.query(ray, vec3(margin), visit);
         return hit;
     }
     // Over ground, the ray is followed about one cell at a time.

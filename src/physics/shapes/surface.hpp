@@ -23,10 +23,15 @@ class Surface {
 public:
     Surface(std::span<const vec3> positions, std::span<const uint32_t> indices);
     explicit Surface(HeightField field);
+    static Surface plane(const glm::vec2& size);
 
     const Aabb& bounds() const { return bounds_; }
     /// Whether all that lies below the triangles is inside.
     bool is_ground() const { return !field_.heights.empty(); }
+    /// Whether it is one rectangle that faces +Y.
+    bool is_plane() const { return is_plane_; }
+    /// Whether a point is inside the ground.
+    bool buries(const vec3& point) const;
 
     Triangle triangle(uint32_t index) const;
     Wings wings(uint32_t index) const;
@@ -61,6 +66,7 @@ private:
     vec3 sample(uint32_t column, uint32_t row) const;
 
     Aabb bounds_;
+    bool is_plane_ = false;
 
     std::vector<vec3> positions_;
     std::vector<glm::uvec3> triangles_;

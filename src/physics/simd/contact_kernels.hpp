@@ -43,9 +43,14 @@ struct ManifoldResponse {
             const Wide3 turn = turn_from(at, side, torques[i]);
             for (int j = 0; j <= i; ++j) entries[packed(i, j)] += turn.dot(torques[j]);
         }
-        entries[packed(0, 0)] += at(side.inverse_mass);
-        entries[packed(3, 3)] += at(side.inverse_mass);
-        entries[packed(4, 4)] += at(side.inverse_mass);
+        const Wide3 inverse_mass = at.vector(side.inverse_mass);
+        const Wide3 pushed = frame.normal * inverse_mass, slid = frame.tangent * inverse_mass;
+        entries[packed(0, 0)] += pushed.dot(frame.normal);
+        entries[packed(3, 0)] += pushed.dot(frame.tangent);
+        entries[packed(4, 0)] += pushed.dot(frame.bitangent);
+        entries[packed(3, 3)] += slid.dot(frame.tangent);
+        entries[packed(4, 3)] += slid.dot(frame.bitangent);
+        entries[packed(4, 4)] += (frame.bitangent * inverse_mass).dot(frame.bitangent);
     }
 
     Wide operator()(int i, int j) const { return entries[packed(i, j)]; }
@@ -105,7 +110,6 @@ inline void prepare_points(ContactBatch& batch, Slice at, const ManifoldResponse
                 (from_point.x + from_point.y * at(batch.lever[j][0]) + from_point.z * at(batch.lever[j][1])) *
                 (at(batch.point_mass[i]) * at(batch.point_mass[j]));
         }
-        at(batch.twist_radius[i]) = wide_sqrt(u * u + v * v);
     }
     // Four points have only three ways to move. Softness is what makes their matrix invertible.
     const Wide softness = largest_response(response) * softness_scale;
@@ -132,7 +136,10 @@ inline void prepare_contact(ContactBatch& batch, Slice at, float softness_scale)
     }
     // Scaled to a trace of 1, so that the determinant stays in range for any mass.
     const Wide scale = inverse_or_zero(full(3, 3) + full(4, 4));
-    const Wide uu = full(3, 3) * scale, uv = full(3, 4) * scale, vv = full(4, 4) * scale;
+    // A locked body may be able to slide only one way, which would leave no inverse.
+    constexpr float kLeastResponse = 1e-6f;
+    const Wide uu = full(3, 3) * scale + kLeastResponse, vv = full(4, 4) * scale + kLeastResponse;
+    const Wide uv = full(3, 4) * scale;
     const Wide inverse = inverse_or_zero(uu * vv - uv * uv) * scale;
     at(batch.slide_mass[0]) = vv * inverse;
     at(batch.slide_mass[1]) = -uv * inverse;
@@ -156,7 +163,7 @@ struct WideBody {
 
     template <bool Opposite>
     void apply(const Wide3& force, const Wide3& torque) const {
-        const Wide3 push = force * at(side.inverse_mass);
+        const Wide3 push = force * at.vector(side.inverse_mass);
         const Wide3 turn = turn_from(at, side, torque + at.vector(side.arm).cross(force));
         at.scatter([this](uint32_t lane) { return rows[side.row[lane]].linear; },
                    {Opposite ? linear - push : linear + push, Wide{}});
@@ -226,12 +233,7 @@ inline Wide3 solve_points(ContactBatch& batch, Slice at, const ContactPass& pass
 
 /// `speeds` is along the two tangents and about the normal. Returns the change.
 inline Wide3 solve_friction(ContactBatch& batch, Slice at, const Wide3& speeds) {
-    Wide load = at(batch.impulse[0]);
-    Wide twist_load = load * at(batch.twist_radius[0]);
-    for (int i = 1; i < 4; ++i) {
-        load += at(batch.impulse[i]);
-        twist_load += at(batch.impulse[i]) * at(batch.twist_radius[i]);
-    }
+    const Wide load = (at(batch.impulse[0]) + at(batch.impulse[1])) + (at(batch.impulse[2]) + at(batch.impulse[3]));
     const Wide limit = load * at(batch.friction);
     const Wide3 old{at(batch.impulse[4]), at(batch.impulse[5]), at(batch.impulse[6])};
 
@@ -245,7 +247,7 @@ inline Wide3 solve_friction(ContactBatch& batch, Slice at, const Wide3& speeds) 
     const Wide v = holds ? hold_v : slip_v * scale;
 
     const Wide spin = speeds.z + at(batch.twist_coupling[0]) * (u - old.x) + at(batch.twist_coupling[1]) * (v - old.y);
-    const Wide twist_limit = twist_load * at(batch.friction);
+    const Wide twist_limit = limit * at(batch.twist_radius);
     const Wide twist = wide_min(wide_max(old.z - at(batch.twist_mass) * spin, -twist_limit), twist_limit);
     at(batch.impulse[4]) = u;
     at(batch.impulse[5]) = v;
@@ -267,6 +269,29 @@ inline void solve_contact(ContactBatch& batch, Slice at, const ContactPass& pass
                                            linear.dot(frame.bitangent) + support.dot(at.vector(batch.coupling[1])),
                                            angular.dot(frame.normal) + support.dot(at.vector(batch.coupling[2]))});
     apply_impulses(a, b, frame, support, friction, pass.moves_a);
+}
+
+inline void measure_contact(const ContactBatch& batch, Slice at, Twist* travel, const ContactTimes& times,
+                            ContactYield& yield) {
+    const WideBody a{batch.a, at, travel};
+    const WideBody b{batch.b, at, travel};
+    const ContactFrame frame(at, batch);
+    const Wide3 turn = b.angular - a.angular;
+    const Wide3 parting = Wide3{(b.velocity_at_center() - a.velocity_at_center()).dot(frame.normal),
+                                turn.dot(frame.tangent), turn.dot(frame.bitangent)} *
+                          splat(times.substep);
+    Wide sink{}, overlap{}, load{}, load_before{};
+    for (int i = 0; i < 4; ++i) {
+        const Wide room = wide_max(at(batch.bias[i]), Wide{}) * times.step;
+        const Wide gap = room + parting.x + parting.y * at(batch.lever[i][0]) + parting.z * at(batch.lever[i][1]);
+        sink = wide_max(sink, at(batch.point_mass[i]) > 0 ? -gap : Wide{});
+        overlap = wide_max(overlap, -at(batch.bias[i]) * times.recovery);
+        load = wide_max(load, at(batch.impulse[i]));
+        load_before = wide_max(load_before, at(batch.saved_impulse[i]));
+    }
+    at(yield.sink) = sink;
+    at(yield.depth) = overlap + sink;
+    at(yield.give) = wide_min(load, load_before) * at(batch.softness) * times.recovery;
 }
 
 }  // namespace

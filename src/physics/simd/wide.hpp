@@ -73,6 +73,7 @@ struct Wide3 {
     Wide3 operator+(const Wide3& other) const { return {x + other.x, y + other.y, z + other.z}; }
     Wide3 operator-(const Wide3& other) const { return {x - other.x, y - other.y, z - other.z}; }
     Wide3 operator*(Wide scale) const { return {x * scale, y * scale, z * scale}; }
+    Wide3 operator*(const Wide3& scales) const { return {x * scales.x, y * scales.y, z * scales.z}; }
     Wide dot(const Wide3& other) const { return x * other.x + y * other.y + z * other.z; }
     Wide3 cross(const Wide3& other) const {
         return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};

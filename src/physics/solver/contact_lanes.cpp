@@ -13,11 +13,8 @@ constexpr float kContactRecoveryTime = 0.25f;  ///< Seconds.
 constexpr float kMinBounceSpeed = 0.5f;        ///< m/s; slower impacts do not bounce, so that bouncing ends.
 constexpr float kMaxPartingSpeed = 1;          ///< m/s.
 constexpr float kPartingTime = 0.08f;          ///< Seconds in which a deep overlap falls to a third.
+constexpr float kPlainlyParting = 0.2f;        ///< m/s.
 constexpr float kOutOfPlay = 1e9f;             ///< A bias that no approach exceeds.
-
-float contact_recovery_time(const StepPlan& plan) {
-    return std::max(kContactRecoveryTime, 4 * plan.duration);
-}
 
 void put_vector(Lanes (&lanes)[3], uint32_t lane, const vec3& vector) {
     for (int axis = 0; axis < 3; ++axis) lanes[axis].lane[lane] = vector[axis];
@@ -31,7 +28,7 @@ void put_side(ContactBatch::Side& side, uint32_t lane, const Body& body, const v
     const mat3& tensor = body.inverse_inertia;
     const float entries[6] = {tensor[0][0], tensor[0][1], tensor[0][2], tensor[1][1], tensor[1][2], tensor[2][2]};
     for (int entry = 0; entry < 6; ++entry) side.inverse_inertia[entry].lane[lane] = entries[entry];
-    side.inverse_mass.lane[lane] = body.inverse_mass;
+    put_vector(side.inverse_mass, lane, body.mobility);
     put_vector(side.arm, lane, arm);
 }
 
@@ -45,10 +42,13 @@ struct LiveManifold {
     float speed_offset;
 
     explicit LiveManifold(const ManifoldInPlay& contact)
+        : LiveManifold(contact, contact.pair.drift_now(contact.a, contact.b)) {}
+    LiveManifold(const ManifoldInPlay& contact, const Drift& drift)
         : normal(contact.a.axes * contact.manifold.normal),
-          a_to_b(vec3(contact.b.position - contact.a.position) + contact.manifold.lead),
-          gap_slope(cross(normal, contact.pair.drift.turn)),
-          gap_offset(dot(normal, contact.pair.drift.shift)),
+          a_to_b(vec3(contact.b.position - contact.a.position) +
+                 (contact.b.velocity - contact.a.velocity) * contact.manifold.lead_time),
+          gap_slope(cross(normal, drift.turn)),
+          gap_offset(dot(normal, drift.shift)),
           speed_slope(cross(normal, contact.a.angular_velocity - contact.b.angular_velocity)),
           speed_offset(dot(normal, contact.a.velocity_at(a_to_b) - contact.b.velocity)) {}
 
@@ -60,7 +60,7 @@ struct LiveManifold {
 
 /// The part of an overlap that is not the give of the contact's spring under its load, beyond what is negligible.
 float excess_overlap(ContactLane lane, const ManifoldInPlay& contact, uint32_t point, float gap, const StepPlan& plan) {
-    const float load = contact.manifold.points[point].impulse;
+    const float load = contact.manifold.points[point].force * plan.substep();
     const float give = lane.batch.softness.lane[lane.lane] * load * contact_recovery_time(plan);
     return -gap - give - contact_tolerance(contact.a, contact.b) / 2;
 }
@@ -81,6 +81,10 @@ void make_rigid_and_unloaded(ContactLane lane) {
 
 }  // namespace
 
+float contact_recovery_time(const StepPlan& plan) {
+    return std::max(kContactRecoveryTime, 4 * plan.duration);
+}
+
 float contact_softness_scale(const StepPlan& plan) {
     return plan.substep() / (2 * kContactStiffness * contact_recovery_time(plan));
 }
@@ -91,15 +95,18 @@ void load_lane(ContactLane place, const ManifoldInPlay& contact, const StepPlan&
     const LiveManifold live(contact);
     const float per_step = 1 / plan.duration;
     const float per_recovery = 1 / contact_recovery_time(plan);
+    const float substep = plan.substep();
     const float mass = 1 / (a.inverse_mass + b.inverse_mass);
     const float near = contact_tolerance(a, b) * per_step;
     const float gain = std::abs(dot(plan.gravity, live.normal)) * plan.duration;
 
     // Friction acts where the load is expected to be.
     vec3 arms[kManifoldPoints];
+    float weights[kManifoldPoints];
     vec3 center(0);
     float total_weight = 0;
     float load = 0;
+    float old_load = 0;
     for (uint32_t index = 0; index < manifold.points.size(); ++index) {
         const Manifold::Point& point = manifold.points[index];
         arms[index] = b.axes * point.position;
@@ -108,36 +115,45 @@ void load_lane(ContactLane place, const ManifoldInPlay& contact, const StepPlan&
         // A falling body may arrive only thanks to the speed that it gains in this step.
         const float speed = live.approach_speed(arms[index]);
         const float excess_speed = speed + (speed > kMinBounceSpeed ? gain : 0) - std::max(bias, 0.0f);
-        const bool loaded = point.impulse > 0 || excess_speed > -near / 8;
+        // A load that is plainly gone would be taken back before it was ever applied, which would be a pull.
+        const float force = excess_speed > -kPlainlyParting ? point.force : 0;
+        const float impulse = force * substep;
+        const bool loaded = impulse > 0 || excess_speed > -near / 8;
         batch.bias[index].lane[lane] = bias;
-        batch.impulse[index].lane[lane] = point.impulse;
+        batch.impulse[index].lane[lane] = impulse;
         batch.point_mass[index].lane[lane] = 1;
         batch.block[index].lane[lane] = loaded ? 1 : 0;
 
         constexpr float kTiny = 1e-6f;
-        const float weight =
-            point.impulse + mass * (std::max(excess_speed, 0.0f) / kManifoldPoints + (loaded ? kTiny : kTiny * kTiny));
+        const float weight = weights[index] =
+            impulse + mass * (std::max(excess_speed, 0.0f) / kManifoldPoints + (loaded ? kTiny : kTiny * kTiny));
         center += arms[index] * weight;
         total_weight += weight;
-        load += point.impulse;
+        load += force;
+        old_load += point.force;
     }
     center /= total_weight;
 
     const vec3 tangent = perpendicular(live.normal);
     const vec3 bitangent = cross(live.normal, tangent);
+    float spread = 0;
     for (uint32_t index = 0; index < manifold.points.size(); ++index) {
-        batch.lever[index][0].lane[lane] = dot(arms[index] - center, bitangent);
-        batch.lever[index][1].lane[lane] = dot(center - arms[index], tangent);
+        const glm::vec2 lever(dot(arms[index] - center, bitangent), dot(center - arms[index], tangent));
+        batch.lever[index][0].lane[lane] = lever.x;
+        batch.lever[index][1].lane[lane] = lever.y;
+        spread += weights[index] * length(lever);
     }
+    batch.twist_radius.lane[lane] = spread / total_weight;
     put_vector(batch.normal, lane, live.normal);
     put_vector(batch.tangent, lane, tangent);
     put_side(batch.b, lane, b, center);
     if (a.motion != Motion::fixed) put_side(batch.a, lane, a, center + live.a_to_b);
-    batch.max_push.lane[lane] = max_spring_push(load / (mass * plan.substep()));
+    batch.max_push.lane[lane] = max_spring_push(load / mass);
     batch.friction.lane[lane] = std::sqrt(a.friction * b.friction);
-    batch.impulse[4].lane[lane] = dot(manifold.friction_impulse, tangent);
-    batch.impulse[5].lane[lane] = dot(manifold.friction_impulse, bitangent);
-    batch.impulse[6].lane[lane] = manifold.twist_impulse;
+    const float kept = load < old_load ? substep * load / old_load : substep;
+    batch.impulse[4].lane[lane] = dot(manifold.friction, tangent) * kept;
+    batch.impulse[5].lane[lane] = dot(manifold.friction, bitangent) * kept;
+    batch.impulse[6].lane[lane] = manifold.twist * kept;
 }
 
 Aftermath store_lane(ContactLane place, const ManifoldInPlay& contact, const StepPlan& plan) {
@@ -155,15 +171,14 @@ Aftermath store_lane(ContactLane place, const ManifoldInPlay& contact, const Ste
     // back. So what is kept may only double from step to step.
     constexpr float kFreeAcceleration = 40;  // m/s^2.
     const float allowed = 2 * load_before + kFreeAcceleration * plan.substep() / (a.inverse_mass + b.inverse_mass);
-    const float kept = load > allowed ? allowed / load : 1;
+    const float kept = (load > allowed ? allowed / load : 1) / plan.substep();
     for (uint32_t index = 0; index < manifold.points.size(); ++index) {
-        manifold.points[index].impulse = batch.impulse[index].lane[lane] * kept;
+        manifold.points[index].force = batch.impulse[index].lane[lane] * kept;
     }
     const vec3 tangent = take_vector(batch.tangent, lane);
     const vec3 bitangent = cross(take_vector(batch.normal, lane), tangent);
-    manifold.friction_impulse =
-        (tangent * batch.impulse[4].lane[lane] + bitangent * batch.impulse[5].lane[lane]) * kept;
-    manifold.twist_impulse = batch.impulse[6].lane[lane] * kept;
+    manifold.friction = (tangent * batch.impulse[4].lane[lane] + bitangent * batch.impulse[5].lane[lane]) * kept;
+    manifold.twist = batch.impulse[6].lane[lane] * kept;
 
     float& impact = batch.impact.lane[lane];
     impact = std::max(a.restitution, b.restitution) > 0 ? std::max(impact, load) : 0;

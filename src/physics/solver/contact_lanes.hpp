@@ -24,12 +24,14 @@ struct Aftermath {
     bool overlaps = false;
 };
 
+/// Seconds in which a contact comes most of the way to the give of its spring.
+float contact_recovery_time(const StepPlan& plan);
 /// The argument of Kernels::prepare_contacts.
 float contact_softness_scale(const StepPlan& plan);
 
 /// The lane must hold zeros.
 void load_lane(ContactLane place, const ManifoldInPlay& contact, const StepPlan& plan);
-/// Keeps the lane's impulses for the next step.
+/// Keeps the lane's forces for the next step.
 Aftermath store_lane(ContactLane place, const ManifoldInPlay& contact, const StepPlan& plan);
 
 // These set a lane up for one of the passes that follow the substeps, while the bodies are still as the step began.

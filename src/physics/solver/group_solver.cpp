@@ -1,7 +1,11 @@
 #include "physics/solver/group_solver.hpp"
 
+#include <mutex>
+
+#include "physics/reserve.hpp"
 #include "physics/solver/bisect.hpp"
 #include "physics/solver/integrate.hpp"
+#include "physics/solver/tunnelling.hpp"
 
 namespace dewdrop::physics {
 
@@ -15,12 +19,16 @@ constexpr uint32_t kBatchesForColors = 512;
 constexpr uint32_t kImpactSweeps = 2;
 constexpr uint32_t kBounceSweeps = 4;
 constexpr uint32_t kPartingSweeps = 2;
-constexpr uint32_t kJointRounds = 2;
+// How far a contact may yield, as shares of the thinner body's inner radius.
+constexpr float kAllowedSink = 0.25f;
+constexpr float kAllowedGive = 0.08f;
 
 }  // namespace
 
-void GroupSolver::solve(const Group& group, bool halved, const SolverContext& context, Team& team) {
+void GroupSolver::attempt(const Group& group, bool halved, const Round& round, const SolverContext& context,
+                          Team& team) {
     group_ = group;
+    round_ = round;
     context_ = &context;
     team_ = &team;
     arrange(halved);
@@ -31,8 +39,8 @@ void GroupSolver::solve(const Group& group, bool halved, const SolverContext& co
     sweep(context.kernels.solve_contacts, {velocities_.data(), true, 1}, kImpactSweeps);
     sweep(context.kernels.warm_contacts, {carried_.data()});
     run_substeps();
-    finish_contacts();
-    store_bodies();
+    measure_yields();
+    measure_dips();
 }
 
 template <typename Work>
@@ -78,12 +86,13 @@ void GroupSolver::for_each_lane(const Visit& visit, const Work& work) {
     const std::span<const Pairs::Link> links = context_->pairs.links();
     for (uint32_t index = 0; index < kLanes; ++index) {
         const Section::Lane& lane = visit.lanes[index];
-        if (lane.link == kNoBody) continue;
+        if (lane.link == kNoBody || outcomes_[lane.b_row - kFirstBodyRow].is_left_out) continue;
         const Pairs::Link& link = links[lane.link];
         Pair& pair = context_->pairs[link];
         work(ContactLane{*visit.batch, index},
-             ManifoldInPlay{context_->bodies[link.a], context_->bodies[link.b], pair, pair.manifolds[lane.manifold]},
-             context_->plan);
+             ManifoldInPlay{round_.body(context_->bodies, link.a), context_->bodies[link.b], pair,
+                            pair.manifolds[lane.manifold]},
+             round_.plan);
     }
 }
 
@@ -140,16 +149,21 @@ void GroupSolver::fill_section(SectionName name, uint32_t second_half_row) {
     const bool is_needed = name == first_half || second_half_row < rows;
     section.clear(is_needed ? rows : 0);
     const std::span<const Pairs::Link> links = context_->pairs.links();
-    for (const uint32_t index : group_.links.first(is_needed ? group_.links.size() : 0)) {
-        const Pairs::Link& link = links[index];
-        const uint32_t a_row = context_->row_of_body[link.a], b_row = context_->row_of_body[link.b];
-        const bool moves_a = a_row >= kFirstBodyRow, is_second = b_row >= second_half_row;
-        const bool spans = moves_a && (a_row >= second_half_row) != is_second;
-        if (name != (spans ? seam : is_second ? second_half : first_half)) continue;
-        for (uint32_t manifold = 0; manifold < link.manifold_count; ++manifold)
-            section.add({index, manifold, a_row, b_row}, moves_a);
-    }
+    const auto name_lanes = [&](const auto& work) {
+        for (const uint32_t index : group_.links.first(is_needed ? group_.links.size() : 0)) {
+            const Pairs::Link& link = links[index];
+            const uint32_t a_row = context_->row_of_body[link.a], b_row = context_->row_of_body[link.b];
+            const bool moves_a = a_row >= kFirstBodyRow, is_second = b_row >= second_half_row;
+            const bool spans = moves_a && (a_row >= second_half_row) != is_second;
+            if (name != (spans ? seam : is_second ? second_half : first_half)) continue;
+            for (uint32_t manifold = 0; manifold < link.manifold_count; ++manifold)
+                work(Section::Lane{index, manifold, a_row, b_row}, moves_a);
+        }
+    };
+    name_lanes([&](const Section::Lane& lane, bool moves_a) { section.color(lane, moves_a); });
     section.pack();
+    name_lanes([&](const Section::Lane& lane, bool moves_a) { section.place(lane, moves_a); });
+    section.order_visits();
 }
 
 void GroupSolver::arrange(bool halved) {
@@ -165,9 +179,11 @@ void GroupSolver::arrange(bool halved) {
 
     size_t batch_count = 0;
     for (const Section& section : sections_) batch_count += section.batch_count();
-    if (batch_count > batches_.size()) {
+    // A large group gives back what it needed only while it was being shaken.
+    const bool is_wasteful = halved && batch_count + batch_count / 4 + 64 < batches_.size();
+    if (batch_count > batches_.size() || is_wasteful) {
         batches_ = std::vector<ContactBatch>();
-        batches_.resize(batch_count + batch_count / 16 + 4);
+        batches_.resize(batch_count + batch_count / 64 + 4);
     }
     kinematic_bodies_.clear();
     visits_.clear();
@@ -181,18 +197,21 @@ void GroupSolver::arrange(bool halved) {
         }
     }
 
-    joints_.clear();
+    joint_solver_.joints.clear();
     for (const uint32_t index : group_.joints) {
-        Joint& joint = context_->joints[index];
+        const Joint& joint = context_->joints[index];
         const uint32_t a_row = row_of(joint.a);
-        joints_.emplace_back(joint, context_->bodies, a_row, row_of(joint.b));
+        joint_solver_.joints.emplace_back(joint, joint.a == kNoBody ? nullptr : &round_.body(context_->bodies, joint.a),
+                                          round_.body(context_->bodies, joint.b), a_row, row_of(joint.b),
+                                          round_.plan.substep(), context_->plan.duration);
     }
+    joint_solver_.arrange(kFirstBodyRow + bodies_.size() + kinematic_bodies_.size(), round_.plan.substep());
 }
 
 void GroupSolver::load_bodies() {
     const uint32_t dynamic_rows = kFirstBodyRow + group_.bodies.size();
     for (std::vector<Twist>* rows : {&velocities_, &before_, &carried_, &travel_}) {
-        rows->resize(dynamic_rows + kinematic_bodies_.size());
+        resize_tightly(*rows, dynamic_rows + kinematic_bodies_.size());
         std::fill_n(rows->begin(), kFirstBodyRow, Twist{});
         std::fill(rows->begin() + dynamic_rows, rows->end(), Twist{});
     }
@@ -200,18 +219,21 @@ void GroupSolver::load_bodies() {
         const Body& body = context_->bodies[kinematic_bodies_[index]];
         velocities_[dynamic_rows + index] = make_twist(body.velocity, body.angular_velocity);
     }
-    const StepPlan& plan = context_->plan;
-    for_each_body([&](Body& body, uint32_t row) {
-        damp(body, plan);
-        const vec3 gyroscopic = (tumble(body, plan.duration).angular_velocity - body.angular_velocity) / plan.duration;
+    resize_tightly(outcomes_, bodies_.size());
+    resize_tightly(strains_, bodies_.size());
+    const StepPlan& plan = round_.plan;
+    for_each_body([&](const Body& body, uint32_t row) {
+        const vec3 gyroscopic =
+            body.spins_steadily() ? vec3(0) : tumble(body, plan.duration).angular_velocity - body.angular_velocity;
+        outcomes_[row - kFirstBodyRow] = {gyroscopic};
         velocities_[row] = make_twist(body.velocity, body.angular_velocity);
         carried_[row] = make_twist(body.acceleration(plan.gravity) * plan.substep(),
-                                   (body.inverse_inertia * body.torque + gyroscopic) * plan.substep());
+                                   (body.inverse_inertia * body.torque + gyroscopic / plan.duration) * plan.substep());
     });
 }
 
 void GroupSolver::load_contacts() {
-    const float softness_scale = contact_softness_scale(context_->plan);
+    const float softness_scale = contact_softness_scale(round_.plan);
     for_each_batch([&](const Visit& visit) {
         ContactBatch& batch = *visit.batch = {};
         for (uint32_t lane = 0; lane < kLanes; ++lane) {
@@ -223,18 +245,8 @@ void GroupSolver::load_contacts() {
     });
 }
 
-// Sweeping there and back passes a pull along a whole chain, whichever end it comes from.
-void GroupSolver::solve_joints() {
-    for (JointSolver& joint : joints_)
-        joint.begin_substep(velocities_.data(), travel_.data(), context_->plan.substep());
-    for (uint32_t round = 0; round < kJointRounds; ++round) {
-        for (JointSolver& joint : joints_) joint.solve(velocities_.data());
-        for (size_t index = joints_.size(); index-- > 0;) joints_[index].solve(velocities_.data());
-    }
-}
-
 void GroupSolver::run_substeps() {
-    const StepPlan& plan = context_->plan;
+    const StepPlan& plan = round_.plan;
     const uint32_t rows = velocities_.size() - kFirstBodyRow;
     for (uint32_t substep = 0; substep < plan.substeps; ++substep) {
         team_->for_each(rows, rows / team_->threads() + kBodyGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
@@ -244,16 +256,110 @@ void GroupSolver::run_substeps() {
                 before_[row] = velocities_[row] = velocities_[row] + carried_[row];
             }
         });
-        solve_joints();
+        joint_solver_.begin_substep(velocities_.data(), travel_.data());
         sweep(context_->kernels.solve_contacts, {velocities_.data(), true, 1});
+        joint_solver_.end_substep(velocities_.data());
     }
     // From here on, `before_` holds the velocities with which overlaps are undone. They move the bodies and are
     // then forgotten, so they add no energy.
-    for_each_body([&](Body&, uint32_t row) {
+    for_each_body([&](const Body& body, uint32_t row) {
         travel_[row] = travel_[row] + velocities_[row];
         before_[row] = {};
+        strains_[row - kFirstBodyRow] = {.turn = turn_strain(body, angular_of(travel_[row]) * plan.substep())};
     });
-    std::fill(before_.begin() + kFirstBodyRow + static_cast<ptrdiff_t>(group_.bodies.size()), before_.end(), Twist{});
+    for (size_t row = kFirstBodyRow + bodies_.size(); row < velocities_.size(); ++row) {
+        travel_[row] = travel_[row] + velocities_[row];
+        before_[row] = {};
+    }
+}
+
+// Few contacts yield by enough to matter, and only those are traced back to their bodies.
+void GroupSolver::measure_yields() {
+    constexpr float kWorthNoting = 0.1f * kAllowedGive;
+    const StepPlan& plan = round_.plan;
+    const ContactTimes times{plan.substep(), plan.duration, contact_recovery_time(plan)};
+    const Bodies& bodies = context_->bodies;
+    float thinnest = kHuge;
+    for (const uint32_t index : bodies_) thinnest = std::min(thinnest, bodies[index].shape->least_inner_radius);
+
+    std::mutex noting;
+    const auto note = [&](const Section::Lane& lane, float sink, float give, float depth) {
+        const Pairs::Link& link = context_->pairs.links()[lane.link];
+        const Body& a = bodies[link.a];
+        const Body& b = bodies[link.b];
+        const float thickness = std::min(a.is_dynamic() ? a.thickness : kHuge, b.thickness);
+        const std::lock_guard lock(noting);
+        strains_[lane.b_row - kFirstBodyRow].include(
+            {.sink = sink / (kAllowedSink * thickness), .give = give / (kAllowedGive * thickness)});
+        if (a.motion == Motion::fixed && depth > b.shape->least_inner_radius / 4)
+            outcomes_[lane.b_row - kFirstBodyRow].is_sunk = true;
+    };
+    team_->for_each(visits_.size(), 4 * kBatchGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
+        for (const Visit& visit : std::span(visits_).subspan(begin, end - begin)) {
+            ContactYield yield;
+            context_->kernels.measure_contacts(*visit.batch, travel_.data(), times, yield);
+            for (uint32_t lane = 0; lane < kLanes; ++lane) {
+                const float sink = yield.sink.lane[lane], give = yield.give.lane[lane], depth = yield.depth.lane[lane];
+                if (std::max({sink, give, depth}) > kWorthNoting * thinnest && visit.lanes[lane].link != kNoBody)
+                    note(visit.lanes[lane], sink, give, depth);
+            }
+        }
+    });
+    joint_solver_.add_strains(strains_);
+}
+
+Drift GroupSolver::motion_of(uint32_t index, const Body& body) const {
+    const StepPlan& plan = round_.plan;
+    if (!body.is_dynamic()) return {body.velocity * plan.duration, body.angular_velocity * plan.duration};
+    const Twist& travel = travel_[context_->row_of_body[index]];
+    return {linear_of(travel) * plan.substep(), angular_of(travel) * plan.substep()};
+}
+
+bool GroupSolver::leaves_apart(const Pairs::Link& link) const {
+    constexpr float kAllowedOverlap = 0.05f;  // As a share of the thinner body's inner radius.
+    const Body& a = context_->bodies[link.a];
+    const Body& b = context_->bodies[link.b];
+    const Drift of_a = motion_of(link.a, a), of_b = motion_of(link.b, b);
+    const Drift relative{of_b.shift - of_a.shift - cross(of_a.turn, vec3(b.position - a.position)),
+                         of_b.turn - of_a.turn};
+    const float allowed = kAllowedOverlap * std::min(a.thickness, b.thickness);
+    if (length(relative.shift) + length(relative.turn) * b.shape->outer_radius < allowed) return true;
+    const Manifold& manifold = context_->pairs[link].manifolds[0];
+    return std::ranges::all_of(manifold.points, [&](const Manifold::Point& point) {
+        return relative.live(point, a.axes * manifold.normal, b).gap > -allowed;
+    });
+}
+
+// As a body turns, a corner that was no contact may swing into the other. A heap would always have some such corner, so
+// it is allowed more.
+void GroupSolver::measure_dips() {
+    constexpr float kAllowedDip = 0.1f;  // As a share of the thinner body's inner radius.
+    constexpr float kDeepestDip = 5e-4f;
+    constexpr uint32_t kFewConstraints = 8;
+    constexpr uint32_t kTooManyToCheck = 1024;
+    constexpr float kSwingPerDip = 4;  // At the least.
+    if (group_.is_one_island &&
+        (group_.constraints > kTooManyToCheck || std::ranges::max(strains_, {}, &Strain::turn).turn > 1))
+        return;
+
+    for (const uint32_t index : group_.links) {
+        const Pairs::Link& link = context_->pairs.links()[index];
+        const Body& a = round_.body(context_->bodies, link.a);
+        const Body& b = context_->bodies[link.b];
+        const auto swing_of = [&](uint32_t body_index, const Body& body) {
+            if (!body.is_dynamic()) return 0.0f;
+            return strains_[context_->row_of_body[body_index] - kFirstBodyRow].turn * kMaxTurn *
+                   body.shape->spin_radius;
+        };
+        const float crowd =
+            static_cast<float>(std::max(context_->islands->constraints_around(link.b), kFewConstraints)) /
+            kFewConstraints;
+        const float allowed =
+            crowd * std::min(kAllowedDip * std::min(a.is_dynamic() ? a.thickness : kHuge, b.thickness), kDeepestDip);
+        if (swing_of(link.a, a) + swing_of(link.b, b) < kSwingPerDip * allowed) continue;
+        const float dip = context_->pairs[link].dip_after(a, motion_of(link.a, a), b, motion_of(link.b, b), allowed);
+        strains_[context_->row_of_body[link.b] - kFirstBodyRow].include({.dip = dip / allowed});
+    }
 }
 
 void GroupSolver::finish_contacts() {
@@ -277,15 +383,53 @@ void GroupSolver::finish_contacts() {
     }
 }
 
-void GroupSolver::store_bodies() {
-    const StepPlan& plan = context_->plan;
-    for_each_body([&](Body& body, uint32_t row) {
-        const vec3 shift = linear_of(travel_[row]) * plan.substep() + linear_of(before_[row]) * plan.duration;
-        const vec3 turn = angular_of(travel_[row]) * plan.substep() + angular_of(before_[row]) * plan.duration;
-        finish_step(body, stop_before_tunnelling(body, shift, context_->bodies, context_->broad_phase),
-                    {normalize(rotation_by(turn) * body.rotation), angular_of(velocities_[row])},
-                    linear_of(velocities_[row]), plan);
-    });
+void GroupSolver::store_joints() {
+    for (size_t index = 0; index < group_.joints.size(); ++index) {
+        const JointRows& joint = joint_solver_.joints[index];
+        Outcome& outcome = outcomes_[joint.dynamic_row() - kFirstBodyRow];
+        if (outcome.is_left_out) continue;
+        joint.store(context_->joints[group_.joints[index]]);
+        outcome.is_driven = outcome.is_driven || joint.is_driving();
+    }
+}
+
+void GroupSolver::store_body(Body& body, uint32_t row) const {
+    const StepPlan& plan = round_.plan;
+    const Outcome& outcome = outcomes_[row - kFirstBodyRow];
+    if (outcome.is_left_out) return;
+    const vec3 shift = linear_of(travel_[row]) * plan.substep() + linear_of(before_[row]) * plan.duration;
+    const vec3 turn = angular_of(travel_[row]) * plan.substep() + angular_of(before_[row]) * plan.duration;
+    const float reach = length(shift) + (body.shape->parts.size() > 1 ? length(turn) * body.shape->outer_radius : 0);
+    Drift motion{shift, turn};
+    if (outcome.is_sunk || reach > body.shape->least_inner_radius / 2)
+        motion = stop_before_tunnelling(body, motion, context_->bodies, context_->broad_phase);
+    Spin spin{normalize(rotation_by(motion.turn) * body.rotation), angular_of(velocities_[row])};
+    vec3 velocity = linear_of(velocities_[row]);
+
+    // The inertia was taken to stay as it was. Where that is far from true, turning must not be a source of energy.
+    if (!body.spins_steadily()) {
+        const float allowed = spin_energy(body, {body.rotation, spin.angular_velocity - outcome.gyroscopic});
+        if (const float energy = spin_energy(body, spin); energy > allowed)
+            spin.angular_velocity *= std::sqrt(allowed / energy);
+    }
+    // Nor may it keep the speed from a fall that it was not allowed to make.
+    if (const float unearned = 2 * dot(plan.gravity, shift - motion.shift); unearned > 0) {
+        const float energy = length_squared(velocity) + spin_energy(body, spin);
+        const float scale = energy > unearned ? std::sqrt(1 - unearned / energy) : 0;
+        velocity *= scale;
+        spin.angular_velocity *= scale;
+    }
+    move(body, motion.shift, spin, velocity);
+    if (!round_.is_last) return;
+    calm_rocking(body, context_->plan);
+    end_step(body, context_->plan);
+    if (outcome.is_driven) body.still_time = 0;
+}
+
+void GroupSolver::commit() {
+    finish_contacts();
+    store_joints();
+    for_each_body([&](Body& body, uint32_t row) { store_body(body, row); });
 }
 
 }  // namespace dewdrop::physics

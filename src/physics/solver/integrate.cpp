@@ -4,59 +4,71 @@
 
 namespace dewdrop::physics {
 
-void damp(Body& body, const StepPlan& plan) {
+void begin_step(Body& body, const StepPlan& plan) {
+    body.previous_position = body.position;
+    body.previous_rotation = body.rotation;
+    if (!body.is_dynamic()) return;
     if (body.linear_damping > 0) body.velocity /= 1 + body.linear_damping * plan.duration;
     if (body.angular_damping > 0) body.angular_velocity /= 1 + body.angular_damping * plan.duration;
 }
 
-void finish_step(Body& body, const vec3& displacement, const Spin& spin, const vec3& velocity, const StepPlan& plan) {
-    body.previous_position = body.position;
-    body.previous_rotation = body.rotation;
+void move(Body& body, const vec3& displacement, const Spin& spin, const vec3& velocity) {
     body.position += dvec3(displacement);
     if (spin.rotation != body.rotation) body.set_rotation(spin.rotation);
     body.velocity = clamp_length(velocity, 2 * kMaxSpeed);
     body.angular_velocity = clamp_length(spin.angular_velocity, 2 * kMaxSpin);
+}
+
+void calm_rocking(Body& body, const StepPlan& plan) {
+    constexpr float kMemory = 2;     // Seconds.
+    constexpr float kSlight = 0.1f;  // m/s.
+    constexpr float kMostlyUndone = 0.4f;
+    constexpr float kDamping = 80;  // Per second.
+    if (body.shape->has_round_part || body.joint_count > 0) return;
+    const float rate = length(body.angular_velocity);
+    const float kept =
+        std::max(rate * body.thickness, length(body.velocity)) < kSlight ? 1 / (1 + plan.duration / kMemory) : 0;
+    body.recent_turn = (body.recent_turn + body.angular_velocity * plan.duration) * kept;
+    body.recent_turning = (body.recent_turning + rate * plan.duration) * kept;
+    if (length(body.recent_turn) >= kMostlyUndone * body.recent_turning) return;
+    const float lost = 1 - 1 / (1 + kDamping * plan.duration);
+    body.velocity -= clamp_length(body.velocity, rate * body.shape->outer_radius) * lost;
+    body.angular_velocity *= 1 - lost;
+}
+
+void end_step(Body& body, const StepPlan& plan) {
     body.force = body.torque = vec3(0);
     body.just_placed = false;
 
     // The displacement counts too: it also holds the parting of overlaps.
     constexpr float kStillSpeed = 0.01f;  // m/s.
     const float radius = body.shape->outer_radius;
+    // A needle that rolls is much slower than its length would suggest.
+    const float sweep = std::min(
+        length(body.angular_velocity) * radius,
+        body.spins_steadily() ? kHuge : 2 * std::sqrt(spin_energy(body, {body.rotation, body.angular_velocity})));
     const float speed =
-        std::max(length(velocity), length(displacement) / plan.duration) + length(body.angular_velocity) * radius;
-    body.still_time = speed < std::min(kStillSpeed, radius / 4) ? body.still_time + plan.duration : 0;
+        std::max(length(body.velocity), length(vec3(body.position - body.previous_position)) / plan.duration) + sweep;
+    // A twitch, as contacts change, sets it back only by as much as it moved.
+    const float haste = speed / std::min(kStillSpeed, radius / 4);
+    body.still_time = haste < 1 ? std::min(body.still_time + plan.duration, kStillTimeToSleep)
+                                : std::max(body.still_time - haste * plan.duration, 0.0f);
 }
 
 void fly(Body& body, const StepPlan& plan) {
-    if (body.is_dynamic()) damp(body, plan);
+    begin_step(body, plan);
     const vec3 gain = body.acceleration(plan.gravity) * plan.duration;
     body.angular_velocity += body.inverse_inertia * body.torque * plan.duration;
-    finish_step(body, (body.velocity + gain / 2.0f) * plan.duration, tumble(body, plan.duration), body.velocity + gain,
-                plan);
+    move(body, (body.velocity + gain / 2.0f) * plan.duration, tumble(body, plan.duration), body.velocity + gain);
+    end_step(body, plan);
     // With nothing to rest on, a slow body is drifting, and must not be stopped by falling asleep.
     if (body.velocity != vec3(0) || body.angular_velocity != vec3(0)) body.still_time = 0;
 }
 
-vec3 stop_before_tunnelling(const Body& body, const vec3& displacement, const Bodies& bodies,
-                            const BroadPhase& broad_phase) {
-    const float radius = body.shape->inner_radius;
-    const float path = length(displacement);
-    if (path < radius / 2) return displacement;
-
-    const dvec3 start = body.position + dvec3(body.axes * body.shape->inner_center);
-    const vec3 direction = displacement / path;
-    float free_path = path;
-    const vec3 from(start);
-    broad_phase.fixed_tree().query(Aabb::around(from, vec3(radius)).swept(displacement), [&](uint32_t index) {
-        const Body& wall = bodies[index];
-        if (!(body.layers & wall.collides_with) || !(wall.layers & body.collides_with)) return;
-        RayProbe ray{vec3(start - wall.position) * wall.axes, direction * wall.axes, path + radius / 4};
-        if (!wall.shape->cast(ray)) return;
-        if (wall.shape->surface && wall.shape->surface->is_ground() && ray.normal.y < 0) return;
-        const float steepness = std::max(-dot(ray.normal, ray.direction), 0.1f);
-        free_path = std::min(free_path, std::max(ray.reach - radius / steepness, 0.0f));
-    });
-    return free_path < path ? direction * free_path : displacement;
+float spin_energy(const Body& body, const Spin& spin) {
+    const PrincipalAxes& principal = body.shape->principal;
+    const vec3 local = conjugate(spin.rotation * principal.rotation) * spin.angular_velocity;
+    return dot(local * local, principal.moments);
 }
 
 }  // namespace dewdrop::physics

@@ -1,21 +1,24 @@
 #pragma once
 
-#include "physics/collision/broad_phase.hpp"
+#include "physics/body.hpp"
 
 namespace dewdrop::physics {
 
-/// Applies a step's damping to a body's velocities.
-void damp(Body& body, const StepPlan& plan);
+constexpr float kStillTimeToSleep = 0.5f;  ///< Seconds.
 
-/// Ends a body's step: moves it, clears its forces and counts how long it has been still.
-void finish_step(Body& body, const vec3& displacement, const Spin& spin, const vec3& velocity, const StepPlan& plan);
+/// Notes where a body starts from, and applies the step's damping.
+void begin_step(Body& body, const StepPlan& plan);
+void move(Body& body, const vec3& displacement, const Spin& spin, const vec3& velocity);
+/// A polyhedron that rocks between nearly level faces loses almost nothing in each impact, where a real one would flex.
+/// This damps a slight turning to and fro, and nothing else. It is for bodies that have contacts.
+void calm_rocking(Body& body, const StepPlan& plan);
+/// Clears a body's forces and counts how long it has been still.
+void end_step(Body& body, const StepPlan& plan);
 
 /// Takes a whole step for a body that no contact or joint holds.
 void fly(Body& body, const StepPlan& plan);
 
-/// Contacts are looked for along the path that a body was expected to take. If it was knocked onto another path, this
-/// cuts its displacement short of any fixed body that its core would pass through.
-vec3 stop_before_tunnelling(const Body& body, const vec3& displacement, const Bodies& bodies,
-                            const BroadPhase& broad_phase);
+/// Twice the energy of turning, for each kilogram.
+float spin_energy(const Body& body, const Spin& spin);
 
 }  // namespace dewdrop::physics

@@ -3,28 +3,21 @@
 #include <numeric>
 #include <utility>
 
+#include "physics/reserve.hpp"
+#include "physics/solver/integrate.hpp"
+
 namespace dewdrop::physics {
 
 namespace {
 
 constexpr uint32_t kGroupConstraints = 256;
 constexpr uint32_t kSmallWorldConstraints = 4096;
-constexpr float kStillTimeToSleep = 0.5f;
-
-void wake_through_joints(Bodies& bodies, const Joints& joints) {
-    for (uint32_t index = 0; index < joints.size(); ++index) {
-        const Joint& joint = joints[index];
-        if (joint.a == kNoBody || !(bodies[joint.a].is_active() || bodies[joint.b].is_active())) continue;
-        wake(bodies, joint.a);
-        wake(bodies, joint.b);
-    }
-}
 
 }  // namespace
 
 void Islands::Buckets::sort(std::span<const uint32_t> group_of_body, size_t groups) {
     ends.assign(groups, 0);
-    items.resize(unsorted.size());
+    resize_tightly(items, unsorted.size());
     if (groups == 1) {
         std::ranges::transform(unsorted, items.begin(), [](const auto& entry) { return entry.second; });
         ends[0] = items.size();
@@ -52,83 +45,89 @@ void Islands::connect(uint32_t first, uint32_t second) {
     parents_[std::max(first, second)] = std::min(first, second);
 }
 
-void Islands::find(Bodies& bodies, const Pairs& pairs, const Joints& joints) {
-    wake_through_joints(bodies, joints);
-    roles_.resize(bodies.size());
-    for (uint32_t index = 0; index < bodies.size(); ++index) {
+void Islands::find(const Bodies& bodies, const Pairs& pairs, const Joints& joints, const StepPlan& plan) {
+    for (std::vector<uint32_t>* entries : {&parents_, &weights_, &group_of_}) resize_tightly(*entries, bodies.size());
+    for (std::vector<uint8_t>* entries : {&is_awake_, &is_marked_}) entries->resize(bodies.size());
+    for (const uint32_t index : bodies.listed()) {
         const Body& body = bodies[index];
-        roles_[index] = body.is_awake()                                        ? Role::awake
-                        : body.motion == Motion::kinematic || body.just_placed ? Role::kinematic
-                                                                               : Role::resting;
+        is_awake_[index] = body.is_awake();
+        is_marked_[index] =
+            body.is_awake() && (body.refinement > 0 || turn_strain(body, body.angular_velocity * plan.duration) > 1);
+        parents_[index] = index;
+        weights_[index] = 0;
     }
-    parents_.resize(bodies.size());
-    std::iota(parents_.begin(), parents_.end(), 0);
-    weights_.assign(bodies.size(), 0);
+    const auto is_awake = [&](uint32_t body) { return body != kNoBody && bodies.is_listed(body) && is_awake_[body]; };
 
     const std::span<const Pairs::Link> links = pairs.links();
+    reserve_tightly(links_.unsorted, links.size());
     for (uint32_t index = 0; index < links.size(); ++index) {
         const Pairs::Link& link = links[index];
-        if (link.manifold_count == 0 || roles_[link.b] != Role::awake) continue;
-        if (roles_[link.a] == Role::awake) connect(link.a, link.b);
+        if (link.manifold_count == 0 || !is_awake(link.b)) continue;
+        if (is_awake(link.a)) connect(link.a, link.b);
         weights_[link.b] += link.manifold_count;
         links_.unsorted.emplace_back(link.b, index);
     }
-    for (uint32_t index = 0; index < joints.size(); ++index) {
-        if (!joints.alive(index)) continue;
-        const Joint& joint = joints[index];
-        const bool a_awake = joint.a != kNoBody && roles_[joint.a] == Role::awake;
-        const bool b_awake = roles_[joint.b] == Role::awake;
-        if (!a_awake && !b_awake) continue;
-        if (a_awake && b_awake) connect(joint.a, joint.b);
-        const uint32_t body = b_awake ? joint.b : joint.a;
-        ++weights_[body];
-        joints_.unsorted.emplace_back(body, index);
+    for (const uint32_t body : bodies.listed()) {
+        if (!is_awake_[body] || bodies[body].joint_count == 0) continue;
+        for (const uint32_t index : joints.of_body(body)) {
+            const Joint& joint = joints[index];
+            if (body != joint.b && is_awake(joint.b)) continue;
+            if (body != joint.a && is_awake(joint.a)) connect(joint.a, joint.b);
+            ++weights_[body];
+            joints_.unsorted.emplace_back(body, index);
+        }
     }
-    form_groups();
+    std::ranges::sort(joints_.unsorted, {}, [](const auto& entry) { return entry.second; });
+    form_groups(bodies);
 }
 
-void Islands::form_groups() {
+void Islands::form_groups(const Bodies& bodies) {
     uint32_t total = 0, largest = 0;
-    for (uint32_t body = 0; body < parents_.size(); ++body) {
+    for (const uint32_t body : bodies.listed()) {
         const uint32_t root = parents_[body] = parents_[parents_[body]];
         total += weights_[body];
         if (root != body) weights_[root] += weights_[body];
+        is_marked_[root] |= is_marked_[body];
         largest = std::max(largest, weights_[root]);
     }
     // The few islands around a main one would keep one thread busy while the others wait, so they join it.
     const uint32_t group_size = total < kSmallWorldConstraints && 3 * largest > total ? total : kGroupConstraints;
     groups_.clear();
     loners_.clear();
-    group_of_.resize(parents_.size());
-    for (uint32_t body = 0; body < parents_.size(); ++body) {
+    std::optional<size_t> open;
+    for (const uint32_t body : bodies.listed()) {
         const uint32_t root = parents_[body];
         if (weights_[root] == 0) {
-            if (roles_[body] != Role::resting) loners_.push_back(body);
+            if (bodies.alive(body)) loners_.push_back(body);
             continue;
         }
         if (root == body) {
-            if (groups_.empty() || groups_.back().constraints >= group_size) groups_.emplace_back();
-            groups_.back().constraints += weights_[root];
-            group_of_[root] = groups_.size() - 1;
+            const bool joins = !is_marked_[root] && open && groups_[*open].constraints < group_size;
+            if (!joins) groups_.emplace_back();
+            group_of_[root] = joins ? *open : groups_.size() - 1;
+            if (!is_marked_[root]) open = group_of_[root];
+            groups_[group_of_[root]].constraints += weights_[root];
+            groups_[group_of_[root]].is_one_island = !joins;
         }
         group_of_[body] = group_of_[root];
         bodies_.unsorted.emplace_back(body, body);
     }
     for (Buckets* buckets : {&bodies_, &links_, &joints_}) buckets->sort(group_of_, groups_.size());
     for (size_t index = 0; index < groups_.size(); ++index) {
-        groups_[index] = {bodies_[index], links_[index], joints_[index], groups_[index].constraints};
+        groups_[index].bodies = bodies_[index];
+        groups_[index].links = links_[index];
+        groups_[index].joints = joints_[index];
     }
 }
 
 void Islands::send_to_sleep(Bodies& bodies) {
-    restless_.assign(parents_.size(), false);
-    for (uint32_t index = 0; index < parents_.size(); ++index) {
-        if (roles_[index] == Role::awake && bodies[index].still_time < kStillTimeToSleep)
-            restless_[parents_[index]] = true;
+    for (const uint32_t index : bodies.listed()) {
+        is_marked_[index] = false;
+        if (is_awake_[index] && bodies[index].still_time < kStillTimeToSleep) is_marked_[parents_[index]] = true;
     }
-    for (uint32_t index = 0; index < parents_.size(); ++index) {
+    for (const uint32_t index : bodies.listed()) {
         const uint32_t root = parents_[index];
-        if (roles_[index] != Role::awake || restless_[root]) continue;
+        if (!is_awake_[index] || is_marked_[root]) continue;
         Body& body = bodies[index];
         body.asleep = true;
         body.velocity = body.angular_velocity = vec3(0);

@@ -2,22 +2,25 @@
 
 #include <numeric>
 
+#include "physics/reserve.hpp"
+
 namespace dewdrop::physics {
 
 void Section::clear(uint32_t rows) {
     for (Kind* kind : {&dynamic_, &grounded_}) {
         kind->coloring.reset(rows);
-        kind->colored.clear();
         kind->cursors.clear();
     }
+    lane_colors_.clear();
+    placed_ = 0;
 }
 
-void Section::add(const Lane& lane, bool moves_a) {
+void Section::color(const Lane& lane, bool moves_a) {
     Kind& kind = moves_a ? dynamic_ : grounded_;
     const uint32_t color = kind.coloring.add(moves_a ? lane.a_row : lane.b_row, lane.b_row);
     if (color >= kind.cursors.size()) kind.cursors.resize(color + 1);
     ++kind.cursors[color];
-    kind.colored.emplace_back(color, lane);
+    lane_colors_.push_back(color);
 }
 
 void Section::pack() {
@@ -31,11 +34,16 @@ void Section::pack() {
             batches += colors_.back().count;
         }
     }
-    lanes_.assign(size_t{batches} * kLanes, {});
-    for (Kind* kind : {&dynamic_, &grounded_}) {
-        for (const auto& [color, lane] : kind->colored) lanes_[kind->cursors[color]++] = lane;
-    }
+    lanes_.clear();
+    resize_tightly(lanes_, size_t{batches} * kLanes);
     visiting_order_.resize(batches);
+}
+
+void Section::place(const Lane& lane, bool moves_a) {
+    lanes_[(moves_a ? dynamic_ : grounded_).cursors[lane_colors_[placed_++]]++] = lane;
+}
+
+void Section::order_visits() {
     std::iota(visiting_order_.begin(), visiting_order_.end(), 0);
     std::ranges::sort(visiting_order_, {}, [&](uint32_t batch) { return lanes_of(batch)->link; });
 }

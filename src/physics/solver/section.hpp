@@ -30,11 +30,13 @@ public:
 
     /// Starts again, for dynamic bodies in the rows below `rows`.
     void clear(uint32_t rows);
-    /// In rising order of links.
-    void add(const Lane& lane, bool moves_a);
-    /// Ends the adding. Contacts with what cannot move come last, so that whatever error remains, nothing is pressed
-    /// into the ground.
+    // Each lane is named twice, in the same rising order of links: to color() before pack(), and to place() after it.
+    void color(const Lane& lane, bool moves_a);
+    /// Contacts with what cannot move come last, so that whatever error remains, nothing is pressed into the ground.
     void pack();
+    void place(const Lane& lane, bool moves_a);
+    /// Ends the placing.
+    void order_visits();
 
     uint32_t batch_count() const { return visiting_order_.size(); }
     std::span<const Color> colors() const { return colors_; }
@@ -48,12 +50,13 @@ public:
 private:
     struct Kind {
         Coloring coloring;
-        std::vector<std::pair<uint32_t, Lane>> colored;
         std::vector<uint32_t> cursors;  ///< For each colour, its count of lanes, and then its next lane.
     };
 
     Kind dynamic_;
     Kind grounded_;
+    std::vector<uint32_t> lane_colors_;  ///< In the order of naming.
+    size_t placed_ = 0;
     std::vector<Color> colors_;
     std::vector<Lane> lanes_;
     size_t first_grounded_ = 0;

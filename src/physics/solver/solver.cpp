@@ -1,14 +1,33 @@
 #include "physics/solver/solver.hpp"
 
+#include "physics/solver/bisect.hpp"
 #include "physics/solver/integrate.hpp"
 
 namespace dewdrop::physics {
 
+namespace {
+
+/// Bodies that a joint ties together sleep as one, so only a kinematic body can have a partner that is asleep.
+void wake_through_joints(Bodies& bodies, const Joints& joints) {
+    for (const uint32_t body : bodies.listed()) {
+        if (bodies[body].joint_count == 0 || bodies[body].is_dynamic() || !bodies[body].is_active()) continue;
+        for (const uint32_t index : joints.of_body(body)) {
+            const Joint& joint = joints[index];
+            bodies.wake(joint.a == body ? joint.b : joint.a);
+        }
+    }
+}
+
+}  // namespace
+
 void Solver::step(SolverContext context, bool sleep, Team& team) {
     Bodies& bodies = context.bodies;
-    islands_.find(bodies, context.pairs, context.joints);
-    row_of_body_.assign(bodies.size(), kStillRow);
+    wake_through_joints(bodies, context.joints);
+    context.pairs.admit_roused(bodies, context.broad_phase);
+    islands_.find(bodies, context.pairs, context.joints, context.plan);
+    row_of_body_.resize(bodies.size(), kStillRow);
     context.row_of_body = row_of_body_;
+    context.islands = &islands_;
     solve_groups(context, team);
 
     constexpr uint32_t kGrain = 128;
@@ -23,25 +42,24 @@ void Solver::step(SolverContext context, bool sleep, Team& team) {
 // solved by all threads together. Either way its result is the same; halving, which does change it, ignores the
 // threads.
 void Solver::solve_groups(const SolverContext& context, Team& team) {
-    constexpr uint32_t kWorthHalving = 320;   // Links.
     constexpr uint32_t kWorthSharing = 4096;  // Constraints.
-    solvers_.resize(team.max_threads());
+    steppers_.resize(team.max_threads());
     uint64_t total = 0;
     for (const Group& group : islands_.groups()) total += group.constraints;
 
     small_groups_.clear();
     for (const Group& group : islands_.groups()) {
         const uint64_t size = group.constraints;
-        const bool halved = group.links.size() >= kWorthHalving && size * 2 > total;
+        const bool halved = group.links.size() >= kLinksWorthHalving && size * 2 > total;
         if (halved || (size >= kWorthSharing && size * team.threads() > total)) {
-            solvers_[0].solve(group, halved, context, team);
+            steppers_[0].step(group, halved, context, team);
         } else {
             small_groups_.push_back(&group);
         }
     }
     team.for_each(small_groups_.size(), 1, [&](uint32_t begin, uint32_t end, uint32_t thread) {
         for (uint32_t index = begin; index < end; ++index)
-            solvers_[thread].solve(*small_groups_[index], false, context, alone_);
+            steppers_[thread].step(*small_groups_[index], false, context, alone_);
     });
 }
 

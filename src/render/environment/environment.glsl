@@ -24,6 +24,7 @@ vec4 background_along(vec3 direction) {
         radiance *= sample_equirect(parameters.environment.background, direction,
                                     log2(radians_per_pixel * parameters.environment.background_texels_per_radian));
     }
+    radiance += sun_along(parameters.environment.sun, normalize(direction));
     return vec4(radiance, parameters.environment.background_alpha);
 }
 
@@ -66,17 +67,66 @@ vec3 through_haze(vec3 radiance, vec3 position, vec3 to_viewer) {
     return mix(air, radiance, clear_share(position, to_viewer));
 }
 
+// A narrow lobe seen head on leaves along the normal, which is the likeliest direction to be open.
+float specular_access(float cos_view, float roughness, float access) {
+    return clamp(pow(cos_view + access, exp2(-16 * roughness - 1)) - 1 + access, 0, 1);
+}
+
+// The environment is filtered for round lobes, so the others take the mean of several of those.
+const int kLobeTaps = 8;
+
+// Round lobes in a row, tilted by the slopes that the grain adds.
+vec3 brushed_environment(ShadedPoint point) {
+    const GlossyLobe lobe = point.finish.brushed;
+    const float added = sqrt(max(lobe.alpha.x * lobe.alpha.x - lobe.alpha.y * lobe.alpha.y, 0));
+    const float roughness = sqrt(length(vec2(lobe.alpha.y, added / kLobeTaps)));
+    vec4 sum = vec4(0);
+    for (int tap = 0; tap < kLobeTaps; ++tap) {
+        const float share = (2 * tap + 1.0) / kLobeTaps - 1;
+        const vec3 slope = vec3(added * share * inversesqrt(1 - share * share), 0, 1), facet = normalize(slope);
+        const float weight = max(dot(slope, lobe.view), 0) * clamp(4 * reflect(-lobe.view, facet).z, 0, 1) + 1e-6;
+        sum += weight * vec4(reflected_environment(lobe.frame * facet, point.to_viewer, roughness), 1);
+    }
+    return sum.rgb / sum.w;
+}
+
+// A spiral of directions that crowd toward the horizon, as the lobe does.
+vec3 sheen_environment(ShadedPoint point) {
+    const float golden_angle = 2.39996323, roughness = 0.6;
+    vec4 sum = vec4(0);
+    for (int tap = 0; tap < kLobeTaps; ++tap) {
+        const float root = (tap + 0.5) / kLobeTaps, height = root * root, turn = golden_angle * tap;
+        const vec3 direction =
+            point.finish.brushed.frame * vec3(vec2(cos(turn), sin(turn)) * sqrt(1 - height * height), height);
+        const float weight = root * top_channel(evaluate_sheen(point.finish, direction)) + 1e-12;
+        sum += weight * vec4(reflected_environment(direction, direction, roughness), 1);
+    }
+    return sum.rgb / sum.w;
+}
+
+vec3 ambient_finish(ShadedPoint point, float access) {
+    vec3 sum = point.finish.backlight * diffuse_environment(-point.normal) * access;
+    const GlossyLobe coat = point.finish.coat;
+    if (coat.albedo != vec3(0)) {
+        sum += coat.albedo * reflected_environment(coat.frame[2], point.to_viewer, point.coat_roughness) *
+               specular_access(coat.view.z, point.coat_roughness, access);
+    }
+    if (point.finish.brushed.albedo != vec3(0))
+        sum += point.finish.brushed.albedo * brushed_environment(point) *
+               specular_access(point.cos_view, point.roughness, access);
+    if (point.finish.sheen.albedo != vec3(0)) sum += point.finish.sheen.albedo * sheen_environment(point) * access;
+    return sum;
+}
+
 // `access` is the share of the hemisphere that is open.
 Reflected ambient_light(ShadedPoint point, float access) {
     vec3 diffuse = diffuse_environment(point.normal);
     if (point.subsurface > 0)
         diffuse = mix(diffuse, diffuse_environment(-point.normal), point.subsurface * kShareThrough);
-    // A narrow lobe seen head on leaves along the normal, which is the likeliest direction to be open.
-    const float specular_access =
-        clamp(pow(point.cos_view + access, exp2(-16 * point.roughness - 1)) - 1 + access, 0, 1);
-    return Reflected(diffuse * point.lobes.base * access,
-                     reflected_environment(point.normal, point.to_viewer, point.roughness) *
-                         point.lobes.specular_albedo * specular_access);
+    vec3 specular = reflected_environment(point.normal, point.to_viewer, point.roughness) *
+                    point.lobes.specular_albedo * specular_access(point.cos_view, point.roughness, access);
+    if (shows_finish(point) && parameters.environment.color != vec3(0)) specular += ambient_finish(point, access);
+    return Reflected(diffuse * point.lobes.base * access, specular);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #define DEWDROP_RENDER_ENVIRONMENT_H
 
 #include "render/view.h"
+#include "shading/sun_disc.h"
 
 SHARED_BEGIN(dewdrop::render)
 
@@ -12,6 +13,10 @@ const uint kNoTexture = 0xffffffffu;
 // (k / kRoughLevels) ^ kRoughnessExponent. Those before are plain mipmaps.
 const uint kRoughLevels = 5;
 const float kRoughnessExponent = 1.25f;
+
+#ifdef __cplusplus
+using shading::VisibleSun;
+#endif
 
 struct GpuEnvironment {
     // Irradiance over pi, as factors of 1, x, y, z, xy, yz, zx, xx - zz and 3yy - 1 in the image's own frame.
@@ -26,6 +31,7 @@ struct GpuEnvironment {
     float background_texels_per_radian;
     float haze_per_metre;
     uint padding;
+    VisibleSun sun;
 };
 
 SHARED_END

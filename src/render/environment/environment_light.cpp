@@ -6,7 +6,7 @@
 #include <glm/gtc/constants.hpp>
 
 #include "render/environment/prefilter.hpp"
-#include "scene/validate_snapshot.hpp"
+#include "scene/validation/validate_snapshot.hpp"
 
 namespace dewdrop::render {
 namespace {
@@ -23,11 +23,14 @@ uint32_t background_width(const Image& image) {
 
 void EnvironmentLight::update(const Environment& environment) {
     validate(environment);
-    if (environment.image != filtered_.source) filtered_ = environment.image ? filter(environment.image) : Filtered();
-    const bool shows_image = environment.image && !environment.backdrop && !environment.transparent;
-    const uint32_t width = shows_image ? background_width(*environment.image) : 0;
-    if (shows_image && !filtered_.background)
-        filtered_.background = upload(mip_chain(resample(*environment.image, width), 2));
+    const std::shared_ptr<const Image>& image = environment.image;
+    filtered_ = image ? *filtered_images_.get(image.get(), {image}, [&] { return filter(image); }) : Filtered();
+    const bool shows_image = image && !environment.backdrop && !environment.transparent;
+    const uint32_t width = shows_image ? background_width(*image) : 0;
+    const auto upload_background = [&] { return upload(mip_chain(resample(*image, width), 2)); };
+    background_ = shows_image ? *backgrounds_.get(image.get(), {image}, upload_background) : gpu::TextureSlot();
+    filtered_images_.sweep(false);
+    backgrounds_.sweep(false);
 
     const float angle = glm::radians(environment.rotation);
     record_ = {.reflections = environment.image ? filtered_.reflections.index() : kNoTexture,
@@ -35,11 +38,12 @@ void EnvironmentLight::update(const Environment& environment) {
                .first_rough_level = float(filtered_.first_rough_level),
                .background_color =
                    environment.transparent ? vec3(0) : max(environment.backdrop.value_or(environment.color), 0.0f),
-               .background = shows_image ? filtered_.background.index() : kNoTexture,
+               .background = shows_image ? background_.index() : kNoTexture,
                .turn = {std::cos(angle), std::sin(angle)},
                .background_alpha = environment.transparent ? 0.0f : 1.0f,
                .background_texels_per_radian = width / glm::two_pi<float>(),
-               .haze_per_metre = environment.haze > 0 ? 1 / environment.haze : 0};
+               .haze_per_metre = environment.haze > 0 ? 1 / environment.haze : 0,
+               .sun = shading::visible_sun(environment)};
     std::ranges::copy(filtered_.harmonics, record_.harmonics);
 }
 
@@ -54,7 +58,7 @@ std::optional<Sun> EnvironmentLight::sun() const {
 
 EnvironmentLight::Filtered EnvironmentLight::filter(const std::shared_ptr<const Image>& image) {
     Panorama radiance = resample(*image, std::min(background_width(*image), kWidestReflections));
-    Filtered filtered{.source = image, .sun = extract_sun(radiance)};
+    Filtered filtered{.sun = extract_sun(radiance)};
     filtered.harmonics = irradiance_harmonics(mip_chain(radiance.halved(), kHarmonicsWidth).back());
     const std::vector<Panorama> levels = reflection_levels(std::move(radiance));
     filtered.reflections = upload(levels);

@@ -5,13 +5,15 @@
 
 #include <dewdrop/light.hpp>
 
+#include "core/source_cache.hpp"
 #include "gpu/device.hpp"
 #include "render/environment/environment.h"
 #include "render/environment/sun.hpp"
 
 namespace dewdrop::render {
 
-/// Keeps an Environment on the device. Its image is filtered once, however its colour and rotation change.
+/// Keeps an Environment on the device, for image-based lighting (IBL). Each image is filtered once, however its colour
+/// and rotation change, and stays for as long as the program holds it.
 class EnvironmentLight {
 public:
     explicit EnvironmentLight(gpu::Device& device) : device_(device) {}
@@ -25,19 +27,21 @@ public:
 
 private:
     struct Filtered {
-        std::shared_ptr<const Image> source;
         std::array<glm::vec3, 9> harmonics{glm::vec3(1)};
         std::optional<Sun> sun;
         gpu::TextureSlot reflections;
         uint32_t first_rough_level = 0;
-        gpu::TextureSlot background;
     };
 
     Filtered filter(const std::shared_ptr<const Image>& image);
     gpu::TextureSlot upload(const std::vector<Panorama>& levels);
 
     gpu::Device& device_;
+    SourceCache<const Image*, Filtered> filtered_images_;
+    SourceCache<const Image*, gpu::TextureSlot> backgrounds_;
+    // Of the last update.
     Filtered filtered_;
+    gpu::TextureSlot background_;
     GpuEnvironment record_{};
 };
 

@@ -6,7 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/fail.hpp"
-#include "scene/equirect.hpp"
+#include "scene/lighting/equirect.hpp"
 
 namespace dewdrop::render {
 namespace {

@@ -10,7 +10,6 @@
 namespace dewdrop::render {
 namespace {
 
-constexpr float kSunRadius = 0.07f;  // Radians; the real sun with its glare.
 /// What is left in the panorama, as a multiple of its mean luminance.
 constexpr float kBrightestLeft = 20;
 constexpr double kLeastShareOfPower = 0.1;

@@ -6,6 +6,8 @@
 
 namespace dewdrop::render {
 
+constexpr float kSunRadius = 0.07f;  // Radians; the real sun with its glare.
+
 struct Sun {
     glm::vec3 toward;
     glm::vec3 irradiance;

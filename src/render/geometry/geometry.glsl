@@ -2,7 +2,7 @@
 #ifndef DEWDROP_RENDER_GEOMETRY_GLSL
 #define DEWDROP_RENDER_GEOMETRY_GLSL
 
-#include "render/geometry/geometry.h"
+#include "gpu_scene/posture.glsl"
 #include "render/view.glsl"
 
 #ifdef FEATURES
@@ -10,11 +10,14 @@ const uint kFeatures = FEATURES;
 #else
 layout(constant_id = 1) const uint kFeatures = 0u;
 #endif
-#define USED_MAPS ((kFeatures & kFeatureTextures) != 0u ? 0xffffu : 0u)
+#define USED_MAPS \
+    (((kFeatures & kFeatureTextures) != 0u ? kAllMaps : 0u) | (kSceneHasFinishes ? kMaterialFinished : 0u))
 #ifdef RIGID_ONLY
+const bool kSceneHasFinishes = false;
 const bool kSceneHasPoses = false;
 const bool kSceneHasTerrain = false;
 #else
+const bool kSceneHasFinishes = (kFeatures & kFeatureFinishes) != 0u;
 const bool kSceneHasPoses = (kFeatures & kFeaturePoses) != 0u;
 const bool kSceneHasTerrain = (kFeatures & kFeatureTerrain) != 0u;
 #endif
@@ -34,15 +37,8 @@ Instance instance_of(Draw draw, uint copy, View view) {
     return instance;
 }
 
-// Safe for vectors too short to square, and for zero.
-vec3 direction_or(vec3 vector, vec3 fallback) {
-    const float largest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
-    return largest > 1e-30 ? normalize(vector / largest) : fallback;
-}
-
-// Turns normals as the inverse transpose does, times the determinant.
-mat3 cofactors_of(mat3 linear) {
-    return mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+uint object_id_of(Draw draw, uint copy) {
+    return IS_SET(draw.object_ids) ? draw.object_ids.at[copy] : draw.object_id;
 }
 
 const float kDeepestDepth = 1.0 / (1 << 30);
@@ -64,14 +60,14 @@ uint64_t id_of_word(Geometry geometry, uint64_t word) {
     return word & ~packUint2x32(uvec2(0, geometry.depth_mask));
 }
 
-uint64_t first_id_of_cluster(Draw draw, uint copy, uint cluster) {
-    return draw.first_id + ((uint64_t(copy) << draw.mesh.cluster_bits | cluster) << kTriangleBits);
+uint64_t first_id_of_meshlet(Draw draw, uint copy, uint meshlet) {
+    return draw.first_id + ((uint64_t(copy) << draw.mesh.meshlet_bits | meshlet) << kTriangleBits);
 }
 
 struct TriangleName {
     uint draw;
     uint copy;
-    uint cluster;
+    uint meshlet;
     uint triangle;
 };
 
@@ -82,9 +78,9 @@ TriangleName name_of_id(Geometry geometry, uint64_t id) {
         if (geometry.draws.at[later].first_id <= id) draw = later;
     }
     const uint64_t number = id - geometry.draws.at[draw].first_id;
-    const uint cluster_bits = geometry.draws.at[draw].mesh.cluster_bits;
-    return TriangleName(draw, uint(number >> (cluster_bits + kTriangleBits)),
-                        uint(number >> kTriangleBits) & ((1u << cluster_bits) - 1u),
+    const uint meshlet_bits = geometry.draws.at[draw].mesh.meshlet_bits;
+    return TriangleName(draw, uint(number >> (meshlet_bits + kTriangleBits)),
+                        uint(number >> kTriangleBits) & ((1u << meshlet_bits) - 1u),
                         uint(number) & ((1u << kTriangleBits) - 1u));
 }
 

@@ -2,20 +2,21 @@
 #ifndef DEWDROP_RENDER_HIT_GLSL
 #define DEWDROP_RENDER_HIT_GLSL
 
-#include "render/geometry/cluster.glsl"
+#include "render/geometry/meshlet.glsl"
 #include "render/terrain/layers.glsl"
 
 struct PlacedTriangle {
     Draw draw;
     Instance instance;
     uint copy;
-    uint cluster;
-    uvec3 vertices;  // Into the mesh's positions.
-    uint index;      // Into the mesh's triangles and corners.
-    vec3 origin;     // Its first corner, relative to the view's origin.
-    vec3 edges[2];   // From there to the other two.
-    float error;     // Metres by which its level of detail may differ from the full mesh.
-    mat3 bends[3];   // What the joints do to directions at each corner, if it is posed.
+    uint meshlet;
+    uvec3 vertices;     // Into the mesh's positions.
+    uint index;         // Into the mesh's triangles and corners.
+    vec3 origin;        // Its first corner, relative to the view's origin.
+    vec3 edges[2];      // From there to the other two.
+    float error;        // Metres by which its level of detail may differ from the full mesh.
+    mat3 mesh_corners;  // In the mesh's space.
+    mat3 bends[3];      // What the joints do to directions at each corner, if it is posed.
 #ifdef SHADER_MATERIALS
     vec3 world_origin;
     mat3 world_normals;  // These two are what the vertex function gave at each corner.
@@ -47,18 +48,18 @@ PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
     PlacedTriangle triangle;
     triangle.draw = geometry.draws.at[name.draw];
     triangle.copy = name.copy;
-    triangle.cluster = name.cluster;
+    triangle.meshlet = name.meshlet;
     triangle.instance = instance_of(triangle.draw, name.copy, view);
 
     GpuMesh mesh = triangle.draw.mesh;
-    const ClusterSpan span = span_of(triangle.draw, name.cluster);
+    const MeshletSpan span = span_of(triangle.draw, name.meshlet);
     triangle.index = span.first_triangle + name.triangle;
     triangle.vertices = span.first_vertex + triangle_vertices(triangle.draw, triangle.index);
     if (!is_terrain(triangle.draw))
-        triangle.error = mesh.clusters.at[name.cluster].error * abs(triangle.instance.scale);
+        triangle.error = mesh.meshlets.at[name.meshlet].error * abs(triangle.instance.scale);
     mat3 corners;
     if (is_terrain(triangle.draw)) {
-        const Patch square = patch_of(triangle.draw.terrain, name.copy, name.cluster);
+        const Patch square = patch_of(triangle.draw.terrain, name.copy, name.meshlet);
         [[unroll]] for (int corner = 0; corner < 3; ++corner) corners[corner] =
             patch_vertex(triangle.draw.terrain, view, square, triangle.vertices[corner]);
         triangle.error = patch_error(triangle.draw.terrain, view, square, corners[0]);
@@ -66,7 +67,7 @@ PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
         Posture posture = posture_of(triangle.draw, name.copy);
         triangle.error *= posture.frames.stretch;
         [[unroll]] for (int corner = 0; corner < 3; ++corner) {
-            const mat3x4 bend = bend_of_vertex(posture, mesh, name.cluster, triangle.vertices[corner]);
+            const mat3x4 bend = bend_of_vertex(posture, mesh, name.meshlet, triangle.vertices[corner]);
             corners[corner] = posed_position(posture, mesh, triangle.vertices[corner], bend);
             triangle.bends[corner] = mat3(transpose(bend));
         }
@@ -77,6 +78,7 @@ PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
 #ifdef SHADER_MATERIALS
     displace_corners(triangle, corners);
 #endif
+    triangle.mesh_corners = corners;
     triangle.origin = triangle.instance.linear * corners[0] + relative_position(triangle.instance, view);
     triangle.edges[0] = triangle.instance.linear * (corners[1] - corners[0]);
     triangle.edges[1] = triangle.instance.linear * (corners[2] - corners[0]);
@@ -205,6 +207,12 @@ Hit evaluate_terrain_hit(PlacedTriangle triangle, Barycentrics at, float footpri
 #include "render/shaders/surface.glsl"
 #endif
 
+// Curvature within a pixel spreads a highlight as roughness does; left out, it sparkles.
+float with_curvature(float roughness, float normal_variance) {
+    const float most_added = 0.1;
+    return sqrt(sqrt(min(pow(roughness + 1e-6, 4) + min(2 * normal_variance, most_added), 1)));
+}
+
 Hit evaluate_mesh_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float footprint) {
     GpuMesh mesh = triangle.draw.mesh;
     const uvec3 corners = mesh.corners.at[triangle.index];
@@ -229,16 +237,26 @@ Hit evaluate_mesh_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, 
             point.normal = direction_or(normals * at.weights, hit.face_normal);
         }
 #endif
+        // The last levels keep so little of the shape that their normals are chance, and far copies would all be dark
+        // or bright together. They are shaded as a rounded lump.
+        const float lumpiness =
+            smoothstep(0.04, 0.12, triangle.error / (abs(triangle.instance.scale) * length(mesh.extent)));
+        if (lumpiness > 0) {
+            const vec3 outward = (triangle.mesh_corners * at.weights - mesh.center) / max(mesh.extent, 1e-20);
+            const vec3 rounded = direction_or(cofactors_of(linear) * outward * mirror, hit.face_normal);
+            point.normal = direction_or(mix(point.normal, rounded, lumpiness), hit.face_normal);
+        }
         // A coarse triangle takes its normals from the fine ones that it replaces, which may have faced any way.
         const float least_agreement = 0.3;
         const float shortfall = least_agreement - dot(point.normal, hit.face_normal);
-        if (triangle.error > 0 && shortfall > 0)
+        if (triangle.error > 0 && lumpiness < 1 && shortfall > 0)
             point.normal = normalize(point.normal + 2 * shortfall * hit.face_normal);
         const vec3 dx = normals * at.dx * footprint;
         const vec3 dy = normals * at.dy * footprint;
         normal_variance = (dot(dx, dx) + dot(dy, dy)) / 12;
     }
-    if (has_map(triangle.draw.flags, kNormalMap) && IS_SET(mesh.tangents)) {
+    const bool is_finished = kSceneHasFinishes && (triangle.draw.flags & kMaterialFinished) != 0u;
+    if ((has_map(triangle.draw.flags, kNormalMap) || is_finished) && IS_SET(mesh.tangents)) {
         const vec4 tangent = tangent_at(triangle, corners, at.weights);
         point.tangent = vec4(linear * tangent.xyz, tangent.w) * mirror;
     }
@@ -252,16 +270,15 @@ Hit evaluate_mesh_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, 
     if (hit.from_behind) {
         hit.face_normal = -hit.face_normal;
         hit.surface.normal = -hit.surface.normal;
+        hit.surface.finish.coat_normal = -hit.surface.finish.coat_normal;
     }
 #ifdef SHADER_MATERIALS
     if (triangle.draw.shader != 0u)
         apply_surface_function(hit, triangle, corners, at, footprint, material_color(triangle.draw.material, point).a);
 #endif
 
-    // Curvature within a pixel spreads a highlight as roughness does; left out, it sparkles.
-    const float most_added = 0.1;
-    hit.surface.roughness =
-        sqrt(sqrt(min(pow(hit.surface.roughness + 1e-6, 4) + min(2 * normal_variance, most_added), 1)));
+    hit.surface.roughness = with_curvature(hit.surface.roughness, normal_variance);
+    hit.surface.finish.coat_roughness = with_curvature(hit.surface.finish.coat_roughness, normal_variance);
     return hit;
 }
 

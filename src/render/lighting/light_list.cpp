@@ -4,7 +4,8 @@
 
 #include "cluster_lights.comp.hpp"
 #include "core/fail.hpp"
-#include "scene/validate_snapshot.hpp"
+#include "scene/lighting/light_shape.hpp"
+#include "scene/validation/validate_snapshot.hpp"
 
 namespace dewdrop::render {
 namespace {
@@ -22,6 +23,41 @@ bool has_range(const Light& light) {
     return light.type != LightType::directional && light.range > 0;
 }
 
+/// A spot that is to fade with the cosine.
+Light stand_in_for_panel(Light panel) {
+    const float area = panel_area(panel);
+    panel.type = LightType::spot;
+    panel.intensity *= area;
+    panel.radius = std::sqrt(area / kPi);
+    panel.inner_angle = 0;
+    panel.outer_angle = 90;
+    return panel;
+}
+
+/// The scene's lights but for those that global illumination traces, and then the environment's sun.
+std::vector<Light> rasterized_lights(const LightSources& sources, const RenderOptions& options,
+                                     std::vector<uint32_t>& flags) {
+    std::vector<Light> lights;
+    lights.reserve(sources.lights.size() + 1);
+    for (size_t index = 0; index < sources.lights.size(); ++index) {
+        const Light& light = sources.lights[index];
+        validate(light, index);
+        if (is_panel(light) && light.shadows && options.global_illumination) continue;
+        lights.push_back(is_panel(light) ? stand_in_for_panel(light) : light);
+        flags.push_back((is_panel(light) ? kFlatLight : 0) | (has_size(light) ? kSharpEdgedLight | kSoftShadows : 0));
+    }
+    if (const std::optional<Sun>& sun = sources.sun) {
+        const float angle = options.global_illumination ? 2 * glm::degrees(sun->radius) : 0;
+        lights.push_back({.color = sun->irradiance, .direction = -sun->toward, .angle = angle});
+        flags.push_back(angle > 0 ? kSoftShadows : 0);
+    }
+    return lights;
+}
+
+float radius_of(const Light& light) {
+    return light.type == LightType::directional ? std::sin(glm::radians(light.angle / 2)) : light.radius;
+}
+
 /// Around all that a light with a range reaches, relative to `origin`.
 vec4 sphere_of(const Light& light, const glm::dvec3& origin) {
     constexpr float margin = 1.0001f;
@@ -31,22 +67,7 @@ vec4 sphere_of(const Light& light, const glm::dvec3& origin) {
     return {position + glm::normalize(light.direction) * radius, radius * margin};
 }
 
-GpuLight pack_light(const Light& light, const MapRange& maps, const glm::dvec3& origin) {
-    GpuLight packed{.position = light.position - origin,
-                    .inverse_range_squared = has_range(light) ? 1 / (light.range * light.range) : 0,
-                    .intensity = max(light.color * light.intensity, 0.0f),
-                    .direction = light.type == LightType::point ? vec3(0) : glm::normalize(light.direction),
-                    .cone = {0, 1},
-                    .first_map = maps.first,
-                    .map_count = maps.count};
-    if (light.type == LightType::spot) {
-        const float outer = std::cos(glm::radians(light.outer_angle));
-        packed.cone = vec2(1, -outer) / std::max(std::cos(glm::radians(light.inner_angle)) - outer, 1e-5f);
-    }
-    return packed;
-}
-
-/// The four sides of each eye's view and its near plane, as unit normals pointing in and offsets.
+/// The four sides of a view and its near plane, as unit normals pointing in and offsets.
 using Frustum = std::array<vec4, 5>;
 
 Frustum frustum_of(const Lens& lens, const glm::dvec3& origin) {
@@ -64,13 +85,15 @@ bool meets(const Frustum& frustum, const vec4& sphere) {
 }
 
 /// Slices that grow in step with distance, from the nearest light to the farthest.
-vec2 slicing_for(const std::vector<vec4>& spheres, const vec3& forward) {
+vec2 slicing_for(const std::vector<vec4>& spheres, const CascadeTarget& target) {
+    const vec3 forward = target.camera.forward();
     constexpr float widest_ratio = 128;
     float nearest = std::numeric_limits<float>::max();
     float farthest = 1e-20f;
     for (const vec4& sphere : spheres) {
-        nearest = std::min(nearest, glm::dot(vec3(sphere), forward) - sphere.w);
-        farthest = std::max(farthest, glm::dot(vec3(sphere), forward) + sphere.w);
+        const float ahead = target.is_all_around ? glm::length(vec3(sphere)) : glm::dot(vec3(sphere), forward);
+        nearest = std::min(nearest, ahead - sphere.w);
+        farthest = std::max(farthest, ahead + sphere.w);
     }
     nearest = std::clamp(nearest, farthest / widest_ratio, farthest / 1.01f);
     return vec2(1, -std::log2(nearest)) * (kLightSlices / std::log2(farthest / nearest));
@@ -78,26 +101,25 @@ vec2 slicing_for(const std::vector<vec4>& spheres, const vec3& forward) {
 
 }  // namespace
 
-void LightList::update(const LightSources& sources, std::span<const Lens> eyes, const CascadeTarget& target,
+void LightList::update(const LightSources& sources, std::span<const Lens> lenses, const CascadeTarget& target,
                        const RenderOptions& options, ShadowAtlas& shadows) {
-    const auto& [scene_lights, patches, sun] = sources;
-    if (scene_lights.size() > kMostLights)
-        fail("the scene has {} lights, over the limit of {}", scene_lights.size(), kMostLights);
-    std::vector<Light> lights(scene_lights.begin(), scene_lights.end());
-    lights.insert(lights.end(), patches.begin(), patches.end());
-    if (sun) lights.push_back({.color = sun->irradiance, .direction = -sun->toward});
+    if (sources.lights.size() > kMostLights)
+        fail("the scene has {} lights, over the limit of {}", sources.lights.size(), kMostLights);
+    std::vector<uint32_t> flags;
+    const std::vector<Light> lights = rasterized_lights(sources, options, flags);
 
     const glm::dvec3& origin = target.camera.position;
-    const std::array frusta{frustum_of(eyes.front(), origin), frustum_of(eyes.back(), origin)};
+    std::vector<Frustum> frusta;
+    for (const Lens& lens : lenses) frusta.push_back(frustum_of(lens, origin));
     std::vector<bool> in_view(lights.size());
     std::vector<vec4> spheres;
     for (size_t index = 0; index < lights.size(); ++index) {
         const Light& light = lights[index];
-        validate(light, index);
         in_view[index] = light.intensity > 0;
         if (!in_view[index] || !has_range(light)) continue;
         const vec4 sphere = sphere_of(light, origin);
-        in_view[index] = !options.culling || meets(frusta[0], sphere) || meets(frusta[1], sphere);
+        in_view[index] =
+            !options.culling || std::ranges::any_of(frusta, [&](const Frustum& view) { return meets(view, sphere); });
         if (in_view[index]) spheres.push_back(sphere);
     }
     const std::vector<MapRange> maps = shadows.plan(lights, in_view, target, options);
@@ -107,8 +129,11 @@ void LightList::update(const LightSources& sources, std::span<const Lens> eyes, 
     const auto pack_those = [&](const auto& is_wanted) {
         for (size_t index = 0; index < lights.size(); ++index) {
             if (!in_view[index] || !is_wanted(lights[index])) continue;
-            records.push_back(pack_light(lights[index], maps[index], origin));
-            records.back().is_flat = index >= sources.lights.size();
+            records.push_back({.source = shading::pack_light(lights[index], origin),
+                               .radius = radius_of(lights[index]),
+                               .flags = flags[index],
+                               .first_map = maps[index].first,
+                               .map_count = maps[index].count});
         }
     };
     pack_those(has_range);
@@ -117,8 +142,7 @@ void LightList::update(const LightSources& sources, std::span<const Lens> eyes, 
     pack_those([](const Light& light) { return light.type == LightType::directional; });
     if (records.size() - spheres.size() > kMostEndlessLights)
         fail("over {} lights have no range; give them one", kMostEndlessLights);
-    // A halfway vector turns half as far as the light does.
-    if (sun) records.back().added_alpha_squared = sun->radius * sun->radius / 4;
+    if (sources.sun) records.back().radius = sources.sun->radius;
 
     records_ = device_.upload(records);
     spheres_ = device_.upload(spheres);
@@ -126,7 +150,7 @@ void LightList::update(const LightSources& sources, std::span<const Lens> eyes, 
             .clusters = {.spheres = spheres_.address(),
                          .light_count = uint32_t(spheres.size()),
                          .chunk_count = uint32_t(gpu::groups_for(spheres.size(), kLightsPerChunk)),
-                         .slicing = slicing_for(spheres, target.camera.forward())},
+                         .slicing = slicing_for(spheres, target)},
             .local_count = local_count,
             .count = uint32_t(records.size())};
     shadows.attach(set_);

@@ -11,7 +11,6 @@ namespace dewdrop::render {
 
 struct LightSources {
     std::span<const Light> lights;
-    std::span<const Light> patches;  ///< From AreaLights.
     std::optional<Sun> sun;
 };
 
@@ -20,8 +19,8 @@ class LightList {
 public:
     explicit LightList(gpu::Device& device) : device_(device) {}
 
-    /// Also plans the lights' shadow maps. `eyes` are the lenses that the frame is seen through.
-    void update(const LightSources& sources, std::span<const Lens> eyes, const CascadeTarget& target,
+    /// Also plans the lights' shadow maps. `lenses` are all that the frame is seen through.
+    void update(const LightSources& sources, std::span<const Lens> lenses, const CascadeTarget& target,
                 const RenderOptions& options, ShadowAtlas& shadows);
 
     /// Sorts the lights into the clusters of one view. It has no barrier, so that it runs while the GPU waits on

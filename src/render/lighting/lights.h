@@ -3,17 +3,22 @@
 #define DEWDROP_RENDER_LIGHTS_H
 
 #include "render/shadows/shadow_map.h"
+#include "shading/punctual_light.h"
 
 SHARED_BEGIN(dewdrop::render)
+#ifdef __cplusplus
+using shading::PunctualLight;
+#endif
+
+// GpuLight::flags.
+const uint kFlatLight = 1;        // It stands for a rectangle or a disc.
+const uint kSharpEdgedLight = 2;  // Its highlight has its shape; otherwise its size only widens that.
+const uint kSoftShadows = 4;
 
 struct GpuLight {
-    vec3 position;                // Relative to the camera's origin.
-    float inverse_range_squared;  // 0 if it has no range.
-    vec3 intensity;
-    float added_alpha_squared;  // Widens highlights to the size of the source.
-    vec3 direction;
-    uint is_flat;  // Then its fade is not squared.
-    vec2 cone;     // A spot's fade is the square of cos(angle) * x + y, clamped.
+    PunctualLight source;  // Relative to the camera's origin.
+    float radius;          // Metres, or for a directional light the sine of half its angle.
+    uint flags;
     uint first_map;
     uint map_count;
 };

@@ -14,7 +14,7 @@ void AmbientOcclusion::draw(gpu::Commands& commands, FrameData& frame, const Sce
                        .noisy = reserve_pixels<float>(device_, noisy_, size),
                        .access = reserve_pixels<float>(device_, access_, size),
                        .size = size,
-                       .corner = uvec2(frame.sample_number, frame.sample_number + frame.sample_number / 2) % 2u,
+                       .corner = half_size_corner(frame.sample_number),
                        .radius = radius};
     const KernelSource points{"occlusion/occlusion_points.comp.glsl", spirv::occlusion_points_comp,
                               spirv::occlusion_points_rigid_comp};

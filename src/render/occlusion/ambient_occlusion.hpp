@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/geometry/draw_table.hpp"
+#include "render/scene_summary.hpp"
 #include "render/screen_pass.hpp"
 
 namespace dewdrop::render {

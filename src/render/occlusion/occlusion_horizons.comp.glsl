@@ -82,9 +82,12 @@ void main() {
     if (ahead == 0) return;
 
     const float picture_height = parameters.view.size.y * metres_per_pixel(parameters.view, ahead);
-    const float radius = parameters.occlusion.radius > 0
-                             ? min(parameters.occlusion.radius, kLargestRadius * picture_height)
-                             : kDefaultRadius * picture_height;
+    // A resampled camera's faces differ in size, but must agree on the radius.
+    const float scale = IS_SET(parameters.resampling)
+                            ? parameters.resampling.at[0].occlusion_rows * metres_per_pixel(parameters.view, ahead)
+                            : picture_height;
+    const float radius = parameters.occlusion.radius > 0 ? min(parameters.occlusion.radius, kLargestRadius * scale)
+                                                         : kDefaultRadius * scale;
     parameters.occlusion.noisy.at[index] = find_access(Receiver(
         ivec2(texel), occlusion_point(ivec2(texel), ahead), occlusion_normal(index),
         direction_to_viewer(pixel_of_texel(texel)), radius, radius / picture_height * parameters.occlusion.size.y));

@@ -19,7 +19,7 @@ public:
     Canvas(gpu::Device& device, Contents contents, uint32_t words_per_pixel)
         : device_(device), contents_(contents), words_per_pixel_(words_per_pixel) {}
 
-    /// `eye` counts from 0 in the order of eye_lenses().
+    /// `eye` counts from 0 in the order of eye_models().
     void place(gpu::Commands& commands, gpu::Address image, size_t eye, const RenderOptions& options);
 
     /// As place(), but a lone eye is not copied, so `image` must stay as it is until it has been read.

@@ -13,15 +13,17 @@ public:
 
     Canvas& picture() { return picture_; }
     Canvas& radiance() { return radiance_; }
+    Canvas& precise_picture() { return precise_picture_; }
     Canvas& pass(Pass pass);
 
-    /// Starts to read back those that `options` asks for.
-    std::future<Frame> read(const RenderOptions& options, FrameStats stats);
+    /// Those that `options` asks for.
+    std::vector<gpu::Extent> wanted_by(const RenderOptions& options);
 
 private:
     gpu::Device& device_;
     Canvas picture_;
     Canvas radiance_;
+    Canvas precise_picture_;
     std::map<Pass, Canvas> passes_;
 };
 

@@ -3,71 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include <glm/gtc/constants.hpp>
-
 #include "core/fail.hpp"
 #include "render/environment/environment.h"
-#include "scene/particles/births.hpp"
+#include "shading/particles/emitter_record.hpp"
 
 namespace dewdrop::render {
 namespace {
 
-static_assert(sizeof(GpuEmitter) == kEmitterBytes && kCurveKeys == Emitter::kMaxKeys);
-static_assert(uint32_t(EmitterShape::cone) == kShapeCone && uint32_t(ParticleCollision::depth) == kCollideWithDepth);
-
 constexpr uint32_t kMostSortedAdditive = 100'000;
 constexpr uint64_t kMostParticles = 1 << 30;
-
-GpuEmitter pack_emitter(const Emitter& emitter, const Births& births, double time) {
-    // The shader's waves all repeat after this much phase.
-    constexpr double eddy_period = 5 * glm::two_pi<double>();
-    constexpr double phase_per_eddy = 6;
-    GpuEmitter packed{.newest = births.newest,
-                      .count = births.count,
-                      .group_size = births.group_size,
-                      .newest_age = float(births.newest_age),
-                      .interval = float(births.interval),
-                      .seed = emitter.seed,
-                      .shape = uint32_t(emitter.shape),
-                      .extent = emitter.shape == EmitterShape::box ? emitter.box / 2.0f : vec3(emitter.radius),
-                      .spread = glm::radians(emitter.spread),
-                      .velocity = emitter.velocity,
-                      .speed_variation = emitter.speed_variation,
-                      .force = emitter.gravity + emitter.drag * emitter.wind,
-                      .drag = emitter.drag,
-                      .life = emitter.life,
-                      .life_variation = emitter.life_variation,
-                      .turbulence = emitter.turbulence,
-                      .turbulence_scale = emitter.turbulence_scale,
-                      .eddy_phase = float(std::fmod(
-                          time * phase_per_eddy * emitter.turbulence / emitter.turbulence_scale, eddy_period)),
-                      .collision = uint32_t(emitter.collision),
-                      .bounce = emitter.bounce,
-                      .size_variation = emitter.size_variation,
-                      .streak = emitter.streak,
-                      .spin = glm::radians(emitter.spin),
-                      .billow = emitter.billow,
-                      .hiding = emitter.blend == ParticleBlend::alpha ? 1.0f : 0.0f,
-                      .lit = emitter.lit,
-                      .texture = kNoTexture,
-                      .flipbook = emitter.flipbook,
-                      .key_counts = {emitter.size.size(), emitter.color.size(), emitter.opacity.size()},
-                      .frame_texels = emitter.texture ? float(emitter.texture->width) / emitter.flipbook.x : 1};
-    std::ranges::copy(emitter.size, packed.sizes);
-    std::ranges::copy(emitter.opacity, packed.opacities);
-    std::ranges::copy(emitter.color, packed.colors);
-    return packed;
-}
-
-std::vector<GpuWaypoint> pack_path(const std::vector<Waypoint>& path, double time, const glm::dvec3& origin) {
-    std::vector<GpuWaypoint> packed;
-    packed.reserve(path.size());
-    for (const auto& [then, position, rotation] : path) {
-        packed.push_back({position - origin, float(time - then), {rotation.x, rotation.y, rotation.z, rotation.w}});
-    }
-    std::ranges::reverse(packed);
-    return packed;
-}
 
 }  // namespace
 
@@ -98,14 +42,14 @@ void EmitterList::update(std::span<const Effect> effects, double time, const glm
         const double full_flow = emitter.burst > 0 ? emitter.burst : emitter.rate * emitter.life;
         const bool splats = emitter.blend == ParticleBlend::additive && !emitter.lit && full_flow > kMostSortedAdditive;
         EmitterGroup& group = splats ? splatted_ : sorted_;
-        GpuEmitter& record = (splats ? splatted : sorted).emplace_back(pack_emitter(emitter, births, time));
+        GpuEmitter& record =
+            (splats ? splatted : sorted).emplace_back(shading::pack_emitter(emitter, births, time, index));
         if (uint64_t{group.particle_count} + births.count > kMostParticles)
             fail("there are over {} particles at once; use fewer", kMostParticles);
-        // Emitters with one seed should not be copies of each other.
-        record.seed += index * 0x9e3779b9;
         record.first_particle = std::exchange(group.particle_count, group.particle_count + births.count);
-        record.path = paths_.emplace_back(device_.upload(pack_path(effect.path, time, origin))).address();
+        record.path = paths_.emplace_back(device_.upload(shading::pack_path(effect.path, time, origin))).address();
         record.waypoint_count = effect.path.size();
+        record.texture = kNoTexture;
         if (emitter.texture)
             record.texture = slots_
                                  .emplace_back(textures_.bind({emitter.texture, Wrap::clamp, Wrap::clamp},
@@ -113,6 +57,7 @@ void EmitterList::update(std::span<const Effect> effects, double time, const glm
                                  ->index();
 
         ++group.emitter_count;
+        group.has_lit |= emitter.lit;
         for (const vec3& color : emitter.color)
             group.brightest = std::max({group.brightest, color.r, color.g, color.b});
         const double reach = reach_of(emitter);

@@ -17,6 +17,7 @@ struct EmitterGroup {
     uint32_t particle_count = 0;  ///< That may be alive.
     float brightest = 0;
     double farthest = 0;  ///< Metres from the origin.
+    bool has_lit = false;
 };
 
 /// A snapshot's effects at its time.

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <numeric>
-#include <utility>
 
 #include "add_splats.comp.hpp"
 #include "bin_particles.comp.hpp"
@@ -28,23 +27,20 @@ void select_group(ParticleSet& set, const EmitterGroup& group) {
 }  // namespace
 
 ParticlePass::ParticlePass(gpu::Device& device)
-    : device_(device),
-      scanner_(device),
-      sorter_(device),
-      counters_(device.allocate(sizeof(ParticleCounters))),
-      counters_on_host_(device.allocate(sizeof(ParticleCounters), gpu::Memory::host)) {
+    : device_(device), scanner_(device), sorter_(device), counters_(device.allocate(sizeof(ParticleCounters))) {
     sorter_.reserve(kFewestEntries);
 }
 
-void ParticlePass::draw(gpu::Commands& commands, FrameData frame, const EmitterList& emitters,
-                        const GpuHeights& ground) {
-    has_drawn_ = emitters.splatted().particle_count + emitters.sorted().particle_count > 0;
-    if (!has_drawn_) return;
+ParticleReport ParticlePass::draw(gpu::Commands& commands, FrameData frame, const EmitterList& emitters,
+                                  const GpuHeights& ground) {
+    if (emitters.splatted().particle_count + emitters.sorted().particle_count == 0) return {};
     device_.write(counters_, std::array<std::byte, sizeof(ParticleCounters)>{});
     frame.particles = {.counters = counters_.address(), .ground = ground};
     if (emitters.splatted().particle_count > 0) splat(commands, frame, emitters.splatted());
     if (emitters.sorted().particle_count > 0) sort_and_blend(commands, frame, emitters.sorted());
-    commands.copy(counters_, counters_on_host_, sizeof(ParticleCounters));
+    ParticleReport report{device_.allocate(sizeof(ParticleCounters), gpu::Memory::host), sorter_.capacity()};
+    commands.copy(counters_, report.counters, sizeof(ParticleCounters));
+    return report;
 }
 
 void ParticlePass::splat(gpu::Commands& commands, FrameData& frame, const EmitterGroup& group) {
@@ -87,17 +83,24 @@ void ParticlePass::sort_and_blend(gpu::Commands& commands, FrameData& frame, con
     commands.end_section("particles_blend");
 }
 
-ParticleTotals ParticlePass::finish() {
-    if (!std::exchange(has_drawn_, false)) return {};
-    const ParticleCounters& counters = counters_on_host_.mapped<const ParticleCounters>()[0];
-    const ParticleTotals totals{counters.entries <= sorter_.capacity(),
-                                std::reduce(std::begin(counters.alive), std::end(counters.alive), uint64_t{0})};
+bool ParticleReport::is_complete() const {
+    return !counters || counters.mapped<const ParticleCounters>()[0].entries <= capacity;
+}
+
+uint64_t ParticleReport::alive() const {
+    if (!counters) return 0;
+    const auto& counts = counters.mapped<const ParticleCounters>()[0].alive;
+    return std::reduce(std::begin(counts), std::end(counts), uint64_t{0});
+}
+
+void ParticlePass::make_room(const ParticleReport& report) {
+    if (report.is_complete()) return;
+    const ParticleCounters& counters = report.counters.mapped<const ParticleCounters>()[0];
     if (counters.entries > kMostParticleEntries) {
         fail("sorted particles cover over {} tiles of {}x{} pixels in all; make them fewer or smaller",
              kMostParticleEntries, kParticleTile, kParticleTile);
     }
-    if (!totals.complete) sorter_.reserve(counters.entries + counters.entries / 8);
-    return totals;
+    sorter_.reserve(counters.entries + counters.entries / 8);
 }
 
 }  // namespace dewdrop::render

@@ -1,14 +1,19 @@
 #pragma once
 
+#include "gpu/sort/sorter.hpp"
 #include "render/particles/emitter_list.hpp"
 #include "render/screen_pass.hpp"
-#include "render/sort/sorter.hpp"
 
 namespace dewdrop::render {
 
-struct ParticleTotals {
-    bool complete = true;  ///< If not, the list of sorted particles overflowed and has been enlarged: draw again.
-    uint64_t alive = 0;
+/// What one draw counted. Any thread may read it once that has run.
+struct ParticleReport {
+    /// If not, the list of sorted particles overflowed.
+    bool is_complete() const;
+    uint64_t alive() const;
+
+    gpu::Buffer counters;  ///< On the host; none if there was nothing to draw.
+    uint32_t capacity = 0;
 };
 
 /// Draws particles over `frame.color`.
@@ -16,9 +21,11 @@ class ParticlePass {
 public:
     explicit ParticlePass(gpu::Device& device);
 
-    void draw(gpu::Commands& commands, FrameData frame, const EmitterList& emitters, const GpuHeights& ground);
-    /// Call once the run has finished, whether or not anything was drawn in it.
-    ParticleTotals finish();
+    /// At most once in a submission.
+    ParticleReport draw(gpu::Commands& commands, FrameData frame, const EmitterList& emitters,
+                        const GpuHeights& ground);
+    /// Enlarges the list if it overflowed.
+    void make_room(const ParticleReport& report);
 
 private:
     void splat(gpu::Commands& commands, FrameData& frame, const EmitterGroup& group);
@@ -29,8 +36,6 @@ private:
     Sorter sorter_;
     gpu::Buffer sums_;
     gpu::Buffer counters_;
-    gpu::Buffer counters_on_host_;
-    bool has_drawn_ = false;
 };
 
 }  // namespace dewdrop::render

@@ -3,6 +3,7 @@
 #define DEWDROP_RENDER_SPRITE_GLSL
 
 #include "render/environment/environment.glsl"
+#include "render/gi/gathered_light.glsl"
 #include "render/lighting/direct.glsl"
 #include "render/particles/flight.glsl"
 
@@ -21,24 +22,18 @@ struct Sprite {
     uint emitter;
 };
 
-#define CURVE_AT(keys, count, phase)                                                                  \
-    mix(keys[uint((phase) * ((count)-1u))], keys[min(uint((phase) * ((count)-1u)) + 1u, (count)-1u)], \
-        fract((phase) * ((count)-1u)))
-
 // `pixels` is the first and the last that it may cover. Its colour is not yet lit.
 bool find_sprite(Emitters emitter, uint emitter_index, Particle particle, out Sprite sprite, out ivec4 pixels) {
     const float ahead = distance_ahead_of(parameters.view, particle.position);
     const float phase = min(particle.age / particle.life, 1);
-    const float metres =
-        CURVE_AT(EMITTER.sizes, EMITTER.key_counts.x, phase) * (1 - EMITTER.size_variation * particle.traits.x) / 2;
+    const float metres = particle_radius(emitter, particle, phase);
     const float true_radius = metres / metres_per_pixel(parameters.view, ahead);
     const float radius = max(true_radius, kLeastSpriteRadius);
     // It fades as the camera passes through it.
     const float clear_of_eye = clamp((ahead - parameters.view.near) / max(metres, 1e-20) - 1, 0, 1);
 
     vec2 center = project(parameters.view.to_screen, particle.position);
-    const float angle =
-        EMITTER.spin > 0 ? 2 * kPi * particle.traits.y + EMITTER.spin * particle.age * (2 * particle.traits.z - 1) : 0;
+    const float angle = particle_angle(emitter, particle);
     vec2 up = vec2(sin(angle), -cos(angle));
     float half_streak = 0;
     const vec3 tail = particle.position - particle.velocity * min(EMITTER.streak, particle.age);
@@ -61,15 +56,18 @@ bool find_sprite(Emitters emitter, uint emitter_index, Particle particle, out Sp
     const vec2 size = parameters.view.size;
     pixels =
         ivec4(ceil(clamp(center - reach - 0.5, vec2(0), size)), floor(clamp(center + reach - 0.5, vec2(-1), size - 1)));
-    return sprite.color.a > 0 && all(lessThanEqual(pixels.xy, pixels.zw));
+    return sprite.color.a > 0 && ahead <= parameters.view.reach && all(lessThanEqual(pixels.xy, pixels.zw));
 }
 
 void light_sprite(inout Sprite sprite, vec3 position) {
     const vec3 to_viewer =
         is_parallel(parameters.view) ? -parameters.view.forward : normalize(parameters.view.eye - position);
     if (parameters.particles.emitters.at[sprite.emitter].lit != 0u) {
-        const vec3 ambient =
-            (diffuse_environment(vec3(0, 1, 0)) + diffuse_environment(to_viewer) + diffuse_environment(-to_viewer)) / 3;
+        const vec3 ambient = parameters.gathered.farthest_air > 0
+                                 ? gathered_in_air(sprite.center, distance_ahead_of(parameters.view, position))
+                                 : (diffuse_environment(vec3(0, 1, 0)) + diffuse_environment(to_viewer) +
+                                    diffuse_environment(-to_viewer)) /
+                                       3;
         // Lights and shadows are known only within the view.
         const vec2 pixel = clamp(sprite.center, vec2(0), parameters.view.size - 1);
         const vec3 in_view =
@@ -121,20 +119,12 @@ vec4 sprite_fragment(Sprite sprite, vec2 place, Obstacles obstacles) {
                mix(flipbook_frame(sprite.emitter, place / 2 + 0.5, uint(frame), sprite.level),
                    flipbook_frame(sprite.emitter, place / 2 + 0.5, uint(frame) + 1u, sprite.level), fract(frame));
     }
-    float body = max(1 - dot(place, place), 0);
-    float shade = 1;
     const float billow = parameters.particles.emitters.at[sprite.emitter].billow;
-    if (billow > 0 && body > 0) {
-        const vec2 spot = 1.7 * place + 97 * sprite.variant;
-        const float lumps = 0.6 * ground_noise(spot + sprite.phase) +
-                            0.28 * ground_noise(2.3 * spot.yx - sprite.phase) + 0.12 * ground_noise(5.1 * spot);
-        body = clamp(body * (1 + billow * (0.9 * lumps - 0.05)) - billow * 0.2 * (0.5 - lumps) * (1 - body), 0, 1) *
-               min(8 * body, 1);
-        // Lumps are brighter on top, as if lit from above.
-        const vec2 upward = -normalize(vec2(sprite.axes.y, sprite.axes.w));
-        shade += billow * (0.3 * lumps + 0.35 * dot(place, upward));
-    }
-    return vec4(sprite.color.rgb * shade, 1) * (cover * body * body * (3 - 2 * body));
+    const vec2 puff = puff_at(place, billow, sprite.variant, sprite.phase);
+    // Lumps are brighter on top, as if lit from above.
+    const float shade =
+        billow > 0 ? 1 + billow * (0.3 * puff.y - 0.35 * dot(place, normalize(vec2(sprite.axes.y, sprite.axes.w)))) : 1;
+    return vec4(sprite.color.rgb * shade, 1) * (cover * puff.x);
 }
 
 // Which of the emitters being drawn a particle belongs to.

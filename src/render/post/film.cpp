@@ -1,6 +1,7 @@
 #include "render/post/film.hpp"
 
 #include "accumulate.comp.hpp"
+#include "image/grade.hpp"
 #include "meter.comp.hpp"
 #include "smooth_edges.comp.hpp"
 #include "tone_map.comp.hpp"
@@ -25,24 +26,31 @@ void Film::meter(gpu::Commands& commands, const Picture& sample, const DisplayOp
     commands.end_section("exposure");
 }
 
-void Film::add(gpu::Commands& commands, const Picture& sample, uint32_t number, const RenderOptions& options) {
+void Film::add(gpu::Commands& commands, const Picture& sample, uint32_t number, const RenderOptions& options,
+               bool are_blurred) {
     radiance_ = for_display_ = sample;
     if (options.samples == 1) return;
-    radiance_.texels = options.read_radiance ? reserve_pixels<vec4>(device_, radiance_sums_, sample.size) : 0;
+    radiance_.texels =
+        options.read_radiance || are_blurred ? reserve_pixels<vec4>(device_, radiance_sums_, sample.size) : 0;
     for_display_.texels = reserve_pixels<vec4>(device_, display_sums_, sample.size);
     for_each_pixel(
         commands, {spirv::accumulate_comp},
         AccumulateParameters{sample, exposure_, radiance_.texels, for_display_.texels, number, options.samples},
         sample.size);
+    if (are_blurred) for_display_ = radiance_;
     commands.end_section("anti_aliasing");
 }
 
-const gpu::Buffer& Film::develop(gpu::Commands& commands, const Picture& source, float bloom, bool smooth_edges) {
-    ToneMapParameters mapping{.source = source,
-                              .exposure = exposure_,
-                              .bytes = reserve_pixels<uint32_t>(device_, bytes_, source.size),
-                              .bloom = bloom};
-    if (bloom > 0) {
+const gpu::Buffer& Film::develop(gpu::Commands& commands, const Picture& source, const RenderOptions& options,
+                                 bool smooth_edges) {
+    ToneMapParameters mapping{
+        .source = source,
+        .exposure = exposure_,
+        .bytes = reserve_pixels<uint32_t>(device_, bytes_, source.size),
+        .unrounded = options.display.precise ? reserve_pixels<vec4>(device_, precise_, source.size) : 0,
+        .grade = image::grade_of(options.display),
+        .bloom = options.bloom};
+    if (options.bloom > 0) {
         mapping.glow = bloom_.glow(commands, source);
         commands.end_section("bloom");
     }

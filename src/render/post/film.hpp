@@ -16,7 +16,9 @@ public:
     const Exposure& exposure() const { return exposure_; }
 
     /// A lone sample is not copied, so it must stay as it is until the film is developed.
-    void add(gpu::Commands& commands, const Picture& sample, uint32_t number, const RenderOptions& options);
+    /// Highlights that `are_blurred` keep all of their light, which a smooth edge would cost them.
+    void add(gpu::Commands& commands, const Picture& sample, uint32_t number, const RenderOptions& options,
+             bool are_blurred);
 
     /// The mean of the samples.
     const Picture& radiance() const { return radiance_; }
@@ -24,7 +26,10 @@ public:
     const Picture& for_display() const { return for_display_; }
 
     /// Returns sRGB bytes.
-    const gpu::Buffer& develop(gpu::Commands& commands, const Picture& source, float bloom, bool smooth_edges);
+    const gpu::Buffer& develop(gpu::Commands& commands, const Picture& source, const RenderOptions& options,
+                               bool smooth_edges);
+    /// What develop() made, if the options asked for a precise picture. Its edges are not filtered.
+    const gpu::Buffer& precise() const { return precise_; }
 
 private:
     gpu::Device& device_;
@@ -34,6 +39,7 @@ private:
     gpu::Buffer display_sums_;
     gpu::Buffer bytes_;
     gpu::Buffer smoothed_bytes_;
+    gpu::Buffer precise_;
     Exposure exposure_{};
     Picture radiance_{};
     Picture for_display_{};

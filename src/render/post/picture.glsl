@@ -4,7 +4,6 @@
 
 #include "render/post/picture.h"
 #include "render/view.glsl"
-#include "shading/tone_map.h"
 
 vec4 picture_texel(Picture picture, ivec2 texel) {
     return picture.texels.at[pixel_index(picture.size, clamp(texel, ivec2(0), ivec2(picture.size) - 1))];

@@ -2,6 +2,7 @@
 #ifndef DEWDROP_RENDER_PICTURE_H
 #define DEWDROP_RENDER_PICTURE_H
 
+#include "image/tone_map.h"
 #include "render/view.h"
 
 SHARED_BEGIN(dewdrop::render)
@@ -63,11 +64,17 @@ struct GlowParameters {
     uint level;
 };
 
+#ifdef __cplusplus
+using image::Grade;
+#endif
+
 struct ToneMapParameters {
     Picture source;
     Picture glow;  // At a quarter of the size.
     Exposure exposure;
     Uints bytes;
+    Vec4s unrounded;  // May have no address.
+    Grade grade;
     float bloom;
 };
 

@@ -11,6 +11,8 @@ struct TemporalParameters {
     Picture history;  // No address if there is none.
     Exposure exposure;
     Vec2s motion;
+    Vec2s history_motion;  // What `motion` was for the history,
+    Vec2s result_motion;   // and a copy of it for the next frame.
     Vec4s result;
 };
 

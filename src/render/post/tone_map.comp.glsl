@@ -15,5 +15,7 @@ void main() {
         radiance = mix(radiance, sample_picture(parameters.glow, (pixel + 0.5) / 4), parameters.bloom);
     const vec3 exposed =
         radiance.a > 1e-4 ? clamp(radiance.rgb * (gain_of(parameters.exposure) / radiance.a), 0, kBrightest) : vec3(0);
-    parameters.bytes.at[index] = packUnorm4x8(vec4(srgb_from_linear(tone_map(exposed)), radiance.a));
+    const vec3 color = graded(parameters.grade, exposed);
+    parameters.bytes.at[index] = packUnorm4x8(vec4(srgb_from_linear(color), radiance.a));
+    if (IS_SET(parameters.unrounded)) parameters.unrounded.at[index] = vec4(color, clamp(radiance.a, 0, 1));
 }

@@ -70,7 +70,7 @@ ScreenBox project_box(Subject subject, mat4 to_screen, vec3 center, vec3 extent)
     ScreenBox box;
     box.outside = any(lessThan(inside, vec4(0))) || past_near + near_spread < 0 ||
                   middle.z + abs(x.z) + abs(y.z) + abs(z.z) < 0 ||
-                  middle.w - abs(x.w) - abs(y.w) - abs(z.w) > subject.view.reach;
+                  (!is_parallel(subject.view) && middle.w - abs(x.w) - abs(y.w) - abs(z.w) > subject.view.reach);
     if (kTarget == kTargetShadow && IS_SET(subject.view.receivers) && !box.outside)
         box.outside = !may_shade(subject.view.receivers.at[0], middle.xyz, abs(x.xyz) + abs(y.xyz) + abs(z.xyz));
     box.crosses_near = past_near - near_spread <= 0;
@@ -126,7 +126,7 @@ bool may_show(Subject subject, vec3 center, vec3 extent, inout bool shown_before
 }
 
 // The error, in the mesh's units, that is allowed `offset` mesh units beyond a point of the mesh. Precise, so that the
-// clusters on both sides of a step in detail come to the same answer.
+// meshlets on both sides of a step in detail come to the same answer.
 float allowed_error(Subject subject, vec3 point, float offset) {
     precise vec3 from_eye =
         transform_point(mat4(mat4x3(subject.instance.linear[0], subject.instance.linear[1], subject.instance.linear[2],
@@ -137,6 +137,9 @@ float allowed_error(Subject subject, vec3 point, float offset) {
     const float per_metre = 1 / abs(subject.instance.scale);
     precise float allowed = fma(max(fma(sqrt(squared), per_metre, offset), 0), subject.view.detail_per_metre,
                                 subject.view.detail_at_eye * per_metre);
+    // Close layers stay apart until the whole thing is small.
+    const float most_refinement = 32;
+    if (subject.draw.layer_error > 0) allowed = clamp(subject.draw.layer_error, allowed / most_refinement, allowed);
     // A coarse triangle is displaced only at its corners.
     return max(allowed - subject.draw.margin, 0);
 }
@@ -145,51 +148,51 @@ bool uses_detail_levels(View view) {
     return view.detail_per_metre + view.detail_at_eye > 0;
 }
 
-// Clusters of a posed mesh are not where their spheres say, so all of it takes the detail that its nearest part needs.
+// Meshlets of a posed mesh are not where their spheres say, so all of it takes the detail that its nearest part needs.
 float allowed_error_when_posed(Subject subject) {
     return allowed_error(subject, subject.draw.mesh.center, -subject.draw.mesh.detail_radius) /
            subject.draw.poses.stretch;
 }
 
-bool is_right_detail(Subject subject, GpuCluster cluster) {
+bool is_right_detail(Subject subject, GpuMeshlet meshlet) {
     if (is_posed(subject.draw)) {
         const float allowed = allowed_error_when_posed(subject);
-        return cluster.error <= allowed && cluster.coarser_error > allowed;
+        return meshlet.error <= allowed && meshlet.coarser_error > allowed;
     }
-    return cluster.error <= allowed_error(subject, cluster.sphere.xyz, -cluster.sphere.w) &&
-           cluster.coarser_error > allowed_error(subject, cluster.coarser_sphere.xyz, -cluster.coarser_sphere.w);
+    return meshlet.error <= allowed_error(subject, meshlet.sphere.xyz, -meshlet.sphere.w) &&
+           meshlet.coarser_error > allowed_error(subject, meshlet.coarser_sphere.xyz, -meshlet.coarser_sphere.w);
 }
 
 // Tested in the mesh's own space, where the cone is true whatever the transform.
-bool faces_away(Subject subject, GpuCluster cluster) {
-    const vec4 cone = unpackSnorm4x8(cluster.cone);
+bool faces_away(Subject subject, GpuMeshlet meshlet) {
+    const vec4 cone = unpackSnorm4x8(meshlet.cone);
     const float sine = cone.w + 0.02;  // Rounding can turn a triangle that is seen edge on.
     if (sine >= 1) return false;
     const mat3 to_mesh = inverse(subject.instance.linear);
     if (is_parallel(subject.view)) return dot(normalize(to_mesh * subject.view.forward), cone.xyz) > sine;
-    const vec3 from_eye = cluster.center + to_mesh * (subject.position - subject.view.eye);
-    return dot(from_eye, cone.xyz) > sine * length(from_eye) + length(cluster.extent);
+    const vec3 from_eye = meshlet.center + to_mesh * (subject.position - subject.view.eye);
+    return dot(from_eye, cone.xyz) > sine * length(from_eye) + length(meshlet.extent);
 }
 
-// Queues a cluster if this pass is to draw it.
-void consider_cluster(Subject subject, uint index, bool shown_before) {
+// Queues a meshlet if this pass is to draw it.
+void consider_meshlet(Subject subject, uint index, bool shown_before) {
     vec3 center, extent;
     if (is_terrain(subject.draw)) {
         const Patch square = patch_of(subject.draw.terrain, subject.copy, index);
         if (!is_drawn(subject.draw.terrain, subject.view, square)) return;
         box_of(subject.draw.terrain, subject.view, square, center, extent);
     } else {
-        const GpuCluster cluster = subject.draw.mesh.clusters.at[index];
-        if (uses_detail_levels(subject.view) && !is_right_detail(subject, cluster)) return;
+        const GpuMeshlet meshlet = subject.draw.mesh.meshlets.at[index];
+        if (uses_detail_levels(subject.view) && !is_right_detail(subject, meshlet)) return;
         if (parameters.culling != 0u && !is_posed(subject.draw) && !is_two_sided(subject.draw) &&
-            subject.draw.margin == 0 && faces_away(subject, cluster))
+            subject.draw.margin == 0 && faces_away(subject, meshlet))
             return;
-        center = cluster.center;
-        extent = cluster.extent + subject.draw.margin;
+        center = meshlet.center;
+        extent = meshlet.extent + subject.draw.margin;
     }
     if (parameters.culling != 0u && !is_posed(subject.draw) && !may_show(subject, center, extent, shown_before)) return;
     if (parameters.occlusion == kOcclusionRevealed && shown_before) return;
-    push_cluster(VisibleCluster(subject.draw_index, subject.copy, index, subject.view_index),
+    push_meshlet(VisibleMeshlet(subject.draw_index, subject.copy, index, subject.view_index),
                  span_of(subject.draw, index).triangle_count);
 }
 

@@ -1,4 +1,4 @@
-// One thread per instance, and one view or a few: culls it, and finds the clusters that could be at the right level of
+// One thread per instance, and one view or a few: culls it, and finds the meshlets that could be at the right level of
 // detail.
 #version 460
 #extension GL_GOOGLE_include_directive : require
@@ -6,8 +6,8 @@
 
 layout(local_size_x = kCullGroupSize) in;
 
-// With this few clusters, testing them here is quicker than queueing them.
-const uint kMostClustersTestedHere = 3;
+// With this few meshlets, testing them here is quicker than queueing them.
+const uint kMostMeshletsTestedHere = 3;
 
 uint draw_of_instance(uint instance) {
     Geometry geometry = parameters.geometry;
@@ -30,8 +30,8 @@ uint count_levels(GpuMesh mesh, float error, bool by_coarser_error) {
     return count;
 }
 
-// The first cluster and the one past the last.
-uvec2 candidate_clusters(Subject subject) {
+// The first meshlet and the one past the last.
+uvec2 candidate_meshlets(Subject subject) {
     if (is_terrain(subject.draw)) return uvec2(0, kBlockPatches);
     GpuMesh mesh = subject.draw.mesh;
     uint finest = 0, coarsest = 0;
@@ -41,11 +41,14 @@ uvec2 candidate_clusters(Subject subject) {
                                  ? vec2(allowed_error_when_posed(subject))
                                  : vec2(allowed_error(subject, mesh.center, -mesh.detail_radius * margin),
                                         allowed_error(subject, mesh.center, mesh.detail_radius));
+        // Once the error is this share of a covered part, more of it would poke out than is really seen.
+        const float most_covered_error = 0.1;
+        if (subject.draw.is_covered != 0u && allowed.x > most_covered_error * length(mesh.extent)) return uvec2(0);
         finest = count_levels(mesh, allowed.x / margin, true);
         coarsest = count_levels(mesh, allowed.y * margin, false) - 1u;
     }
-    return uvec2(mesh.levels.at[min(finest, coarsest)].first_cluster,
-                 mesh.levels.at[coarsest].first_cluster + mesh.levels.at[coarsest].cluster_count);
+    return uvec2(mesh.levels.at[min(finest, coarsest)].first_meshlet,
+                 mesh.levels.at[coarsest].first_meshlet + mesh.levels.at[coarsest].meshlet_count);
 }
 
 void cull(Subject subject) {
@@ -64,14 +67,14 @@ void cull(Subject subject) {
     // A posed mesh is culled only as a whole, so the first phase has drawn all of it.
     if (is_posed(subject.draw) && parameters.occlusion == kOcclusionRevealed && shown_before) return;
 
-    const uvec2 clusters = candidate_clusters(subject);
-    if (clusters.y - clusters.x > kMostClustersTestedHere) {
-        push_range(ClusterRange(subject.draw_index, subject.copy, clusters.x,
+    const uvec2 meshlets = candidate_meshlets(subject);
+    if (meshlets.y - meshlets.x > kMostMeshletsTestedHere) {
+        push_range(MeshletRange(subject.draw_index, subject.copy, meshlets.x,
                                 subject.view_index | (shown_before ? kViewFlag : 0u)),
-                   clusters.y - clusters.x);
+                   meshlets.y - meshlets.x);
     } else {
-        for (uint cluster = clusters.x; cluster < clusters.y; ++cluster)
-            consider_cluster(subject, cluster, shown_before);
+        for (uint meshlet = meshlets.x; meshlet < meshlets.y; ++meshlet)
+            consider_meshlet(subject, meshlet, shown_before);
     }
 }
 

@@ -1,17 +1,17 @@
-// One subgroup per visible cluster: adds its triangles to an index buffer for the hardware rasteriser.
+// One subgroup per visible meshlet: adds its triangles to an index buffer for the hardware rasteriser.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "render/raster/queues.glsl"
 
-layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
+layout(local_size_x_id = 4) in;  // kMeshletsPerGroup subgroups.
 
 void list_triangles(uint group) {
     uint entry;
-    if (!find_cluster(group, entry)) return;
-    const VisibleCluster visible = parameters.clusters.at[entry];
+    if (!find_meshlet(group, entry)) return;
+    const VisibleMeshlet visible = parameters.meshlets.at[entry];
     Draw draw = parameters.geometry.draws.at[visible.draw];
-    const ClusterSpan cluster = span_of(draw, visible.cluster);
-    const uint count = cluster.triangle_count;
+    const MeshletSpan meshlet = span_of(draw, visible.meshlet);
+    const uint count = meshlet.triangle_count;
     const uint list = is_two_sided(draw) ? 1u : 0u;
 
     uint64_t reserved = 0ul;
@@ -27,7 +27,7 @@ void list_triangles(uint group) {
     const bool mirrored = !is_terrain(draw) && draw.instances.at[visible.copy].scale < 0;
     Uints indices = parameters.hardware_indices[list];
     for (uint triangle = gl_SubgroupInvocationID; triangle < count; triangle += kSubgroupSize) {
-        const uvec3 vertices = entry * kClusterVertices + triangle_vertices(draw, cluster.first_triangle + triangle);
+        const uvec3 vertices = entry * kMeshletVertices + triangle_vertices(draw, meshlet.first_triangle + triangle);
         const uint start = 3u * (first + triangle);
         indices.at[start] = vertices.x;
         indices.at[start + 1u] = mirrored ? vertices.z : vertices.y;
@@ -36,5 +36,5 @@ void list_triangles(uint group) {
 }
 
 void main() {
-    FOR_EACH_GROUP(group, min(COUNTERS.clusters, parameters.cluster_capacity), kClustersPerGroup) list_triangles(group);
+    FOR_EACH_GROUP(group, min(COUNTERS.meshlets, parameters.meshlet_capacity), kMeshletsPerGroup) list_triangles(group);
 }

@@ -4,7 +4,7 @@
 #include "render/raster/coverage.glsl"
 #include "render/raster/fragment.glsl"
 
-layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
+layout(local_size_x_id = 4) in;  // kMeshletsPerGroup subgroups.
 
 // A triangle within one tile. Edge functions are divided by kSubpixels, which keeps their signs at pixel centres.
 struct Tile {
@@ -96,9 +96,9 @@ void draw_tiles(uint item, bool has_item) {
 void main() {
     // A subgroup fills its tiles one after another, so when tiles are few, each takes no more than its share.
     const uint tiles = min(uint(COUNTERS.large_triangles), kMostItems);
-    const uint subgroups = gl_NumWorkGroups.x * gl_NumWorkGroups.y * kClustersPerGroup;
+    const uint subgroups = gl_NumWorkGroups.x * gl_NumWorkGroups.y * kMeshletsPerGroup;
     const uint share = clamp((tiles + subgroups - 1u) / subgroups, 1u, min(kSubgroupSize, 32u));
-    const uint subgroup = LINEAR_GROUP * kClustersPerGroup + gl_SubgroupID;
+    const uint subgroup = LINEAR_GROUP * kMeshletsPerGroup + gl_SubgroupID;
     const uint offset =
         subgroup + gl_SubgroupInvocationID * subgroups;  // Far apart, so that no subgroup gets only full tiles.
     for (uint first = 0; first < tiles; first += share * subgroups)

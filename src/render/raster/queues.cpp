@@ -13,8 +13,8 @@ constexpr uint32_t kFirstCapacity = 1 << 16;
 constexpr double kBudgetBytes = 96e6;
 /// What a queue's counter has bits for, with room to count past it.
 constexpr uint32_t kMostEntries = 1 << 27;
-/// A hardware index holds a cluster's place above the number of a vertex.
-constexpr uint32_t kMostClusters = UINT32_MAX / kClusterVertices;
+/// A hardware index holds a meshlet's place above the number of a vertex.
+constexpr uint32_t kMostMeshlets = UINT32_MAX / kMeshletVertices;
 
 void refuse_over(uint64_t count, uint64_t limit, const char* contents) {
     if (count <= limit) return;
@@ -26,24 +26,24 @@ void refuse_over(uint64_t count, uint64_t limit, const char* contents) {
 
 Queues::Queues(gpu::Device& device)
     : device_(device),
-      ranges_{"copies of meshes", sizeof(ClusterRange), kMostEntries, true},
-      clusters_{"clusters", sizeof(VisibleCluster), kMostClusters},
+      ranges_{"copies of meshes", sizeof(MeshletRange), kMostEntries, true},
+      meshlets_{"meshlets", sizeof(VisibleMeshlet), kMostMeshlets},
       large_triangles_{"large triangles", sizeof(LargeTriangle), kMostEntries, true},
       layers_{"see-through fragments", sizeof(Layer), kMostItems},
       hardware_{Queue{"one-sided triangles", sizeof(uvec3), UINT32_MAX / 3},
                 Queue{"two-sided triangles", sizeof(uvec3), UINT32_MAX / 3}} {
-    for (Queue* queue : {&ranges_, &clusters_, &large_triangles_, &layers_, &hardware_[0], &hardware_[1]})
+    for (Queue* queue : {&ranges_, &meshlets_, &large_triangles_, &layers_, &hardware_[0], &hardware_[1]})
         fit(*queue, kFirstCapacity);
 }
 
 void Queues::attach(RasterParameters& parameters, bool for_hardware) {
-    if (for_hardware) device_.reserve(hardware_starts_, sizeof(uint32_t) * clusters_.capacity);
+    if (for_hardware) device_.reserve(hardware_starts_, sizeof(uint32_t) * meshlets_.capacity);
     parameters.ranges = ranges_.entries.address();
     parameters.range_starts = ranges_.starts.address();
     parameters.range_capacity = ranges_.capacity;
-    parameters.clusters = clusters_.entries.address();
+    parameters.meshlets = meshlets_.entries.address();
     parameters.hardware_starts = hardware_starts_.address();
-    parameters.cluster_capacity = clusters_.capacity;
+    parameters.meshlet_capacity = meshlets_.capacity;
     parameters.large_triangles = large_triangles_.entries.address();
     parameters.large_starts = large_triangles_.starts.address();
     parameters.large_capacity = large_triangles_.capacity;
@@ -60,26 +60,35 @@ double Queues::share_of_budget(const RasterCounters& counters) const {
         return entries > queue.capacity ? entries * queue.entry_bytes / kBudgetBytes : 0;
     };
     return std::max(
-        {share(ranges_, counters.ranges >> kItemBits), share(clusters_, counters.clusters),
+        {share(ranges_, counters.ranges >> kItemBits), share(meshlets_, counters.meshlets),
          share(large_triangles_, counters.large_triangles >> kItemBits),
          share(hardware_[0], counters.hardware_triangles[0]), share(hardware_[1], counters.hardware_triangles[1]),
          double(counters.ranges & kItemMask) / kMostItems, double(counters.large_triangles & kItemMask) / kMostItems});
 }
 
-bool Queues::make_room(const RasterCounters& counters) {
-    refuse_over(counters.ranges & kItemMask, kMostItems, "candidate clusters");
-    refuse_over(counters.large_triangles & kItemMask, kMostItems, "tiles of triangles");
-    const std::array fitted{fit(ranges_, counters.ranges >> kItemBits),
-                            fit(clusters_, counters.clusters),
-                            fit(large_triangles_, counters.large_triangles >> kItemBits),
-                            fit(layers_, counters.layers),
-                            fit(hardware_[0], counters.hardware_triangles[0]),
-                            fit(hardware_[1], counters.hardware_triangles[1])};
-    return std::ranges::count(fitted, false) == 0;
+bool fit_in_queues(const RasterCounters& counters, const RasterParameters& parameters) {
+    return (counters.ranges & kItemMask) <= kMostItems && (counters.large_triangles & kItemMask) <= kMostItems &&
+           counters.ranges >> kItemBits <= parameters.range_capacity &&
+           counters.meshlets <= parameters.meshlet_capacity &&
+           counters.large_triangles >> kItemBits <= parameters.large_capacity &&
+           counters.layers <= parameters.layer_capacity &&
+           counters.hardware_triangles[0] <= parameters.hardware_capacity[0] &&
+           counters.hardware_triangles[1] <= parameters.hardware_capacity[1];
 }
 
-bool Queues::fit(Queue& queue, uint64_t entries) {
-    if (entries <= queue.capacity) return true;
+void Queues::make_room(const RasterCounters& counters) {
+    refuse_over(counters.ranges & kItemMask, kMostItems, "candidate meshlets");
+    refuse_over(counters.large_triangles & kItemMask, kMostItems, "tiles of triangles");
+    fit(ranges_, counters.ranges >> kItemBits);
+    fit(meshlets_, counters.meshlets);
+    fit(large_triangles_, counters.large_triangles >> kItemBits);
+    fit(layers_, counters.layers);
+    fit(hardware_[0], counters.hardware_triangles[0]);
+    fit(hardware_[1], counters.hardware_triangles[1]);
+}
+
+void Queues::fit(Queue& queue, uint64_t entries) {
+    if (entries <= queue.capacity) return;
     refuse_over(entries, queue.most_entries, queue.contents);
     // With some to spare, so that a moving camera does not overflow it again in the next frame.
     const uint64_t capacity = std::min<uint64_t>(entries + entries / 3, queue.most_entries);
@@ -87,7 +96,6 @@ bool Queues::fit(Queue& queue, uint64_t entries) {
     device_.reserve(queue.entries, capacity * queue.entry_bytes);
     if (queue.has_starts) device_.reserve(queue.starts, capacity * sizeof(uint32_t));
     queue.capacity = capacity;
-    return false;
 }
 
 }  // namespace dewdrop::render

@@ -50,15 +50,15 @@ bool find_entry(uint64_t counter, uint capacity, Uints starts, uint item, out ui
     return true;
 }
 
-void push_range(ClusterRange range, uint cluster_count) {
+void push_range(MeshletRange range, uint meshlet_count) {
     uint entry, first_item;
-    RESERVE_ENTRY(COUNTERS.ranges, COUNTERS.range_groups, kCullGroupSize, cluster_count, entry, first_item);
+    RESERVE_ENTRY(COUNTERS.ranges, COUNTERS.range_groups, kCullGroupSize, meshlet_count, entry, first_item);
     if (entry >= parameters.range_capacity) return;
     parameters.ranges.at[entry] = range;
     parameters.range_starts.at[entry] = first_item;
 }
 
-const uint kTilesPerGroup = kSubgroupSize * kClustersPerGroup;
+const uint kTilesPerGroup = kSubgroupSize * kMeshletsPerGroup;
 
 void push_large_triangle(LargeTriangle triangle, uint tile_count) {
     uint entry, first_item;
@@ -68,25 +68,25 @@ void push_large_triangle(LargeTriangle triangle, uint tile_count) {
     parameters.large_starts.at[entry] = first_item;
 }
 
-void push_cluster(VisibleCluster cluster, uint triangle_count) {
+void push_meshlet(VisibleMeshlet meshlet, uint triangle_count) {
     const uvec4 lanes = subgroupBallot(true);
     const uint triangles = subgroupAdd(triangle_count);
     uint before = 0;
     if (subgroupElect()) {
-        before = atomicAdd(COUNTERS.clusters, subgroupBallotBitCount(lanes));
+        before = atomicAdd(COUNTERS.meshlets, subgroupBallotBitCount(lanes));
         atomicAdd(COUNTERS.triangles, uint64_t(triangles));
-        if (before < parameters.cluster_capacity) {
-            COVER_ITEMS(COUNTERS.cluster_groups, before, before + subgroupBallotBitCount(lanes), kClustersPerGroup);
+        if (before < parameters.meshlet_capacity) {
+            COVER_ITEMS(COUNTERS.meshlet_groups, before, before + subgroupBallotBitCount(lanes), kMeshletsPerGroup);
         }
     }
     const uint entry = subgroupBroadcastFirst(before) + subgroupBallotExclusiveBitCount(lanes);
-    if (entry < parameters.cluster_capacity) parameters.clusters.at[entry] = cluster;
+    if (entry < parameters.meshlet_capacity) parameters.meshlets.at[entry] = meshlet;
 }
 
-// The visible cluster that this subgroup is to draw.
-bool find_cluster(uint group, out uint entry) {
-    entry = group * kClustersPerGroup + gl_SubgroupID;
-    return entry < min(COUNTERS.clusters, parameters.cluster_capacity);
+// The visible meshlet that this subgroup is to draw.
+bool find_meshlet(uint group, out uint entry) {
+    entry = group * kMeshletsPerGroup + gl_SubgroupID;
+    return entry < min(COUNTERS.meshlets, parameters.meshlet_capacity);
 }
 
 #endif

@@ -20,8 +20,8 @@ public:
 
     /// How much of its budget the fullest queue needed in a pass. It is over 1 only if one overflowed.
     double share_of_budget(const RasterCounters& counters) const;
-    /// Enlarges any queue that overflowed in a pass, and says whether there was none.
-    bool make_room(const RasterCounters& counters);
+    /// Enlarges any queue that overflowed in a pass.
+    void make_room(const RasterCounters& counters);
 
 private:
     struct Queue {
@@ -34,15 +34,18 @@ private:
         gpu::Buffer starts;
     };
 
-    bool fit(Queue& queue, uint64_t entries);
+    void fit(Queue& queue, uint64_t entries);
 
     gpu::Device& device_;
     Queue ranges_;
-    Queue clusters_;
+    Queue meshlets_;
     Queue large_triangles_;
     Queue layers_;
     std::array<Queue, 2> hardware_;
     gpu::Buffer hardware_starts_;
 };
+
+/// Whether a pass with these parameters had room for all that it counted.
+bool fit_in_queues(const RasterCounters& counters, const RasterParameters& parameters);
 
 }  // namespace dewdrop::render

@@ -2,7 +2,7 @@
 #ifndef DEWDROP_RENDER_RASTER_H
 #define DEWDROP_RENDER_RASTER_H
 
-#include "render/geometry/geometry.h"
+#include "render/view.h"
 
 SHARED_BEGIN(dewdrop::render)
 
@@ -18,7 +18,7 @@ const uint kOcclusionRevealed = 2;  // Draws what the older one hid and the curr
 const uint kOcclusionCurrent = 3;
 
 const uint kCullGroupSize = 64;
-const uint kClustersPerGroup = 4;  // Each visible cluster gets a subgroup.
+const uint kMeshletsPerGroup = 4;  // Each visible meshlet gets a subgroup.
 
 // Groups are dispatched in rows of this many, since a device may allow only 65,535 in one dimension.
 const uint kGroupsPerRow = 1024;
@@ -45,31 +45,31 @@ struct DrawArguments {
 
 // Zero before a pass. The counts go on rising when a queue is full, which tells the host how large to make it.
 struct RasterCounters {
-    uint64_t ranges;           // And their clusters.
+    uint64_t ranges;           // And their meshlets.
     uint64_t large_triangles;  // And their tiles.
-    uint64_t triangles;        // In the clusters that were drawn.
+    uint64_t triangles;        // In the meshlets that were drawn.
     uint64_t hardware_triangles[2];
-    uint clusters;
+    uint meshlets;
     uint layers;
     uvec3 range_groups;
-    uvec3 cluster_groups;
+    uvec3 meshlet_groups;
     uvec3 large_groups;
     DrawArguments draws[2];  // With back faces culled, and without.
     uint padding;
 };
 
-// Clusters of one instance that remain to be tested.
-struct ClusterRange {
+// Meshlets of one instance that remain to be tested.
+struct MeshletRange {
     uint draw;
     uint copy;
-    uint first_cluster;
+    uint first_meshlet;
     uint view;  // The top bit says that the older pyramid showed the instance.
 };
 
-struct VisibleCluster {
+struct VisibleMeshlet {
     uint draw;
     uint copy;
-    uint cluster;
+    uint meshlet;
     uint view;
 };
 
@@ -91,9 +91,9 @@ struct Layer {
 };
 
 ARRAY(CounterAddress, RasterCounters, 8);
-ARRAY(ClusterRanges, ClusterRange, 16);
-ARRAY(VisibleClusters, VisibleCluster, 16);
-CONST_ARRAY(ConstVisibleClusters, VisibleCluster, 16);
+ARRAY(MeshletRanges, MeshletRange, 16);
+ARRAY(VisibleMeshlets, VisibleMeshlet, 16);
+CONST_ARRAY(ConstVisibleMeshlets, VisibleMeshlet, 16);
 ARRAY(LargeTriangles, LargeTriangle, 16);
 ARRAY(Layers, Layer, 16);
 
@@ -102,13 +102,13 @@ struct RasterParameters {
     Views views;
     CounterAddress counters;
 
-    ClusterRanges ranges;
+    MeshletRanges ranges;
     Uints range_starts;
-    VisibleClusters clusters;
+    VisibleMeshlets meshlets;
     LargeTriangles large_triangles;
     Uints large_starts;
     Uints hardware_indices[2];
-    Uints hardware_starts;  // Per visible cluster, the number of its first triangle in its draw.
+    Uints hardware_starts;  // Per visible meshlet, the number of its first triangle in its draw.
     Layers layers;
 
     Uint64s visibility;
@@ -117,7 +117,7 @@ struct RasterParameters {
     ConstUints pyramid;
 
     uint range_capacity;
-    uint cluster_capacity;
+    uint meshlet_capacity;
     uint large_capacity;
     uint layer_capacity;
     uvec2 hardware_capacity;  // Triangles.
@@ -129,6 +129,8 @@ struct RasterParameters {
     uint culling;
     uint occlusion;
     float footprint;  // Width in pixels of the filter for alpha textures.
+    float far_depth;  // Fragments with less depth are beyond the camera's far plane.
+    uint padding;
 };
 
 struct PyramidParameters {

@@ -1,20 +1,20 @@
-// One subgroup per visible cluster. Each lane draws a small triangle by itself, and queues any other.
+// One subgroup per visible meshlet. Each lane draws a small triangle by itself, and queues any other.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "render/raster/clip.glsl"
 #include "render/raster/fragment.glsl"
 
-layout(local_size_x_id = 4) in;  // kClustersPerGroup subgroups.
+layout(local_size_x_id = 4) in;  // kMeshletsPerGroup subgroups.
 
 // Up to this many pixels each way, edge functions fit in 32 bits.
 const int kLongestSmallSide = 64;
 // Over this many pixels in its box, a triangle would keep the other lanes waiting.
 const int kLargestSmallArea = 48;
 
-shared ScreenVertex screen_vertices[kClustersPerGroup][kClusterVertices];
-shared mat3x4 palettes[kClustersPerGroup][kSceneHasPoses ? kPaletteJoints : 1u];
+shared ScreenVertex screen_vertices[kMeshletsPerGroup][kMeshletVertices];
+shared mat3x4 palettes[kMeshletsPerGroup][kSceneHasPoses ? kPaletteJoints : 1u];
 
-// What the triangles of a cluster have in common.
+// What the triangles of a meshlet have in common.
 struct Batch {
     uint view;
     uvec2 size;
@@ -83,19 +83,19 @@ void draw_triangle(Batch batch, ScreenVertex first, ScreenVertex second, ScreenV
     }
 }
 
-// Poses each joint of a cluster's palette once, for all of its vertices.
-void load_palette(Posture posture, GpuMesh mesh, uint cluster) {
-    const uvec2 range = mesh.palette_ranges.at[cluster];
+// Poses each joint of a meshlet's palette once, for all of its vertices.
+void load_palette(Posture posture, GpuMesh mesh, uint meshlet) {
+    const uvec2 range = mesh.palette_ranges.at[meshlet];
     for (uint slot = gl_SubgroupInvocationID; slot < range.y; slot += kSubgroupSize) {
         palettes[gl_SubgroupID][slot] = joint_rows(posture, mesh.palettes.at[range.x + slot]);
     }
 }
 
-// What a cluster's vertices come from.
+// What a meshlet's vertices come from.
 struct VertexSource {
     Draw draw;
     View view;
-    VisibleCluster visible;
+    VisibleMeshlet visible;
     Posture posture;
     mat4 to_screen;
 };
@@ -106,7 +106,7 @@ vec3 position_from_palette(VertexSource source, uint vertex) {
     Posture posture = source.posture;
     const uint copy = source.visible.copy;
     if (is_terrain(draw))
-        return patch_vertex(draw.terrain, source.view, patch_of(draw.terrain, copy, source.visible.cluster), vertex);
+        return patch_vertex(draw.terrain, source.view, patch_of(draw.terrain, copy, source.visible.meshlet), vertex);
     precise mat3x4 bend = mat3x4(1);
 #define JOINT_IN_PALETTE(slot) palettes[gl_SubgroupID][slot]
     if (is_posed(draw) && posture.frames.joint_count > 0u) {
@@ -126,24 +126,24 @@ void draw_clipped(Batch batch, VertexSource source, uvec3 vertices, uint64_t id)
     }
 }
 
-void draw_cluster(uint group) {
+void draw_meshlet(uint group) {
     uint entry;
-    if (!find_cluster(group, entry)) return;
-    const VisibleCluster visible = parameters.clusters.at[entry];
+    if (!find_meshlet(group, entry)) return;
+    const VisibleMeshlet visible = parameters.meshlets.at[entry];
     View view = parameters.views.at[visible.view];
     Draw draw = parameters.geometry.draws.at[visible.draw];
     const Instance instance = instance_of(draw, visible.copy, view);
-    const ClusterSpan cluster = span_of(draw, visible.cluster);
+    const MeshletSpan meshlet = span_of(draw, visible.meshlet);
     const mat4 to_screen = mesh_to_screen(view.to_screen, instance, relative_position(instance, view));
 
     Posture posture = posture_of(draw, visible.copy);
-    if (is_posed(draw) && posture.frames.joint_count > 0u) load_palette(posture, draw.mesh, visible.cluster);
+    if (is_posed(draw) && posture.frames.joint_count > 0u) load_palette(posture, draw.mesh, visible.meshlet);
     if (kSceneHasPoses) subgroupBarrier();
     VertexSource source = VertexSource(
-        draw, view, VisibleCluster(visible.draw, visible.copy, visible.cluster, visible.view), posture, to_screen);
+        draw, view, VisibleMeshlet(visible.draw, visible.copy, visible.meshlet, visible.view), posture, to_screen);
 
-    for (uint vertex = gl_SubgroupInvocationID; vertex < cluster.vertex_count; vertex += kSubgroupSize) {
-        const vec4 screen = transform_point(to_screen, position_from_palette(source, cluster.first_vertex + vertex));
+    for (uint vertex = gl_SubgroupInvocationID; vertex < meshlet.vertex_count; vertex += kSubgroupSize) {
+        const vec4 screen = transform_point(to_screen, position_from_palette(source, meshlet.first_vertex + vertex));
         screen_vertices[gl_SubgroupID][vertex] =
             needs_clipping(screen) ? ScreenVertex(ivec2(kNeedsClipping), 0) : round_vertex(screen);
     }
@@ -151,14 +151,14 @@ void draw_cluster(uint group) {
 
     const Batch batch =
         Batch(visible.view, view.size, view.first_texel, instance.scale < 0, is_two_sided(draw), has_holes(draw));
-    const uint64_t first_id = first_id_of_cluster(draw, visible.copy, visible.cluster);
-    for (uint triangle = gl_SubgroupInvocationID; triangle < cluster.triangle_count; triangle += kSubgroupSize) {
-        const uvec3 vertices = triangle_vertices(draw, cluster.first_triangle + triangle);
+    const uint64_t first_id = first_id_of_meshlet(draw, visible.copy, visible.meshlet);
+    for (uint triangle = gl_SubgroupInvocationID; triangle < meshlet.triangle_count; triangle += kSubgroupSize) {
+        const uvec3 vertices = triangle_vertices(draw, meshlet.first_triangle + triangle);
         const ScreenVertex first = screen_vertices[gl_SubgroupID][vertices.x];
         const ScreenVertex second = screen_vertices[gl_SubgroupID][vertices.y];
         const ScreenVertex third = screen_vertices[gl_SubgroupID][vertices.z];
         if (min(first.corner.x, min(second.corner.x, third.corner.x)) == kNeedsClipping) {
-            draw_clipped(batch, source, cluster.first_vertex + vertices, first_id + triangle);
+            draw_clipped(batch, source, meshlet.first_vertex + vertices, first_id + triangle);
         } else {
             draw_triangle(batch, first, second, third, first_id + triangle, true);
         }
@@ -166,8 +166,8 @@ void draw_cluster(uint group) {
 }
 
 void main() {
-    FOR_EACH_GROUP(group, min(COUNTERS.clusters, parameters.cluster_capacity), kClustersPerGroup) {
-        draw_cluster(group);
+    FOR_EACH_GROUP(group, min(COUNTERS.meshlets, parameters.meshlet_capacity), kMeshletsPerGroup) {
+        draw_meshlet(group);
         subgroupBarrier();
     }
 }

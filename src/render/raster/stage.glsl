@@ -2,7 +2,7 @@
 #ifndef DEWDROP_RENDER_STAGE_GLSL
 #define DEWDROP_RENDER_STAGE_GLSL
 
-#include "render/geometry/cluster.glsl"
+#include "render/geometry/meshlet.glsl"
 #include "render/raster/raster.h"
 
 layout(constant_id = 2) const uint kTarget = kTargetVisibility;

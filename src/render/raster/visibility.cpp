@@ -17,7 +17,7 @@ void Visibility::resize(glm::uvec2 size) {
     size_ = size;
 }
 
-void Visibility::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, const SceneSummary& scene,
+void Visibility::draw(gpu::Commands& commands, MeshletRasterizer& rasterizer, const SceneSummary& scene,
                       RasterPass pass, bool with_see_through, const Lens& lens, const glm::dvec3& origin) {
     const bool culling = rasterizer.settings().culling;
     const std::optional<Lens> history = std::exchange(history_, culling ? std::optional(lens) : std::nullopt);

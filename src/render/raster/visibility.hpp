@@ -4,22 +4,22 @@
 #include <optional>
 
 #include "render/lens.hpp"
-#include "render/raster/cluster_rasterizer.hpp"
+#include "render/raster/meshlet_rasterizer.hpp"
 
 namespace dewdrop::render {
 
-/// The visibility buffer, drawn with two-phase occlusion culling: first what was not hidden the last time, then what
-/// that guess left out wrongly. The guess changes only the time taken.
+/// The visibility buffer, drawn with two-phase Hi-Z occlusion culling: first what was not hidden the last time, then
+/// what that guess left out wrongly. The guess changes only the time taken.
 class Visibility {
 public:
     explicit Visibility(gpu::Device& device) : device_(device) {}
 
-    /// Call outside a run, before the first of a frame.
+    /// Call before the first draw of a frame.
     void resize(glm::uvec2 size);
     gpu::Address words() const { return words_.address(); }
 
     /// The scene gives `pass` its instances.
-    void draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, const SceneSummary& scene, RasterPass pass,
+    void draw(gpu::Commands& commands, MeshletRasterizer& rasterizer, const SceneSummary& scene, RasterPass pass,
               bool with_see_through, const Lens& lens, const glm::dvec3& origin);
 
     /// The depth pyramid of the last draw, or 0 if it made none.

@@ -1,26 +1,10 @@
 #pragma once
 
-#include <bitset>
-#include <map>
-
-#include "gpu/device.hpp"
-#include "shader/code.hpp"
+#include "gpu_scene/shaders/kernel_builds.hpp"
+#include "gpu_scene/world/draw_table.hpp"
+#include "render/view.h"
 
 namespace dewdrop::render {
-
-constexpr size_t kMostShaders = 64;
-
-/// Draws that follow one another, and what any of them has.
-struct DrawSet {
-    uint32_t first = 0;  ///< These two count instances, through all the draws.
-    uint32_t count = 0;
-    uint32_t flags = 0;
-    std::bitset<kMostShaders> shaders;
-
-    DrawSet operator+(const DrawSet& next) const {
-        return {first, count + next.count, flags | next.flags, shaders | next.shaders};
-    }
-};
 
 /// How much of the materials a kernel evaluates.
 enum class Reads : uint8_t {
@@ -34,20 +18,13 @@ enum class Reads : uint8_t {
 struct KernelSource {
     std::string_view path;  ///< From src/render/.
     gpu::Spirv general;
-    gpu::Spirv rigid_only = general;  ///< Without poses and terrain.
-};
-
-struct SceneShader {
-    std::shared_ptr<const Shader> shader;
-    bool makes_holes = false;
-
-    bool operator==(const SceneShader&) const = default;
+    gpu::Spirv rigid_only = general;  ///< Without poses, terrain and finishes.
 };
 
 /// Gives the build of a kernel that suits the scene, and compiles one around its shader materials if need be.
 class SceneKernels {
 public:
-    explicit SceneKernels(gpu::Device& device) : device_(device) {}
+    explicit SceneKernels(gpu::Device& device);
 
     /// Draw::shader counts from 1 in this list.
     void set_shaders(std::vector<SceneShader> shaders);
@@ -56,15 +33,8 @@ public:
     gpu::Kernel get(const KernelSource& source, const DrawSet& draws, Reads reads, const glm::uvec3& constants = {});
 
 private:
-    struct Build {
-        std::string text;
-        std::vector<uint32_t> code;
-        std::vector<SceneShader> shaders;  ///< The last for which `text` was found to be right.
-    };
-
-    gpu::Device& device_;
+    KernelBuilds builds_;
     std::vector<SceneShader> shaders_;
-    std::map<std::tuple<std::string_view, Reads, uint32_t, uint64_t>, Build> builds_;
 };
 
 }  // namespace dewdrop::render

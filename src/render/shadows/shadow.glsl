@@ -61,6 +61,7 @@ mat3 axes_of(ShadowMap map) {
 // the light, so that no edge shows between the two sides.
 vec3 lit_side(ShadedPoint point, vec3 to_light) {
     if (point.is_in_air) return to_light;
+    if (is_backlit(point) && dot(point.face_normal, to_light) < 0) return -point.face_normal;
     if (point.subsurface == 0) return point.face_normal;
     const float cosine = dot(point.normal, to_light);
     return mix(to_light, sign(cosine) * point.face_normal, smoothstep(0, kWrap * point.subsurface, abs(cosine)));
@@ -71,7 +72,7 @@ float local_light_arriving(GpuLight light, ShadedPoint point, vec3 to_light) {
     const ShadowMap map =
         parameters.lights.shadow_maps.at[light.first_map + (light.map_count > 1u ? cube_face(-to_light) : 0u)];
     const mat3 axes = axes_of(map);
-    const vec3 place = (point.position - light.position) * axes, normal = lit_side(point, to_light) * axes;
+    const vec3 place = (point.position - light.source.position) * axes, normal = lit_side(point, to_light) * axes;
     const vec3 lifted = place + normal * (kNormalOffset * place.z / map.focal_length + point.error);
     if (!(lifted.z > 0 && max(abs(place.x), abs(place.y)) * map.focal_length < 0.5 * map.size * place.z)) return 1;
     return filter_shadow(map, false, lifted, normal, point.subsurface * kPenetration);
@@ -86,7 +87,7 @@ float depth_inside_cascade(ShadowMap map, vec3 place) {
 float directional_light_arriving(GpuLight light, ShadedPoint point) {
     const uint last = light.first_map + light.map_count - 1u;
     const mat3 axes = axes_of(parameters.lights.shadow_maps.at[last]);
-    const vec3 normal = lit_side(point, -light.direction) * axes;
+    const vec3 normal = lit_side(point, -light.source.direction) * axes;
     float arriving = 0, undecided = 1;
     for (uint index = light.first_map; index <= last && undecided > 0; ++index) {
         const ShadowMap map = parameters.lights.shadow_maps.at[index];

@@ -47,7 +47,7 @@ void ShadowAtlas::invalidate(std::span<const Bounds> changes) {
 }
 
 bool ShadowAtlas::is_disturbed(const Lens& lens) const {
-    return std::ranges::any_of(changes_, [&](const Bounds& box) { return lens.may_see(box); });
+    return has_all_changed_ || std::ranges::any_of(changes_, [&](const Bounds& box) { return lens.may_see(box); });
 }
 
 std::vector<MapRange> ShadowAtlas::plan(std::span<const Light> lights, const std::vector<bool>& in_view,
@@ -71,7 +71,8 @@ std::vector<MapRange> ShadowAtlas::plan(std::span<const Light> lights, const std
         for (Lens lens : lenses) {
             lens.detail_error = options.detail_error > 0 ? kCasterError : 0;
             Map map{lens, uint32_t(texels), in_view[index]};
-            if (is_directional(light) && options.culling)
+            // A soft shadow also looks for casters beside what the camera sees.
+            if (is_directional(light) && light.angle == 0 && options.culling && !target.is_all_around)
                 map.receivers =
                     receivers_of(lens, maps.size() > ranges[index].first ? &maps.back().lens : nullptr, target);
             maps.push_back(map);
@@ -125,11 +126,12 @@ void ShadowAtlas::adopt(std::vector<Map> maps, const glm::dvec3& origin) {
     }
     maps_ = std::move(maps);
     changes_.clear();
+    has_all_changed_ = false;
     records_ = device_.upload(records);
     receivers_ = device_.upload(receivers);
 }
 
-void ShadowAtlas::draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, const SceneSummary& scene) const {
+void ShadowAtlas::draw(gpu::Commands& commands, MeshletRasterizer& rasterizer, const SceneSummary& scene) const {
     std::vector<View> views;
     std::vector<std::pair<uint64_t, uint64_t>> runs;  // Of neighbouring maps, which are cleared together.
     for (const size_t index : stale_) {

@@ -7,7 +7,7 @@
 #include <dewdrop/renderer.hpp>
 
 #include "render/lighting/lights.h"
-#include "render/raster/cluster_rasterizer.hpp"
+#include "render/raster/meshlet_rasterizer.hpp"
 #include "render/shadows/shadow_lenses.hpp"
 
 namespace dewdrop::render {
@@ -28,6 +28,7 @@ public:
 
     /// Forgets the maps that may show any of these boxes.
     void invalidate(std::span<const Bounds> changes);
+    void invalidate_all() { has_all_changed_ = true; }
 
     /// Gives each light its maps. `in_view` says which lights reach anything that the camera sees.
     std::vector<MapRange> plan(std::span<const Light> lights, const std::vector<bool>& in_view,
@@ -35,8 +36,8 @@ public:
 
     /// How many of the planned maps are to be drawn.
     size_t stale_count() const { return stale_.size(); }
-    void draw(gpu::Commands& commands, ClusterRasterizer& rasterizer, const SceneSummary& scene) const;
-    /// Call once the drawing has finished with nothing left out.
+    void draw(gpu::Commands& commands, MeshletRasterizer& rasterizer, const SceneSummary& scene) const;
+    /// Call once the drawing has been submitted. If it turns out to have left something out, invalidate all.
     void mark_drawn();
 
     void attach(LightSet& lights) const;
@@ -59,7 +60,8 @@ private:
     bool has_warned_ = false;
     std::vector<Map> maps_;
     std::vector<size_t> stale_;
-    std::vector<Bounds> changes_;  ///< Since the last plan.
+    std::vector<Bounds> changes_;  ///< These two are since the last plan.
+    bool has_all_changed_ = false;
     gpu::Buffer texels_;
     gpu::Buffer records_;
     gpu::Buffer receivers_;  ///< One for each map.

@@ -47,7 +47,7 @@ double half_side_around(const Bounds& box, const glm::dmat3& axes) {
 /// Around the stretch of a parallel view that lies within the scene.
 Sphere around_parallel_view(const CascadeTarget& target) {
     const Lens& camera = target.camera;
-    const glm::dvec2 half = glm::dvec2(camera.size) / (2 * camera.focal_length);
+    const glm::dvec2 half = camera.half_extent();
     const glm::dvec3 reach =
         target.scene.size() / 2.0 + glm::abs(camera.axes[0]) * half.x + glm::abs(camera.axes[1]) * half.y;
     glm::dvec2 span = glm::max(camera.distances_to(target.scene), 0.0);
@@ -65,8 +65,7 @@ Sphere around_parallel_view(const CascadeTarget& target) {
 /// Around ever longer stretches of a perspective view, until one reaches past the scene.
 std::vector<Sphere> around_perspective_view(const CascadeTarget& target) {
     const Lens& camera = target.camera;
-    const double slope =
-        glm::length(glm::dvec2(camera.size) / (2 * camera.focal_length) + glm::dvec2(target.eye_shear, 0));
+    const double slope = glm::length(camera.half_extent() + target.eye_shear);
     const double farthest = farthest_distance(target.scene, camera.position) + target.eye_offset;
     // Among the scene's boxes there is no telling how near things are, so the guess is at most two metres.
     const double nearest =
@@ -74,9 +73,9 @@ std::vector<Sphere> around_perspective_view(const CascadeTarget& target) {
 
     std::vector<Sphere> spheres;
     for (double end = round_up_to_power(nearest, kCascadeRatio);; end = round_up_to_power(2 * end, kCascadeRatio)) {
-        const double middle = std::min(end, end * (1 + slope * slope) / 2);
-        spheres.push_back(
-            {camera.position + camera.forward() * middle, std::hypot(end - middle, end * slope) + target.eye_offset});
+        const double middle = target.is_all_around ? 0 : std::min(end, end * (1 + slope * slope) / 2);
+        const double radius = target.is_all_around ? end : std::hypot(end - middle, end * slope);
+        spheres.push_back({camera.position + camera.forward() * middle, radius + target.eye_offset});
         if (end >= farthest) return spheres;
     }
 }
@@ -122,11 +121,11 @@ Receivers receivers_of(const Lens& cascade, const Lens* finer, const CascadeTarg
     const double slack = 2 * kShadowBorder / cascade.focal_length + 1e-6 * cascade.depth_range;
     // A point is lifted off its surface by the error of its detail level, which covers most pixels in the corners.
     const bool is_parallel = camera.depth_range > 0;
-    const double corner = is_parallel ? 0 : glm::length(glm::dvec2(camera.size)) / (2 * camera.focal_length);
+    const double corner = is_parallel ? 0 : glm::length(camera.half_extent());
     const glm::dvec2 half =
-        (glm::dvec2(camera.size) / 2.0 + 1.0 + camera.detail_error * (1 + corner * corner)) / camera.focal_length;
-    const glm::dvec2 slopes = is_parallel ? glm::dvec2(0) : half + glm::dvec2(target.eye_shear, 0);
-    const glm::dvec2 offsets = is_parallel ? half : glm::dvec2(target.eye_offset, 0);
+        camera.half_extent() + (1 + camera.detail_error * (1 + corner * corner)) / camera.focal_lengths();
+    const glm::dvec2 slopes = is_parallel ? glm::dvec2(0) : half + target.eye_shear;
+    const glm::dvec2 offsets = is_parallel ? half : glm::dvec2(target.eye_offset);
 
     Receivers receivers{.finer_half_side = -1};
     for (int side = 0; side < 4; ++side) {

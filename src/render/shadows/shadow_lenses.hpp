@@ -12,11 +12,12 @@ constexpr uint32_t kMostCascades = 8;
 
 /// What cascades must cover.
 struct CascadeTarget {
-    Lens camera;            ///< Between the eyes.
-    double eye_offset = 0;  ///< Metres from there to either eye,
-    double eye_shear = 0;   ///< and how far an eye's view slants, in metres per metre ahead.
-    Bounds scene;           ///< Not empty.
-    double clearance = 0;   ///< No geometry is nearer to the camera than this.
+    Lens camera;                 ///< Between the eyes.
+    double eye_offset = 0;       ///< Metres from there to the rim of either eye's aperture,
+    double eye_shear = 0;        ///< and how far an eye's view slants, in metres per metre ahead.
+    Bounds scene;                ///< Not empty.
+    double clearance = 0;        ///< No geometry is nearer to the camera than this.
+    bool is_all_around = false;  ///< Every direction from the camera is in view.
 };
 
 /// Parallel views along `direction`, finest first. Each keeps its size as the camera turns and moves by whole texels,

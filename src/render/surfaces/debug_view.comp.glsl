@@ -28,9 +28,9 @@ vec3 wireframe_color(Barycentrics at) {
 
 uint detail_level(PlacedTriangle triangle) {
     Draw draw = triangle.draw;
-    if (is_terrain(draw)) return patch_of(draw.terrain, triangle.copy, triangle.cluster).level;
+    if (is_terrain(draw)) return patch_of(draw.terrain, triangle.copy, triangle.meshlet).level;
     uint level = 0u;
-    while (level + 1u < draw.mesh.level_count && draw.mesh.levels.at[level + 1u].first_cluster <= triangle.cluster)
+    while (level + 1u < draw.mesh.level_count && draw.mesh.levels.at[level + 1u].first_meshlet <= triangle.meshlet)
         ++level;
     return level;
 }
@@ -57,7 +57,7 @@ void main() {
     PlacedTriangle triangle = triangle_of_word(parameters.visibility.at[index]);
     const Barycentrics at = barycentrics_at(triangle, parameters.view, pixel + 0.5);
     const vec3 color = kView == kViewWireframe      ? wireframe_color(at)
-                       : kView == kViewClusters     ? color_of_number(triangle.cluster + 77u * triangle.copy)
+                       : kView == kViewMeshlets     ? color_of_number(triangle.meshlet + 77u * triangle.copy)
                        : kView == kViewDetailLevels ? level_color(detail_level(triangle))
                                                     : cascade_color(position_at(triangle, at.weights));
     // Some of the lit picture shows through, which keeps shapes and shadows recognisable.

@@ -2,7 +2,7 @@
 
 #include <dewdrop/renderer.hpp>
 
-#include "render/geometry/draw_table.hpp"
+#include "render/scene_summary.hpp"
 #include "render/screen_pass.hpp"
 
 namespace dewdrop::render {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/geometry/draw_table.hpp"
+#include "render/scene_summary.hpp"
 #include "render/screen_pass.hpp"
 
 namespace dewdrop::render {
@@ -10,14 +10,18 @@ class Deferred {
 public:
     explicit Deferred(gpu::Device& device) : device_(device) {}
 
-    /// Fills in `frame.gbuffer`, and writes `frame.color`.
-    void draw(gpu::Commands& commands, FrameData& frame, const SceneSummary& scene);
+    /// Fills in `frame.gbuffer`.
+    void evaluate_materials(gpu::Commands& commands, FrameData& frame, const SceneSummary& scene,
+                            bool with_ambient_light);
+    /// Adds points and lines, which always take ambient light, and writes `frame.color`.
+    static void light(gpu::Commands& commands, const FrameData& frame);
 
 private:
     gpu::Device& device_;
     gpu::Buffer surfaces_;
     gpu::Buffer distances_;
     gpu::Buffer global_lights_;
+    gpu::Buffer finishes_;
 };
 
 }  // namespace dewdrop::render

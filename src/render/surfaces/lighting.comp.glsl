@@ -15,7 +15,7 @@ void main() {
     if (ahead == 0) {
         color = background_along(ray.direction);
     } else {
-        const Hit hit = unpack_surface(parameters.gbuffer.surfaces.at[index], point_along(ray, ahead));
+        const Hit hit = load_surface(index, point_along(ray, ahead));
         const Reflected direct = direct_light(shaded_point(hit, -normalize(ray.direction)), pixel).reflected;
         color = vec4(decode_logluv(parameters.gbuffer.global_lights.at[index]) + direct.diffuse * hit.surface.color +
                          direct.specular,

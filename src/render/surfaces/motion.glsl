@@ -2,16 +2,18 @@
 #ifndef DEWDROP_RENDER_MOTION_GLSL
 #define DEWDROP_RENDER_MOTION_GLSL
 
-#include "render/frame.glsl"
-#include "render/geometry/crowd.glsl"
+#include "gpu_scene/crowd/crowd.glsl"
+#include "render/resampling/probe.glsl"
 
 vec3 previous_position(PlacedTriangle triangle, vec3 weights) {
     if (is_terrain(triangle.draw)) return position_at(triangle, weights);
     Draw draw = triangle.draw;
     if (IS_SET(draw.previous_poses.rows) || IS_SET(draw.previous_poses.positions)) draw.flags |= kDrawPosed;
-    Instance instance = triangle.draw.previous_instances.at[triangle.copy];
+    const bool is_character = kSceneHasPoses && IS_SET(draw.crowd);
+    const uint64_t to_previous = is_character ? 0ul : parameters.geometry.to_previous_instances;
+    Instance instance = Instances(uint64_t(draw.instances) + to_previous).at[triangle.copy];
     Posture posture = Posture(triangle.draw.previous_poses, PoseState(0u, 0));
-    if (kSceneHasPoses && IS_SET(triangle.draw.crowd)) {
+    if (is_character) {
         GpuCrowd crowd = triangle.draw.crowd.at[0];
         const GpuCharacter character = crowd.characters.at[triangle.copy];
         const Instance earlier = character_instance(crowd, character, crowd.before);
@@ -25,22 +27,24 @@ vec3 previous_position(PlacedTriangle triangle, vec3 weights) {
     for (int corner = 0; corner < 3; ++corner) {
         const uint vertex = triangle.vertices[corner];
         mat3x4 bend = mat3x4(1);
-        if (kSceneHasPoses) bend = bend_of_vertex(posture, triangle.draw.mesh, triangle.cluster, vertex);
+        if (kSceneHasPoses) bend = bend_of_vertex(posture, triangle.draw.mesh, triangle.meshlet, vertex);
         point += weights[corner] * mesh_vertex(draw, instance, posture, triangle.copy, vertex, bend, kMomentBefore);
     }
     return instance.linear * point + relative_position(instance, parameters.view);
 }
 
-// In pixels, since the frame before.
-vec2 motion_of(PlacedTriangle triangle, uvec2 pixel) {
-    const vec3 weights = barycentrics_at(triangle, parameters.view, pixel + 0.5).weights;
-    return project(parameters.view.to_screen, position_at(triangle, weights)) -
-           project(parameters.to_previous_screen, previous_position(triangle, weights));
+// Since the frame before. `place` is in the view's pixels.
+vec2 motion_of(PlacedTriangle triangle, vec2 place) {
+    const vec3 weights = barycentrics_at(triangle, parameters.view, place).weights;
+    const vec3 now = position_at(triangle, weights), before = previous_position(triangle, weights);
+    return motion_between(now, before);
 }
 
-vec2 background_motion(uvec2 pixel) {
-    const vec4 before = parameters.to_previous_screen * vec4(pixel_ray(parameters.view, pixel + 0.5).direction, 0);
-    return before.w > 0 ? pixel + 0.5 - before.xy / before.w : vec2(0);
+vec2 background_motion(vec2 place) {
+    const vec3 direction = pixel_ray(parameters.view, place).direction;
+    if (kIsResampled) return resampled_motion(parameters.resampling, direction, direction);
+    const vec4 before = parameters.to_previous_screen * vec4(direction, 0);
+    return before.w > 0 ? place - before.xy / before.w : vec2(0);
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <dewdrop/frame.hpp>
 
-#include "render/geometry/draw_table.hpp"
+#include "render/scene_summary.hpp"
 #include "render/screen_pass.hpp"
 
 namespace dewdrop::render {
@@ -18,6 +18,8 @@ class Passes {
 public:
     explicit Passes(gpu::Device& device) : device_(device) {}
 
+    void clear(gpu::Commands& commands, uvec2 size, std::span<const Pass> wanted);
+    /// Writes the pixels that the view of `frame` shows, which for a face are only some.
     void draw(gpu::Commands& commands, FrameData frame, const SceneSummary& scene, std::span<const Pass> wanted);
     const gpu::Buffer& image(Pass pass) const { return images_.at(size_t(pass)); }
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "render/gi/global_illumination.hpp"
 #include "render/post/pyramid.hpp"
-#include "render/raster/cluster_rasterizer.hpp"
+#include "render/raster/meshlet_rasterizer.hpp"
 
 namespace dewdrop::render {
 
@@ -11,8 +12,8 @@ public:
     explicit SeeThrough(gpu::Device& device) : device_(device), behind_(device) {}
 
     /// Draws them over `frame.color`, which then points to the result. `depth_pyramid` may be 0.
-    void draw(gpu::Commands& commands, FrameData& frame, ClusterRasterizer& rasterizer, const SceneSummary& scene,
-              gpu::Address depth_pyramid);
+    void draw(gpu::Commands& commands, FrameData& frame, MeshletRasterizer& rasterizer, const SceneSummary& scene,
+              gpu::Address depth_pyramid, GlobalIllumination* illumination);
 
 private:
     gpu::Device& device_;

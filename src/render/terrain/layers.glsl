@@ -2,8 +2,8 @@
 #ifndef DEWDROP_RENDER_LAYERS_GLSL
 #define DEWDROP_RENDER_LAYERS_GLSL
 
-#include "render/terrain/heights.glsl"
-#include "shading/material.glsl"
+#include "gpu_scene/terrain/heights.glsl"
+#include "shading/evaluate_material.h"
 #include "shading/terrain_cover.h"
 
 // Shares below this are left out.
@@ -77,7 +77,7 @@ Surface terrain_surface(TerrainAddress terrain, GroundPoint ground) {
     const float slope = degrees(acos(min(ground.normal.y, 1)));
     const float patches = patchiness(ground.world.xz, blur);
 
-    Surface surface = Surface(vec3(0), 1, ground.normal, 0, 0, vec3(0), 0, vec3(0), 1, 0, 0, 0);
+    Surface surface = black_surface(ground.normal);
     float uncovered = 1;
     for (int index = int(terrain.at[0].layer_count) - 1; index >= 0 && uncovered > 0; --index) {
         GpuTerrainLayer layer = terrain.at[0].layers.at[index];
@@ -95,12 +95,12 @@ Surface terrain_surface(TerrainAddress terrain, GroundPoint ground) {
             paint = paint_layer(layer, ground);
             paint.color *= patch_brightness(patches);
         }
-        surface.color += share * min(material.at[0].color.rgb * paint.color, 1);
+        surface.color += share * min(material.at[0].factors.color * paint.color, 1);
         surface.normal += share * material.at[0].normal_scale * paint.tilt;
-        surface.metallic += share * material.at[0].metallic;
-        surface.roughness += share * material.at[0].roughness;
-        surface.specular += share * material.at[0].specular;
-        surface.reflectance += share * min(material.at[0].reflectance, 1) * material.at[0].specular;
+        surface.metallic += share * material.at[0].factors.metallic;
+        surface.roughness += share * material.at[0].factors.roughness;
+        surface.specular += share * material.at[0].factors.specular;
+        surface.reflectance += share * min(material.at[0].factors.reflectance, 1) * material.at[0].factors.specular;
     }
     surface.normal = normalize(surface.normal);
     return surface;

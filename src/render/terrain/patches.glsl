@@ -6,7 +6,7 @@
 #ifndef DEWDROP_RENDER_PATCHES_GLSL
 #define DEWDROP_RENDER_PATCHES_GLSL
 
-#include "render/terrain/heights.glsl"
+#include "gpu_scene/terrain/heights.glsl"
 
 // Shares of the next level's error, between which vertices slide.
 const float kSlideStart = 0.72;

@@ -6,10 +6,10 @@
 #include <tbb/parallel_for.h>
 
 #include "core/fail.hpp"
-#include "scene/clips.hpp"
-#include "scene/deform.hpp"
-#include "scene/mesh_editing.hpp"
-#include "scene/validate.hpp"
+#include "scene/animation/clips.hpp"
+#include "scene/animation/deform.hpp"
+#include "scene/mesh/mesh_editing.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop {
 namespace {
@@ -21,12 +21,17 @@ constexpr size_t kMaxBakedMatrices = size_t{1} << 20;
 constexpr size_t kLeastBakedFrames = 64;
 constexpr size_t kMaxBakedVertices = size_t{1} << 24;
 
+}  // namespace
+
 /// A model's meshes, all skinned to one list of joints, and how a pose of the model gives those joints.
 class FlatRig {
 public:
     FlatRig(const Model& model, const glm::dmat4& to_character)
         : model_(model), to_character_(to_character), rest_(node_matrices(model, rest_pose(model))) {
-        for (size_t index = 0; index < model.nodes.size(); ++index) add_parts_of(index);
+        const std::vector<bool> shown = shown_nodes(model, rest_pose(model));
+        for (size_t index = 0; index < model.nodes.size(); ++index) {
+            if (shown[index]) add_parts_of(index);
+        }
         if (meshes_.empty()) fail("the model has no triangles");
     }
 
@@ -133,6 +138,8 @@ private:
     std::vector<std::pair<std::shared_ptr<const Material>, Mesh>> meshes_;
 };
 
+namespace {
+
 /// Between two frames a vertex stays among the places that the joints of either give it with the morph weights of
 /// either.
 Bounds bounds_from_frame(const std::vector<Part>& parts, const std::vector<Pose>& frames, size_t index) {
@@ -174,11 +181,33 @@ BakedClip bake_clip(const Model& model, const FlatRig& rig, const std::vector<Pa
 
 }  // namespace
 
-BakedModel bake_model(const Model& model, const std::vector<std::string>& clips, const glm::dmat4& to_character) {
-    FlatRig rig(model, to_character);
-    BakedModel baked{rig.take_parts()};
-    for (const std::string& name : clips) baked.clips.push_back(bake_clip(model, rig, baked.parts, name));
-    return baked;
+struct CrowdBaker::Rig {
+    Rig(const Model& source, const glm::dmat4& matrix)
+        : model(&source), to_character(matrix), flat(source, matrix), parts(flat.take_parts()) {}
+
+    const Model* model;
+    glm::dmat4 to_character;
+    FlatRig flat;
+    std::vector<Part> parts;
+    std::map<std::string, BakedClip> clips;
+    std::map<std::vector<std::string>, std::shared_ptr<const BakedModel>> baked;
+};
+
+CrowdBaker::CrowdBaker() = default;
+CrowdBaker::~CrowdBaker() = default;
+
+std::shared_ptr<const BakedModel> CrowdBaker::bake(const Model& model, const std::vector<std::string>& clips,
+                                                   const glm::dmat4& to_character) {
+    const auto found = std::ranges::find_if(
+        rigs_, [&](const auto& rig) { return rig->model == &model && rig->to_character == to_character; });
+    Rig& rig = found != rigs_.end() ? **found : *rigs_.emplace_back(std::make_unique<Rig>(model, to_character));
+    if (const auto known = rig.baked.find(clips); known != rig.baked.end()) return known->second;
+    BakedModel baked{rig.parts};
+    for (const std::string& name : clips) {
+        if (!rig.clips.contains(name)) rig.clips[name] = bake_clip(model, rig.flat, rig.parts, name);
+        baked.clips.push_back(rig.clips[name]);
+    }
+    return rig.baked[clips] = std::make_shared<const BakedModel>(std::move(baked));
 }
 
 }  // namespace dewdrop

@@ -4,7 +4,7 @@
 
 #include "core/fail.hpp"
 #include "scene/crowd/bake.hpp"
-#include "scene/validate.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop {
 namespace {
@@ -102,7 +102,7 @@ void give_traits(Character& character, const Lot& lot, const CrowdOptions& optio
 
 }  // namespace
 
-Crowd make_crowd(const Model& model, const CrowdOptions& options) {
+Crowd assemble_crowd(const Model& model, const CrowdOptions& options, CrowdBaker& baker) {
     const std::vector<std::string> clips = options.clips.empty() ? std::vector<std::string>{""} : options.clips;
     if (options.travel.size() != 1 && options.travel.size() != clips.size()) {
         fail("a crowd has {} speeds of travel for {} clips; give one, or one for each", options.travel.size(),
@@ -114,7 +114,7 @@ Crowd make_crowd(const Model& model, const CrowdOptions& options) {
     }
     validate(model);
 
-    Crowd crowd{std::make_shared<const BakedModel>(bake_model(model, clips, options.model_transform.matrix()))};
+    Crowd crowd{baker.bake(model, clips, options.model_transform.matrix())};
     crowd.area = options.area;
     if (!options.places.empty()) {
         crowd.characters = characters_at(options.places);
@@ -128,6 +128,11 @@ Crowd make_crowd(const Model& model, const CrowdOptions& options) {
     }
     validate(crowd);
     return crowd;
+}
+
+Crowd make_crowd(const Model& model, const CrowdOptions& options) {
+    CrowdBaker baker;
+    return assemble_crowd(model, options, baker);
 }
 
 }  // namespace dewdrop

@@ -1,18 +1,13 @@
 #include "scene/crowd/playback.hpp"
 
 #include <algorithm>
-#include <array>
-#include <map>
 
 #include <dewdrop/terrain.hpp>
 
 #include "scene/bounds.hpp"
-#include "scene/validate.hpp"
 
 namespace dewdrop {
-namespace {
 
-/// How far through its clip a character is, from 0 to 1.
 double clip_share_of(const Crowd& crowd, const Character& character, double time) {
     return glm::fract(character.phase + time * character.speed / crowd.model->clips.at(character.clip).duration);
 }
@@ -29,31 +24,6 @@ Pose pose_in(const BakedClip& clip, double share) {
     }
     return pose;
 }
-
-using Tint = std::array<float, 3>;
-
-/// A model's parts, with their materials made once for each tint.
-class TintedParts {
-public:
-    explicit TintedParts(const std::vector<Part>& parts) : plain_(parts) {}
-
-    const std::vector<Part>& with(const Tint& tint) {
-        const auto [entry, is_new] = tinted_.try_emplace(tint, plain_);
-        if (!is_new) return entry->second;
-        for (Part& part : entry->second) {
-            Material material = *part.material;
-            material.color *= glm::vec4(tint[0], tint[1], tint[2], 1);
-            part.material = std::make_shared<const Material>(std::move(material));
-        }
-        return entry->second;
-    }
-
-private:
-    const std::vector<Part>& plain_;
-    std::map<Tint, std::vector<Part>> tinted_;
-};
-
-}  // namespace
 
 Transform placement_of(const Crowd& crowd, const Character& character, double time) {
     const glm::dquat rotation(character.rotation);
@@ -79,46 +49,11 @@ Bounds bounds_of(const Crowd& crowd, double time) {
     return bounds;
 }
 
-DrawableList drawables_of(const Crowd& crowd, double time, size_t max_triangles) {
-    const BakedModel& model = *crowd.model;
+uint32_t shared_poses_per_clip(const Crowd& crowd, size_t max_triangles) {
     size_t triangles = 0;
-    for (const Part& part : model.parts) triangles += part.mesh->triangle_count();
-    const bool is_exact = triangles * crowd.characters.size() <= max_triangles;
-    const double steps = std::max<size_t>(max_triangles / std::max<size_t>(triangles * model.clips.size(), 1), 1);
-
-    std::map<std::pair<uint32_t, double>, std::map<Tint, std::vector<glm::dmat4x3>>> groups;
-    for (const Character& character : crowd.characters) {
-        const double share = clip_share_of(crowd, character, time);
-        const Tint tint{character.tint.r, character.tint.g, character.tint.b};
-        groups[{character.clip, is_exact ? share : (std::floor(share * steps) + 0.5) / steps}][tint].emplace_back(
-            placement_of(crowd, character, time).matrix());
-    }
-
-    DrawableList drawables;
-    TintedParts parts(model.parts);
-    for (const auto& [moment, by_tint] : groups) {
-        const auto pose = std::make_shared<const Pose>(pose_in(model.clips[moment.first], moment.second));
-        for (const auto& [tint, transforms] : by_tint) {
-            for (const Part& part : parts.with(tint)) {
-                drawables.push_back(std::make_shared<const Drawable>(
-                    Drawable{part.mesh, part.material, pose, transforms, crowd.name, crowd.object_id}));
-            }
-        }
-    }
-    return drawables;
-}
-
-Snapshot with_crowds_expanded(Snapshot snapshot) {
-    if (snapshot.crowds.empty()) return snapshot;
-    DrawableList all = snapshot.drawables ? *snapshot.drawables : DrawableList();
-    for (const auto& crowd : snapshot.crowds) {
-        validate(*crowd);
-        const DrawableList characters = drawables_of(*crowd, snapshot.time);
-        all.insert(all.end(), characters.begin(), characters.end());
-    }
-    snapshot.drawables = std::make_shared<const DrawableList>(std::move(all));
-    snapshot.crowds.clear();
-    return snapshot;
+    for (const Part& part : crowd.model->parts) triangles += part.mesh->triangle_count();
+    if (triangles * crowd.characters.size() <= max_triangles) return 0;
+    return std::max<size_t>(max_triangles / (triangles * crowd.model->clips.size()), 1);
 }
 
 }  // namespace dewdrop

@@ -6,13 +6,16 @@
 
 namespace dewdrop {
 
-/// A valid crowd at `time` as ordinary drawables, for what cannot pose characters itself.
-///
-/// Each character has its exact pose as long as all of the posed meshes together stay within `max_triangles`. Past
-/// that, characters share the nearest of as many evenly spaced poses of their clip as fit.
-DrawableList drawables_of(const Crowd& crowd, double time, size_t max_triangles = 4'000'000);
+constexpr size_t kMostPosedTriangles = 4'000'000;
 
-/// The snapshot with its crowds turned into drawables.
-Snapshot with_crowds_expanded(Snapshot snapshot);
+/// For rays, which need a tree for each pose: how many evenly spaced poses of each clip a crowd's characters share, so
+/// that the posed meshes together stay within `max_triangles`; or 0 if there is room for each to have its own.
+uint32_t shared_poses_per_clip(const Crowd& crowd, size_t max_triangles = kMostPosedTriangles);
+
+/// How far through its clip a character is, from 0 to 1.
+double clip_share_of(const Crowd& crowd, const Character& character, double time);
+
+/// The pose at that share of a clip.
+Pose pose_in(const BakedClip& clip, double share);
 
 }  // namespace dewdrop

@@ -2,7 +2,7 @@
 
 #include <glm/gtc/constants.hpp>
 
-#include "scene/mesh_editing.hpp"
+#include "scene/mesh/mesh_editing.hpp"
 #include "scene/walker/skeleton.hpp"
 
 namespace dewdrop::walker {

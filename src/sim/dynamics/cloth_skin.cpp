@@ -1,9 +1,9 @@
 #include "sim/dynamics/cloth_skin.hpp"
 
 #include "core/fail.hpp"
-#include "scene/deform.hpp"
-#include "scene/mesh_editing.hpp"
-#include "scene/validate.hpp"
+#include "scene/animation/deform.hpp"
+#include "scene/mesh/mesh_editing.hpp"
+#include "scene/validation/validate.hpp"
 #include "sim/dynamics/pieces.hpp"
 
 namespace dewdrop {
@@ -61,7 +61,8 @@ DrawableList ClothSkin::drawables(const physics::ClothState& state) const {
         const Part& part = parts_[drawables.size()];
         const auto pose = std::make_shared<const Pose>(std::move(shape));
         Drawable drawable{part.mesh, part.material, pose, {place}, name_, object_id_};
-        if (part.material->normal_texture.image) {
+        if (part.material->normal_texture.image || part.material->clearcoat_normal_texture.image ||
+            part.material->anisotropy > 0) {
             // A pose has no tangents, so this needs a new mesh each time.
             drawable.mesh = with_tangents_for(*part.material, std::make_shared<Mesh>(deform(*part.mesh, *pose)));
             drawable.pose = nullptr;

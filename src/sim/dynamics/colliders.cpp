@@ -6,6 +6,7 @@
 #include <dewdrop/physics/shape.hpp>
 
 #include "core/error_context.hpp"
+#include "scene/validation/validate.hpp"
 #include "sim/dynamics/pieces.hpp"
 
 namespace dewdrop {
@@ -27,15 +28,46 @@ std::optional<Shape> exact_shape(const Primitive& primitive, const glm::dmat3& s
     const glm::dvec3 scale(stretch[0].x, stretch[1].y, stretch[2].z), size = glm::abs(scale);
     if (!is_same_stretch(stretch, glm::dmat3(Transform{.scale = scale}.matrix()))) return std::nullopt;
     if (primitive.type == PrimitiveType::box) return Shape::box(primitive.size * size);
-    if (primitive.type == PrimitiveType::plane || glm::distance(size, glm::dvec3(size.x)) > kSameLength * size.x)
+    if (primitive.type == PrimitiveType::plane)
+        return Shape::plane({primitive.size.x * size.x, primitive.size.z * size.z});
+    const bool is_cylinder = primitive.type == PrimitiveType::cylinder;
+    if (glm::distance(size, {size.x, is_cylinder ? size.y : size.x, size.x}) > kSameLength * size.x)
         return std::nullopt;
     const auto radius = static_cast<float>(primitive.radius * size.x);
     if (primitive.type == PrimitiveType::sphere) return Shape::sphere(radius);
-    return Shape::capsule(radius, static_cast<float>(primitive.height * size.x));
+    const auto height = static_cast<float>(primitive.height * size.y);
+    return is_cylinder ? Shape::cylinder(radius, height) : Shape::capsule(radius, height);
 }
 
 Shape placed(const Shape& shape, const physics::Placement& placement) {
     return Shape::compound(std::array{physics::CompoundPart{shape, placement}});
+}
+
+Shape cylinder_around(const std::vector<glm::vec3>& points, const Bounds& bounds) {
+    glm::dvec3 squared_radii(0);
+    for (const glm::vec3& point : points) {
+        const glm::dvec3 offset = glm::dvec3(point) - bounds.center();
+        squared_radii = glm::max(squared_radii, glm::dot(offset, offset) - offset * offset);
+    }
+    const glm::dvec3 volumes = squared_radii * bounds.size();
+    const int axis = std::ranges::min({1, 2, 0}, {}, [&](int each) { return volumes[each]; });
+    const auto radius = static_cast<float>(std::sqrt(squared_radii[axis]));
+    const glm::quat from_y(glm::vec3(0, 1, 0), glm::mat3(1)[axis]);
+    return placed(Shape::cylinder(radius, static_cast<float>(bounds.size()[axis])), {bounds.center(), from_y});
+}
+
+/// One piece for each node, since a convex part may have been split by its materials.
+std::vector<Piece> joined_by_node(std::vector<Piece> pieces, const Model& model) {
+    std::vector<Piece> joined;
+    for (Piece& piece : pieces) {
+        if (joined.empty() || joined.back().node != piece.node || !model.nodes[piece.node].instances.empty()) {
+            joined.push_back(std::move(piece));
+        } else {
+            joined.back().positions.insert(joined.back().positions.end(), piece.positions.begin(),
+                                           piece.positions.end());
+        }
+    }
+    return joined;
 }
 
 Shape solid_around(const std::vector<Piece>& pieces, const Model& model, Collider kind) {
@@ -50,9 +82,10 @@ Shape solid_around(const std::vector<Piece>& pieces, const Model& model, Collide
     }
     JoinedPieces all;
     for (const Piece& piece : pieces) all.add(piece);
-    if (kind != Collider::box) return Shape::convex_hull(all.positions);
+    if (kind != Collider::box && kind != Collider::cylinder) return Shape::convex_hull(all.positions);
     Bounds bounds;
     for (const glm::vec3& position : all.positions) bounds.include(position);
+    if (kind == Collider::cylinder) return cylinder_around(all.positions, bounds);
     return placed(Shape::box(bounds.size()), {bounds.center()});
 }
 
@@ -131,13 +164,26 @@ std::vector<Limb> articulated_limbs(const std::vector<Piece>& pieces, const Acto
     return limbs;
 }
 
-std::vector<Limb> make_limbs(const Object& object, const Actor& actor, size_t copy, Collider kind, bool is_dynamic) {
+Shape stand_in_shape(const Model& model, const glm::dmat3& stretch, Collider kind) {
+    std::vector<Piece> pieces = pieces_of(model, rest_pose(model), glm::dmat4(stretch));
+    if (pieces.empty()) fail("it has no triangles");
+    if (kind != Collider::automatic) return solid_around(pieces, model, kind);
+    return solid_around(joined_by_node(std::move(pieces), model), model, Collider::hulls);
+}
+
+std::vector<Limb> make_limbs(const Object& object, const Actor& actor, size_t copy, bool is_dynamic) {
     const glm::dmat3 stretch = stretch_of(actor, copy);
+    const Collider kind = object.body->collider;
+    if (const Model* stand_in = object.body->collider_model.get())
+        return {{std::nullopt, with_context("its collider", [&] {
+                     validate(*stand_in);
+                     return stand_in_shape(*stand_in, stretch, kind);
+                 })}};
     const Primitive* primitive = !object.model && object.shape ? &*object.shape : nullptr;
     const bool is_plane = primitive && primitive->type == PrimitiveType::plane;
     if (is_plane && is_dynamic)
         fail("a plane has no volume, so it cannot be a dynamic body; use a thin box, or mass = 0");
-    if (primitive && kind == Collider::automatic) {
+    if (primitive && (kind == Collider::automatic || is_plane)) {
         if (const std::optional<Shape> shape = exact_shape(*primitive, stretch)) return {{std::nullopt, *shape}};
     }
     const std::vector<Piece> pieces = pieces_of(actor.model(), actor.animator().pose_at(0), glm::dmat4(stretch));
@@ -154,16 +200,18 @@ glm::dmat3 stretch_of(const Actor& actor, size_t copy) {
            glm::dmat3(actor.placements()[copy]);
 }
 
-const std::vector<Limb>& ColliderMaker::limbs_of(const Object& object, const Actor& actor, size_t copy, Collider kind,
+const std::vector<Limb>& ColliderMaker::limbs_of(const Object& object, const Actor& actor, size_t copy,
                                                  bool is_dynamic) {
     // Equal primitives share a mesh. Objects with one model may start in different poses, unless it has no clips.
     const Model& model = actor.model();
     const void* source = &actor;
     if (model.clips.empty()) source = &model;
-    if (!object.model) source = model.nodes[0].parts[0].mesh.get();
-    Entry& entry = latest_[{source, kind, is_dynamic}];
+    if (!object.model && model.nodes.size() == 1 && model.nodes[0].transform.scale == glm::dvec3(1))
+        source = model.nodes[0].parts[0].mesh.get();
+    const Model* stand_in = object.body->collider_model.get();
+    Entry& entry = latest_[{stand_in ? nullptr : source, stand_in, object.body->collider, is_dynamic}];
     const glm::dmat3 stretch = stretch_of(actor, copy);
-    if (!is_same_stretch(stretch, entry.stretch)) entry = {stretch, make_limbs(object, actor, copy, kind, is_dynamic)};
+    if (!is_same_stretch(stretch, entry.stretch)) entry = {stretch, make_limbs(object, actor, copy, is_dynamic)};
     return entry.limbs;
 }
 

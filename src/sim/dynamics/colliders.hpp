@@ -23,9 +23,9 @@ glm::dmat3 stretch_of(const Actor& actor, size_t copy);
 /// Makes the shapes that objects collide with, and shares them among objects that are alike.
 class ColliderMaker {
 public:
-    /// The actor is at time 0. A dynamic object has one limb, with no node. The result lasts until the next call.
-    const std::vector<Limb>& limbs_of(const Object& object, const Actor& actor, size_t copy, Collider kind,
-                                      bool is_dynamic);
+    /// The object has a body, and the actor is at time 0. A dynamic object has one limb, with no node. The result lasts
+    /// until the next call.
+    const std::vector<Limb>& limbs_of(const Object& object, const Actor& actor, size_t copy, bool is_dynamic);
 
 private:
     struct Entry {
@@ -33,7 +33,7 @@ private:
         std::vector<Limb> limbs;
     };
 
-    std::map<std::tuple<const void*, Collider, bool>, Entry> latest_;
+    std::map<std::tuple<const void*, const Model*, Collider, bool>, Entry> latest_;
 };
 
 }  // namespace dewdrop

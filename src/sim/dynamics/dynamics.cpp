@@ -7,8 +7,11 @@
 
 namespace dewdrop {
 
-Dynamics::Dynamics(const Scene& scene, Cast& cast, uint32_t first_cloth_id)
-    : cast_(cast), rate_(scene.physics.rate), staging_(stage(scene, cast, first_cloth_id)), grips_(scene.physics) {}
+Dynamics::Dynamics(const Scene& scene, ActorSet& actor_set, uint32_t first_cloth_id)
+    : actor_set_(actor_set),
+      rate_(scene.physics.rate),
+      binding_(bind_physics(scene, actor_set, first_cloth_id)),
+      grips_(scene.physics) {}
 
 uint64_t Dynamics::steps_until(double time) const {
     constexpr double kMaxSteps = 1e7;
@@ -20,49 +23,50 @@ uint64_t Dynamics::steps_until(double time) const {
 }
 
 void Dynamics::place_gliders(double time) {
-    for (const Staging::Glider& glider : staging_.gliders) {
+    for (const PhysicsBinding::Glider& glider : binding_.gliders) {
         const double spin = glm::length(glider.angular_velocity);
         const glm::dmat3 turn =
             spin > 0 ? glm::mat3_cast(glm::angleAxis(spin * time, glider.angular_velocity / spin)) : glm::dmat3(1);
         std::vector<glm::dmat4x3> placements = glider.start;
         for (glm::dmat4x3& place : placements)
             place = {turn * place[0], turn * place[1], turn * place[2], place[3] + glider.velocity * time};
-        cast_.place(glider.object, std::move(placements));
+        actor_set_.place(glider.object, std::move(placements));
     }
 }
 
 void Dynamics::place_dynamics() {
-    for (const Staging::Dynamic& dynamic : staging_.dynamics) {
+    for (const PhysicsBinding::Dynamic& dynamic : binding_.dynamics) {
         std::vector<glm::dmat4x3> placements;
         placements.reserve(dynamic.bodies.size());
         for (size_t copy = 0; copy < dynamic.bodies.size(); ++copy) {
-            const auto [position, rotation] = staging_.world.state(dynamic.bodies[copy], blend_).placement;
+            const auto [position, rotation] = binding_.world.state(dynamic.bodies[copy], blend_).placement;
             const glm::dmat3 axes = glm::mat3_cast(glm::normalize(glm::dquat(rotation))) * dynamic.stretches[copy];
             placements.emplace_back(axes[0], axes[1], axes[2], position);
         }
-        cast_.place(dynamic.object, std::move(placements));
+        actor_set_.place(dynamic.object, std::move(placements));
     }
 }
 
 void Dynamics::step() {
-    physics::World& world = staging_.world;
-    if (!staging_.followers.empty()) {
+    physics::World& world = binding_.world;
+    if (!binding_.followers.empty()) {
         const double end = static_cast<double>(world.step_count() + 1) / rate_;
         place_gliders(end);
-        cast_.update(end);
+        actor_set_.update(end);
     }
-    for (const Staging::Follower& follower : staging_.followers) {
-        const Transform frame = cast_.actors()[follower.object].frame_of(follower.node, follower.copy);
+    for (const PhysicsBinding::Follower& follower : binding_.followers) {
+        const Transform frame = actor_set_.actors()[follower.object].frame_of(follower.node, follower.copy);
         world.move_to(follower.body, {frame.position, glm::quat(frame.rotation)});
     }
     grips_.pull(world);
+    if (controller_) controller_(world, time());
     world.step();
 }
 
 void Dynamics::go_to_step(uint64_t step) {
     constexpr uint64_t kStepsPerCheckpoint = 120;
     constexpr size_t kMaxCheckpoints = 3;
-    physics::World& world = staging_.world;
+    physics::World& world = binding_.world;
     if (step < world.step_count()) {
         while (checkpoints_.back().first > step) checkpoints_.pop_back();
         world.restore(checkpoints_.back().second);
@@ -88,24 +92,31 @@ void Dynamics::seek(double time) {
         place_dynamics();
     }
     place_gliders(elapsed);
-    cast_.update(time);
+    actor_set_.update(time);
+}
+
+void Dynamics::set_controller(Simulation::Controller controller) {
+    controller_ = std::move(controller);
+    go_to_step(0);
+    grips_.forget_from(0);
+    with_cloths_.reset();
 }
 
 void Dynamics::forget_drags_after(double time) {
-    if (!is_empty() && steps_until(time) < staging_.world.step_count()) grips_.forget_from(steps_until(time));
+    if (!is_empty() && steps_until(time) < binding_.world.step_count()) grips_.forget_from(steps_until(time));
 }
 
 double Dynamics::duration() const {
     constexpr double kUsualSeconds = 5;
-    return is_empty() && staging_.gliders.empty() ? 0 : kUsualSeconds;
+    return is_empty() && binding_.gliders.empty() ? 0 : kUsualSeconds;
 }
 
 std::shared_ptr<const DrawableList> Dynamics::drawables() {
-    if (staging_.cloths.empty()) return cast_.drawables();
+    if (binding_.cloths.empty()) return actor_set_.drawables();
     if (with_cloths_) return with_cloths_;
-    DrawableList all = *cast_.drawables();
-    for (const Staging::Cloth& cloth : staging_.cloths) {
-        const DrawableList parts = cloth.skin.drawables(staging_.world.state(cloth.id, blend_));
+    DrawableList all = *actor_set_.drawables();
+    for (const PhysicsBinding::Cloth& cloth : binding_.cloths) {
+        const DrawableList parts = cloth.skin.drawables(binding_.world.state(cloth.id, blend_));
         all.insert(all.end(), parts.begin(), parts.end());
     }
     return with_cloths_ = std::make_shared<const DrawableList>(std::move(all));

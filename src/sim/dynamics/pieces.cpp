@@ -1,7 +1,7 @@
 #include "sim/dynamics/pieces.hpp"
 
 #include "core/fail.hpp"
-#include "scene/deform.hpp"
+#include "scene/animation/deform.hpp"
 #include "sim/actor.hpp"
 
 namespace dewdrop {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scene/clips.hpp"
+#include "scene/animation/clips.hpp"
 
 namespace dewdrop {
 

@@ -22,10 +22,10 @@ std::string csv_field(std::string text) {
 
 RecordStats record_csv(const Scene& scene, const std::filesystem::path& path, const RecordOptions& options) {
     Recorder recorder(scene, options);
-    const Staging& staging = recorder.dynamics.staging();
+    const PhysicsBinding& binding = recorder.dynamics.binding();
     std::vector<std::pair<std::string, physics::BodyId>> named;
-    for (const Staging::Dynamic& dynamic : staging.dynamics) {
-        const Actor& actor = recorder.cast.actors()[dynamic.object];
+    for (const PhysicsBinding::Dynamic& dynamic : binding.dynamics) {
+        const Actor& actor = recorder.actor_set.actors()[dynamic.object];
         for (size_t copy = 0; copy < dynamic.bodies.size() && !actor.name().empty(); ++copy) {
             named.emplace_back(csv_field(name_of_copy(actor, copy)), dynamic.bodies[copy]);
         }
@@ -40,7 +40,7 @@ RecordStats record_csv(const Scene& scene, const std::filesystem::path& path, co
         stats = recorder.run([&](uint64_t) {
             rows.clear();
             for (const auto& [name, body] : named) {
-                const physics::BodyState state = staging.world.state(body);
+                const physics::BodyState state = binding.world.state(body);
                 const auto& [p, q] = state.placement;
                 const glm::vec3& v = state.velocity;
                 fmt::format_to(std::back_inserter(rows), "{},{},{},{},{},{},{},{},{},{},{},{}\n",

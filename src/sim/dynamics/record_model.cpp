@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "scene/deform.hpp"
-#include "scene/mesh_editing.hpp"
-#include "sim/camera_rig.hpp"
+#include "scene/animation/deform.hpp"
+#include "scene/mesh/mesh_editing.hpp"
+#include "sim/camera_set.hpp"
 #include "sim/dynamics/colliders.hpp"
 #include "sim/dynamics/recorder.hpp"
 
@@ -86,6 +86,7 @@ public:
             node.parent = node.parent ? root + 1 + *node.parent : root;
             node.transform = start[index].transform;
             node.morph_weights = start[index].morph_weights;
+            node.visible = start[index].visible;
             if (node.skin) *node.skin += model.skins.size();
             const bool is_loose = only_holds_skin(source, index);
             if (is_loose) {
@@ -146,8 +147,8 @@ private:
 /// A cloth as a node whose morph targets are its shapes at evenly spaced steps, played one after another.
 class BakedCloth {
 public:
-    BakedCloth(const Staging::Cloth& cloth, const Recorder& recorder, double rate)
-        : cloth_(&cloth), world_(&recorder.dynamics.staging().world), last_step_(recorder.steps) {
+    BakedCloth(const PhysicsBinding::Cloth& cloth, const Recorder& recorder, double rate)
+        : cloth_(&cloth), world_(&recorder.dynamics.binding().world), last_step_(recorder.steps) {
         const size_t keys =
             std::clamp<size_t>(kMaxClothKeyVertices / cloth.skin.rest_shape().positions.size(), 1, kMaxClothKeys);
         stride_ =
@@ -187,7 +188,7 @@ public:
 private:
     std::vector<Pose> shape() const { return cloth_->skin.poses(world_->state(cloth_->id)); }
 
-    const Staging::Cloth* cloth_;
+    const PhysicsBinding::Cloth* cloth_;
     const physics::World* world_;
     uint64_t last_step_;
     uint64_t stride_ = 1;
@@ -200,7 +201,7 @@ private:
 
 RecordedModel record_model(const Scene& scene, const RecordOptions& options) {
     Recorder recorder(scene, options);
-    const std::vector<Actor>& actors = recorder.cast.actors();
+    const std::vector<Actor>& actors = recorder.actor_set.actors();
     Model model;
     std::vector<std::vector<BakedCopy>> copies(actors.size());
     for (size_t index = 0; index < actors.size(); ++index) {
@@ -212,12 +213,12 @@ RecordedModel record_model(const Scene& scene, const RecordOptions& options) {
     }
     // A viewer that frames everything would show a speck on a wide floor.
     if (scene.camera.position || !scene.camera.path.empty()) {
-        CameraRig rig(scene.camera, recorder.cast, {}, recorder.dynamics.staging().cloth_reach, scene.terrain);
+        CameraSet cameras(scene, recorder.actor_set, {}, recorder.dynamics.binding().cloth_reach);
         const double aspect = static_cast<double>(scene.render.width) / scene.render.height;
-        model.nodes.push_back({.name = "camera", .camera = rig.camera_at(0, aspect, recorder.cast)});
+        model.nodes.push_back({.name = "camera", .camera = cameras.camera_at({}, 0, aspect, recorder.actor_set)});
     }
     std::vector<BakedCloth> cloths;
-    for (const Staging::Cloth& cloth : recorder.dynamics.staging().cloths)
+    for (const PhysicsBinding::Cloth& cloth : recorder.dynamics.binding().cloths)
         cloths.emplace_back(cloth, recorder, scene.physics.rate);
 
     size_t values = 0;

@@ -7,8 +7,8 @@
 namespace dewdrop {
 
 Recorder::Recorder(const Scene& scene, const RecordOptions& options)
-    : cast(scene.objects),
-      dynamics(scene, cast, 0),
+    : actor_set(scene.objects),
+      dynamics(scene, actor_set, 0),
       steps(dynamics.steps_until(options.seconds)),
       on_progress(options.on_progress) {
     if (options.seconds < 0) fail("the time to record is {} s; expected 0 or more", options.seconds);
@@ -24,13 +24,14 @@ RecordStats Recorder::run(const std::function<void(uint64_t)>& after_step) {
         after_step(step);
         if (on_progress) on_progress(dynamics.time());
     }
-    const Staging& staging = dynamics.staging();
-    for (const Staging::Dynamic& dynamic : staging.dynamics) {
+    const PhysicsBinding& binding = dynamics.binding();
+    for (const PhysicsBinding::Dynamic& dynamic : binding.dynamics) {
         stats.dynamic_bodies += dynamic.bodies.size();
-        for (const physics::BodyId body : dynamic.bodies) stats.asleep += staging.world.state(body).asleep;
+        for (const physics::BodyId body : dynamic.bodies) stats.asleep += binding.world.state(body).asleep;
     }
-    for (const Staging::Cloth& cloth : staging.cloths) stats.cloth_vertices += cloth.skin.rest_shape().positions.size();
-    stats.hash = staging.world.hash();
+    for (const PhysicsBinding::Cloth& cloth : binding.cloths)
+        stats.cloth_vertices += cloth.skin.rest_shape().positions.size();
+    stats.hash = binding.world.hash();
     return stats;
 }
 

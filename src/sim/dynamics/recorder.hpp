@@ -15,7 +15,7 @@ struct Recorder {
     /// Takes every step, calling `after_step` with its number from 1.
     RecordStats run(const std::function<void(uint64_t)>& after_step);
 
-    Cast cast;
+    ActorSet actor_set;
     Dynamics dynamics;
     uint64_t steps;
     std::function<void(double)> on_progress;

@@ -2,11 +2,12 @@
 
 #include <numeric>
 
-#include "trace/in_place.hpp"
+#include "accel/in_place.hpp"
 
 namespace dewdrop::trace {
 
-void PathBatch::start(uint32_t count) {
+void PathBatch::start(uint32_t count, float most_indirect) {
+    most_indirect_ = most_indirect;
     size_ = count;
     std::iota(places_.begin(), places_.begin() + count, 0);
 }
@@ -17,10 +18,22 @@ void PathBatch::find_hits(CpuRays& rays) {
         coverage_keys_[i] = rays.has_cut_outs() ? coverage_key(path(i)) : 0;
         shadows[i].radiance = vec3(0);
     }
+    for (uint32_t i = 0; most_indirect_ > 0 && i < size_; ++i)
+        before_[i] = {path(i).gathered, path(i).is_sharp, path(i).bounces};
     rays.closest({queries_.data(), size_}, path(0).steps == 0 ? Bundle::coherent : Bundle::scattered, hits.data());
 }
 
+void PathBatch::clamp_indirect_light() {
+    for (uint32_t i = 0; i < size_; ++i) {
+        const auto& [gathered, is_sharp, bounces] = before_[i];
+        vec3 found = vec3(path(i).gathered) - gathered;
+        clamp_indirect(most_indirect_, is_sharp, bounces, found, shadows[i]);
+        path(i).gathered = vec4(gathered + found, path(i).gathered.w);
+    }
+}
+
 void PathBatch::finish_step(CpuRays& rays) {
+    if (most_indirect_ > 0) clamp_indirect_light();
     // Lists are made without branches, since which paths go into them is unpredictable.
     uint32_t lit = 0;
     for (uint32_t i = 0; i < size_; ++i) {

@@ -10,8 +10,8 @@ class PathBatch {
 public:
     static constexpr uint32_t kCapacity = 1024;
 
-    /// Brings the first `count` paths to life, as they leave the camera.
-    void start(uint32_t count);
+    /// Brings the first `count` paths to life, as they leave the camera. See PathSettings for `most_indirect`.
+    void start(uint32_t count, float most_indirect = 0);
     uint32_t size() const { return size_; }
 
     uint32_t place(uint32_t live) const { return places_[live]; }
@@ -28,7 +28,18 @@ public:
     std::array<ShadowRay, kCapacity> shadows;
 
 private:
+    /// A path as its step began.
+    struct Before {
+        vec3 gathered;
+        bool is_sharp;
+        uint32_t bounces;
+    };
+
+    void clamp_indirect_light();
+
     uint32_t size_ = 0;
+    float most_indirect_ = 0;
+    std::array<Before, kCapacity> before_;
     std::array<uint32_t, kCapacity> places_;
     std::array<uint32_t, kCapacity> coverage_keys_;
     std::array<uint32_t, kCapacity> shadowed_;

@@ -3,14 +3,15 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "accel/in_place.hpp"
 #include "trace/cpu/shade_batch.hpp"
-#include "trace/in_place.hpp"
 
 namespace dewdrop::trace {
 
-void CpuPathTracer::start(const PathSettings& settings) {
+void CpuPathTracer::start(const PathSettings& settings, PixelList pixels) {
     settings_ = settings;
-    sums_.assign(size_t{settings.width} * settings.height, glm::dvec4(0));
+    pixels_ = pixels;
+    sums_.assign(pixels.empty() ? size_t{settings.width} * settings.height : pixels.size(), glm::dvec4(0));
     ray_count_ = 0;
 }
 
@@ -39,10 +40,11 @@ void CpuPathTracer::trace_run(const Slice& slice) {
         const uint32_t count = std::min(PathBatch::kCapacity, total - first);
         const auto pixel_of = [&](uint32_t i) { return slice.first_pixel + (first + i) / slice.sample_count; };
         for (uint32_t i = 0; i < count; ++i) {
-            SET_IN_PLACE(batch.paths[i], camera_path(rays.view(), settings_, pixel_of(i),
+            const uint32_t pixel = pixels_.empty() ? pixel_of(i) : pixels_[pixel_of(i)];
+            SET_IN_PLACE(batch.paths[i], camera_path(rays.view(), settings_, pixel,
                                                      slice.first_sample + (first + i) % slice.sample_count));
         }
-        batch.start(count);
+        batch.start(count, settings_.most_indirect);
         if (settings_.result == kOutputRadiance) {
             finish_paths(rays, batch);
         } else {
@@ -65,6 +67,15 @@ void CpuPathTracer::finish_guides(CpuRays& rays, PathBatch& batch) const {
         batch.find_hits(rays);
         for (uint32_t i = 0; i < batch.size(); ++i) advance_guide(rays.view(), settings_, batch.hits[i], batch.path(i));
     }
+}
+
+void CpuPathTracer::resolve(const Frontier& done, Image& image) {
+    tbb::parallel_for(0U, static_cast<uint32_t>(sums_.size()), [&](uint32_t index) {
+        const uvec2 pixel = pixels_.empty() ? pixel_at(settings_, index) : uvec2(index, 0);
+        const uint32_t samples = std::max(done.sample + (index < done.pixel ? 1 : 0), 1U);
+        const vec4 mean = vec4(sums_[index]) / static_cast<float>(samples);
+        for (int channel = 0; channel < 4; ++channel) image.at(pixel.x, pixel.y)[channel] = mean[channel];
+    });
 }
 
 void CpuPathTracer::report(FrameStats& stats) const {

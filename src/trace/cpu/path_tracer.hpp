@@ -12,10 +12,10 @@ class CpuPathTracer : public Integrator {
 public:
     explicit CpuPathTracer(const CpuRays& rays) : rays_(rays) {}
 
-    void start(const PathSettings& settings) override;
+    void start(const PathSettings& settings, PixelList pixels) override;
     SliceLimits limits() const override;
     void trace(const Slice& slice) override;
-    std::vector<vec4> sums() override { return {sums_.begin(), sums_.end()}; }
+    void resolve(const Frontier& done, Image& image) override;
     void report(FrameStats& stats) const override;
 
 protected:
@@ -31,6 +31,7 @@ private:
 
     CpuRays rays_;
     PathSettings settings_{};
+    PixelList pixels_;
     std::vector<glm::dvec4> sums_;
     std::atomic<uint64_t> ray_count_ = 0;
 };

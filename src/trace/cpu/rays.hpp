@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trace/accel/accelerator.hpp"
+#include "accel/accelerator.hpp"
 #include "trace/scene/trace_scene.hpp"
 #include "trace/transport/path.h"
 

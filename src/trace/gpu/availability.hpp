@@ -7,11 +7,12 @@
 
 namespace dewdrop::trace {
 
-/// False for a software driver, which is far slower than the CPU's own tracer, and where there is no Vulkan at all.
-inline bool has_usable_gpu() {
+/// A software driver is far slower than the CPU's own tracer, so it counts only for those who ask.
+inline bool has_usable_device(bool takes_software) {
     try {
-        return std::ranges::any_of(
-            list_devices(), [](const DeviceInfo& device) { return device.is_gpu && device.missing_features.empty(); });
+        return std::ranges::any_of(list_devices(), [&](const DeviceInfo& device) {
+            return (device.is_gpu || takes_software) && device.missing_features.empty();
+        });
     } catch (const Error&) {
         return false;
     }

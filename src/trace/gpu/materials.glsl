@@ -2,8 +2,8 @@
 #ifndef DEWDROP_TRACE_GPU_MATERIALS_GLSL
 #define DEWDROP_TRACE_GPU_MATERIALS_GLSL
 
-#include "shading/brdf.glsl"
-#include "trace/accel/primitives.h"
+#include "accel/primitives.h"
+#include "shading/evaluate_material.h"
 
 #define MaterialsView ConstUint64s  // Each material's address.
 #define AlbedoTable uint64_t        // A texture slot.

@@ -7,8 +7,20 @@ PARAMETERS(WaveParameters);
 
 layout(local_size_x = kWaveGroupSize) in;
 
+// A step takes as long as its slowest ray, however few it has. So a gather ends once only one trainer in this many is
+// left.
+const uint kTrainersPerLastPath = 500u;
+
+bool is_spent_gather() {
+    if (!IS_SET(parameters.gather.rays) || parameters.step < 3u) return false;
+    const StepCounts counts = parameters.counts.at[parameters.step];
+    return counts.has_sharp == 0u &&
+           counts.paths < parameters.gather.queue.counts.at[0].trainers / kTrainersPerLastPath;
+}
+
 void main() {
     if (gl_LocalInvocationIndex != 0u) return;
+    if (is_spent_gather()) parameters.counts.at[parameters.step].paths = 0u;
     const StepCounts counts = parameters.counts.at[parameters.step];
     const uvec2 groups = (uvec2(counts.paths, counts.shadows) + kWaveGroupSize - 1u) / kWaveGroupSize;
     const uvec2 traversing = min(groups, parameters.most_traverse_groups);

@@ -2,56 +2,50 @@
 #extension GL_GOOGLE_include_directive : require
 // Takes each path past its hit, and queues its next rays.
 layout(constant_id = 1) const uint kUsedMaps = 0xffffu;
-layout(constant_id = 2) const uint kHasInstances = 1u;
-layout(constant_id = 3) const uint kIsGuide = 0u;
+layout(constant_id = 2) const uint kTask = 0u;
 #define USED_MAPS kUsedMaps
 
-#include "trace/gpu/queues.glsl"
+#include "trace/gpu/gather.glsl"
 
 layout(local_size_x = kWaveGroupSize) in;
 
-// Where this invocation's path and shadow ray go in their queues, with one atomic for each queue in a subgroup.
-uvec2 claim_places(bool for_path, bool for_shadow) {
-    const uvec4 paths = subgroupBallot(for_path);
-    const uvec4 shadows = subgroupBallot(for_shadow);
-    const uvec2 wanted = uvec2(subgroupBallotBitCount(paths), subgroupBallotBitCount(shadows));
-    uvec2 first = uvec2(0);
-    if (subgroupElect()) {
-        if (wanted.x > 0u) first.x = atomicAdd(parameters.counts.at[parameters.step + 1u].paths, wanted.x);
-        if (wanted.y > 0u) first.y = atomicAdd(parameters.counts.at[parameters.step + 1u].shadows, wanted.y);
-    }
-    return subgroupBroadcastFirst(first) +
-           uvec2(subgroupBallotExclusiveBitCount(paths), subgroupBallotExclusiveBitCount(shadows));
-}
-
 void main() {
-    const uint index = gl_GlobalInvocationID.x;
+    uint index = gl_GlobalInvocationID.x;
+    if (kTask == kShadeGather && parameters.step <= parameters.gather.last_cached_step) {
+        if (index >= parameters.counts.at[parameters.step].going_on) return;
+        index = parameters.gather.going_on.at[index];
+    }
     if (index >= parameters.counts.at[parameters.step].paths) return;
     uint place;
     Path path = load_path(index, place);
-    const uvec4 bits = parameters.hits.at[index];
-    const Intersection hit = Intersection(uintBitsToFloat(bits.x), uintBitsToFloat(bits.y), uintBitsToFloat(bits.z),
-                                          bits.w, kHasInstances != 0u ? parameters.hit_instances.at[index] : kNone);
+    const Intersection hit = load_hit(index);
+    const Path before = path;
     const uint shadow_key = shadow_coverage_key(coverage_key(path));
 
-    ShadowRay shadow = ShadowRay(vec3(0), 0.0, vec3(0), vec3(0));
-    if (kIsGuide != 0u) {
+    ShadowRay shadow = ShadowRay(vec3(0), 0.0, vec3(0), vec3(0), false);
+    if (kTask == kShadeGuides) {
         advance_guide(parameters.scene, parameters.settings, hit, path);
     } else {
         shadow = advance_path(parameters.scene, parameters.settings, hit, path);
+        if (parameters.settings.most_indirect > 0)
+            clamp_indirect(parameters.settings.most_indirect, before.is_sharp, before.bounces, path.gathered.rgb,
+                           shadow);
     }
+    if (kTask == kShadeGather && is_first_leg(before, place)) {
+        const bool is_sky = hit.triangle == kNone;
+        if (!is_sky || !is_toward_sun(before.direction) || before.medium != kNone)
+            add_found_light(place, path.gathered.rgb, is_sky);
+        path.gathered = vec4(0);
+    }
+    if (kTask == kShadeGather && is_new_trainer(before, place, hit) && is_lit_otherwise(shadow))
+        shadow.radiance = vec3(0);
     if (shadow.distance == 0) gather(path, shadow.radiance);
     if (path.gathered != vec4(0)) {
-        parameters.gathered.at[place] = kIsGuide != 0u ? path.gathered : parameters.gathered.at[place] + path.gathered;
+        parameters.gathered.at[place] =
+            kTask == kShadeGuides ? path.gathered : parameters.gathered.at[place] + path.gathered;
     }
+    if (kTask == kShadeGather && path.is_sharp && is_alive(path))
+        atomicOr(parameters.counts.at[parameters.step + 1u].has_sharp, 1u);
 
-    const bool has_shadow = shadow.distance > 0 && shadow.radiance != vec3(0);
-    const uvec2 places = claim_places(is_alive(path), has_shadow);
-    if (is_alive(path)) store_path(places.x, path, place);
-    if (has_shadow) {
-        parameters.shadows.origins.at[places.y] = vec4(shadow.origin, shadow.distance);
-        parameters.shadows.directions.at[places.y] = uvec4(floatBitsToUint(shadow.direction), hit.triangle);
-        parameters.shadows.details.at[places.y] = uvec4(hit.instance, shadow_key, 0, 0);
-        parameters.shadows.payloads.at[places.y] = uvec4(floatBitsToUint(shadow.radiance), place);
-    }
+    queue_rays(path, place, shadow, place, hit, shadow_key);
 }

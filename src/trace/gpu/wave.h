@@ -3,26 +3,31 @@
 #ifndef DEWDROP_TRACE_GPU_WAVE_H
 #define DEWDROP_TRACE_GPU_WAVE_H
 
-#include "trace/gpu/tree_format.h"
+#include "gpu_scene/rays/rays.h"
+#include "trace/gpu/gather.h"
 #include "trace/transport/path_settings.h"
 #include "trace/transport/scene_view.h"
 
 #ifdef __cplusplus
 namespace dewdrop::trace {
-using gpu::Uints, gpu::Uvec4s, gpu::Vec4s;
+using gpu::ConstUints, gpu_scene::RayWorld;
 }
 #endif
 
 SHARED_BEGIN(dewdrop::trace)
 
-const uint kWaveGroupSize = 256U;
-
 // Bits of the first specialisation constant of traverse.comp.glsl.
 const uint kForShadows = 1U;
-const uint kWithInstances = 2U;
+const uint kWithTlas = 2U;
 const uint kWithCutOuts = 4U;
 const uint kWithCulling = 8U;
 const uint kWithPanes = 16U;
+const uint kPastSeeThrough = 32U;  ///< Rays stop only where the rasteriser has an opaque surface.
+
+// What shade_hits.comp.glsl does with a hit.
+const uint kShadePaths = 0U;
+const uint kShadeGuides = 1U;
+const uint kShadeGather = 2U;  ///< As kShadePaths, but it keeps direct light apart and minds the cache.
 
 struct RayQueue {
     Vec4s origins;      ///< w: where a path's ray starts, or where a shadow ray ends.
@@ -48,21 +53,25 @@ struct StepCounts {
     uvec3 shadow_groups;
     uint shadows;  ///< Queued by the step before.
     uint shadows_taken;
+    uint going_on;   ///< See Gather.
+    uint has_sharp;  ///< In a gather, whether any path has met only mirrors and glass.
 };
 
 ARRAY(StepCountsArray, StepCounts, 4);
 
 struct WaveParameters {
     SceneView scene;
-    CompressedTreeView tree;
+    RayWorld world;
     PathQueue paths;
     PathQueue next_paths;
     RayQueue shadows;
     Uvec4s hits;  ///< The bits of the distance and the weights, then the triangle.
     Uints hit_instances;
-    Vec4s gathered;  ///< By place in the wave.
-    Vec4s sums;      ///< For each pixel, its sum and what rounding has left out of that.
+    Vec4s gathered;     ///< By place in the wave.
+    Vec4s sums;         ///< For each pixel, its sum and what rounding has left out of that.
+    ConstUints pixels;  ///< A PixelList; no address for all.
     StepCountsArray counts;
+    Gather gather;  ///< Only for a real-time frame.
     PathSettings settings;
     uint first_pixel;
     uint pixel_count;
@@ -70,6 +79,16 @@ struct WaveParameters {
     uint sample_count;
     uint step;
     uint most_traverse_groups;
+};
+
+struct ResolveParameters {
+    Vec4s sums;
+    Vec4s means;  ///< Row by row, or in the order of a list.
+    PathSettings settings;
+    uint pixel_count;
+    uint is_list;
+    uint samples;
+    uint pixels_with_one_more;
 };
 
 SHARED_END

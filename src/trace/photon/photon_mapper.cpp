@@ -20,6 +20,15 @@ bool all_cast_shadows(const LightTables& lights) {
     return std::ranges::all_of(lights.points, casts) && std::ranges::all_of(lights.suns, casts);
 }
 
+void remove_diffuse(Bsdf& bsdf) {
+    if (shows_finish(bsdf)) bsdf.finish.chance = min(bsdf.finish.chance / max(1 - diffuse_chance(bsdf), 1e-30f), 1.0f);
+    const float specular_chance = bsdf.opaque.specular_chance * (1 - bsdf.glass_chance);
+    bsdf.glass_chance /= max(bsdf.glass_chance + specular_chance, 1e-30f);
+    bsdf.opaque.diffuse = vec3(0);
+    bsdf.opaque.diffuse_chance = 0;
+    bsdf.opaque.specular_chance = specular_chance > 0 ? 1 : 0;
+}
+
 }  // namespace
 
 /// What a path from the camera has been through.
@@ -31,8 +40,9 @@ struct PhotonMapper::Walk {
     bool is_caustic = false;    ///< and it has met only casters since, so any light that it finds is counted already.
 };
 
-void PhotonMapper::start(const PathSettings& settings) {
-    CpuPathTracer::start(settings);
+void PhotonMapper::start(const PathSettings& settings, PixelList pixels) {
+    CpuPathTracer::start(settings, pixels);
+    mapping_ms_ = 0;
     pass_ = kNone;
     if (settings.result != kOutputRadiance) return;
     const PhotonTargets targets = find_targets(scene_, rays(), settings);
@@ -85,21 +95,21 @@ uint32_t PhotonMapper::prepare(uint32_t first_sample) {
 
 /// Takes the diffuse part out of `bsdf` if the map can stand in for it.
 bool PhotonMapper::gather_from_global_map(const Contact& contact, Bsdf& bsdf, Path& path, const Walk& walk) const {
-    if (walk.footprint == 0 || bsdf.chances.x == 0) return false;
+    if (walk.footprint == 0 || diffuse_chance(bsdf) == 0) return false;
     if (path.bounces != 1 && settings().bounces < kAmpleBounces) return false;
     const std::optional<vec3> irradiance =
         global_.irradiance({contact.point.position, contact.face_normal}, walk.footprint);
     if (!irradiance) return false;
-    gather(path, path.throughput * bsdf.diffuse * *irradiance / kPi);
-    bsdf.diffuse = vec3(0);
-    bsdf.chances.x = 0;
-    balance_chances(bsdf);
+    gather(path, path.throughput * bsdf.opaque.diffuse * *irradiance / kPi);
+    remove_diffuse(bsdf);
     return true;
 }
 
 void PhotonMapper::gather_caustics(const Contact& contact, const Bsdf& bsdf, Path& path, const Walk& walk) const {
     if (walk.caustic_weight == 0 || caustics_.size() == 0) return;
-    const float picture_height = 2 * glm::length(settings().up) * (settings().is_parallel != 0 ? 1 : walk.metres);
+    const CameraModel& camera = settings().camera;
+    const float picture_height =
+        settings().height / camera.focal_length.y * (camera.type == shading::kParallelCamera ? 1 : walk.metres);
     gather(path, path.throughput * walk.caustic_weight *
                      caustics_.radiance({contact.point.position, contact.face_normal}, bsdf,
                                         kWidestCausticBlur * picture_height, settings().bounces - path.bounces - 1));
@@ -107,25 +117,27 @@ void PhotonMapper::gather_caustics(const Contact& contact, const Bsdf& bsdf, Pat
 
 void PhotonMapper::visit(const Intersection& hit, Path& path, Walk& walk, ShadowRay& shadow) const {
     const SceneView& scene = rays().view();
-    if (hit.triangle == kNone) {
+    if (!walk.is_caustic) gather_sized_lights(scene, hit, path);
+    if (sees_background(scene, settings(), path, hit)) {
         if (!walk.is_caustic) leave_scene(scene, settings(), path);
         path.throughput = vec3(0);
         return;
     }
-    const Contact contact = contact_at(scene, hit, path.direction);
-    path.throughput *= medium_transmittance(scene, path.medium, hit.distance - path.near);
+    Contact contact = contact_at(scene, hit, path.direction);
+    const bool is_shown = arrive(scene, settings(), hit, contact, path);
     walk.metres += hit.distance - (path.steps > 0 ? path.near : 0);
     if (path.last_density > 0) walk.footprint = max(walk.footprint, square(hit.distance) / path.last_density);
-    if (!walk.is_caustic) gather_emission(scene, hit, contact, path);
+    if (is_shown && !walk.is_caustic) gather_emission(scene, hit, contact, path);
+    disperse(scene, contact, path);
     Bsdf bsdf = make_bsdf(scene, contact, -path.direction);
-    if (path.bounces >= settings().bounces) return cross_or_end(hit, contact, bsdf, path);
+    if (!is_shown || path.bounces >= settings().bounces) return cross_or_end(hit, contact, bsdf, path);
 
     // The maps hold only what arrives on one side, so a surface that lets light through is ray traced.
     const bool casts = is_caster(bsdf);
     const bool reads_maps = !casts && receiving_normal(contact, bsdf) != vec3(0);
     const bool reads_caustics = reads_maps && !gather_from_global_map(contact, bsdf, path, walk);
     if (reads_caustics) gather_caustics(contact, bsdf, path, walk);
-    if (bsdf.chances == vec3(0)) {
+    if (is_black(bsdf)) {
         path.throughput = vec3(0);
         return;
     }

@@ -18,7 +18,7 @@ public:
     PhotonMapper(const CpuRays& rays, const TraceScene& scene, const LightTables& lights, const PhotonOptions& options)
         : CpuPathTracer(rays), scene_(scene), lights_(lights), options_(options) {}
 
-    void start(const PathSettings& settings) override;
+    void start(const PathSettings& settings, PixelList pixels) override;
     uint32_t prepare(uint32_t first_sample) override;
     void report(FrameStats& stats) const override;
 

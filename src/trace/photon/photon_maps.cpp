@@ -23,7 +23,12 @@ vec3 CausticMap::radiance(const OrientedPoint& place, Bsdf bsdf, float radius, u
 
     // So few directions would make a tight highlight sparkle.
     constexpr float kTightestAlpha = 0.2f;
-    if (bsdf.alpha > 0) bsdf.alpha = max(bsdf.alpha, kTightestAlpha * shrink_);
+    if (bsdf.opaque.alpha > 0) bsdf.opaque.alpha = max(bsdf.opaque.alpha, kTightestAlpha * shrink_);
+    if (shows_finish(bsdf)) {
+        for (GlossyLobe* lobe : {&bsdf.finish.lobes.coat, &bsdf.finish.lobes.brushed}) {
+            if (lobe->alpha.y > 0) lobe->alpha = max(lobe->alpha, kTightestAlpha * shrink_);
+        }
+    }
     vec3 sum(0);
     for (const Neighbor& neighbor : neighbors) {
         const Photon& photon = photons_[neighbor.index];

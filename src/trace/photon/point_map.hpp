@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "trace/portable.h"
+#include "accel/portable.h"
 
 namespace dewdrop::trace {
 

@@ -71,11 +71,29 @@ float ProjectionMap::aim(EmittedPhoton& photon, const Beam& natural, vec4 u) con
     return density;
 }
 
-EmittedPhoton ProjectionMap::from_point(const PointLight& light, const vec4& u) const {
-    const Beam natural{light.direction, light.cone_scale > 0 ? 1 + light.cone_offset / light.cone_scale : 2};
-    EmittedPhoton photon{.origin = light.position, .range = light.range};
+EmittedPhoton ProjectionMap::from_point(const PointLight& point, const vec4& u) const {
+    const PunctualLight& light = point.source;
+    const Beam natural{direction_or(light.direction, {0, -1, 0}),
+                       light.cone_scale > 0 ? 1 + light.cone_offset / light.cone_scale : 2};
+    EmittedPhoton photon{.origin = light.position, .light = &light};
     const float density = aim(photon, natural, u);
-    if (density > 0) photon.power = light.intensity * (spot_fading(light, photon.direction) / density);
+    if (density > 0) photon.power = light.intensity * (cone_fade(light, -photon.direction) / density);
+    return photon;
+}
+
+EmittedPhoton ProjectionMap::from_shape(const PointLight& point, const vec2& u_place, const vec4& u) const {
+    const PunctualLight& light = point.source;
+    const LightShape& shape = lights_.shapes[point.shape];
+    const bool is_ball = shape.kind == kBall;
+    const Beam natural{.axis = is_ball ? sample_cone(u_place, 2) : light.direction, .height = 1, .is_cosine = true};
+    const vec3 offset = is_ball ? natural.axis * shape.half_width.x : place_on_panel(shape, u_place);
+    EmittedPhoton photon{.origin = light.position + offset, .light = &light};
+    const float density = aim(photon, natural, u);
+    // A ball's radiance is its intensity over a quarter of its area.
+    const float size = is_ball ? 4 * cone_fade(light, -photon.direction) : panel_area(shape);
+    if (density > 0) photon.power = light.intensity * (size * kPi * natural.density(photon.direction) / density);
+    // It may lie exactly on a wall.
+    if (!is_ball) photon.origin += light.direction * (kErrorAcrossPlane * largest(abs(photon.origin) + abs(offset)));
     return photon;
 }
 
@@ -120,10 +138,15 @@ EmittedPhoton ProjectionMap::emit(const Sampler& sampler) const {
     EmittedPhoton photon;
     if (source < lights_.nodes.size()) {
         const LightNode& leaf = lights_.nodes[source];
-        photon = leaf.triangle == kNone ? from_point(lights_.points[leaf.index], u_aim)
-                                        : from_triangle(leaf, u_light, u_aim);
+        if (leaf.triangle != kNone) {
+            photon = from_triangle(leaf, u_light, u_aim);
+        } else {
+            const PointLight& point = lights_.points[leaf.index];
+            photon = point.shape == kNone ? from_point(point, u_aim) : from_shape(point, u_light, u_aim);
+        }
     } else if (const size_t sun = source - lights_.nodes.size(); sun < lights_.suns.size()) {
-        photon = from_afar(lights_.suns[sun].toward, lights_.suns[sun].irradiance, u_aim);
+        const LightSample toward = sample_sun(scene_.lights, sun, u_light);
+        photon = from_afar(toward.direction, toward.weight, u_aim);
     } else if (sky.width == 0) {
         photon = from_afar(sample_cone(u_light, 2), sky.color * (4 * kPi), u_aim);
     } else if (const EnvironmentSample seen = sample_environment(sky, u_light); seen.density > 0) {

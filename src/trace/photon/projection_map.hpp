@@ -9,8 +9,8 @@ namespace dewdrop::trace {
 struct EmittedPhoton {
     vec3 origin{0};
     vec3 direction{0, 0, 1};
-    vec3 power{0};    ///< If it were the only photon.
-    float range = 0;  ///< Of its light.
+    vec3 power{0};                         ///< If it were the only photon.
+    const PunctualLight* light = nullptr;  ///< If it comes from one, which may have a range.
     uint32_t source_triangle = kNone;
     uint32_t source_instance = kNone;
 };
@@ -42,7 +42,8 @@ private:
     static Beam beam_toward(const Sphere& target, const vec3& origin, const Beam& natural);
     std::vector<float> weigh_sources() const;
     float aim(EmittedPhoton& photon, const Beam& natural, vec4 u) const;
-    EmittedPhoton from_point(const PointLight& light, const vec4& u) const;
+    EmittedPhoton from_point(const PointLight& point, const vec4& u) const;
+    EmittedPhoton from_shape(const PointLight& point, const vec2& u_place, const vec4& u) const;
     EmittedPhoton from_triangle(const LightNode& leaf, const vec2& u_place, const vec4& u) const;
     EmittedPhoton from_afar(const vec3& toward_light, const vec3& irradiance, vec4 u) const;
 

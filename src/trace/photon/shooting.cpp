@@ -5,19 +5,44 @@
 namespace dewdrop::trace {
 namespace {
 
+/// Veach's correction: how much more a shading normal takes of light from `direction` than the face does.
+float shading_gain(const vec3& normal, const Contact& contact, const vec3& direction) {
+    constexpr float kLeastCosine = 0.02f;
+    return max(std::abs(dot(direction, normal)), kLeastCosine) /
+           max(std::abs(dot(direction, contact.face_normal)), kLeastCosine);
+}
+
+/// A tilted normal's lobes leave out directions from which the face can be seen, so some are chosen about the face.
+BsdfSample sample_for_photon(const Contact& contact, const Bsdf& bsdf, vec3 u) {
+    if (!has_spread(bsdf) || dot(bsdf.frame[2], contact.face_normal) >= kFlatCosine) return sample_bsdf(bsdf, u);
+    const float face_chance = mix(0.05f, 0.4f, diffuse_chance(bsdf));
+    BsdfSample chosen{basis_around(contact.face_normal) * sample_cosine(u), 1, vec3(1)};
+    if (!choose_first(u.z, face_chance)) chosen = sample_bsdf(bsdf, u);
+    if (chosen.density == 0) {
+        chosen.weight /= 1 - face_chance;
+    } else {
+        chosen.density = mix(evaluate_bsdf(bsdf, chosen.direction).density,
+                             max(dot(chosen.direction, contact.face_normal), 1e-6f) / kPi, face_chance);
+    }
+    return chosen;
+}
+
 /// Scatters light rather than sight. The reflection model is not symmetric, so a rough surface is evaluated as it is
-/// seen from the new direction, and shading normals need Veach's correction.
+/// seen from the new direction.
 BsdfSample scatter_photon(const SceneView& scene, const Intersection& hit, const Contact& contact, const Bsdf& bsdf,
                           const vec3& toward_source, const vec3& u) {
-    BsdfSample chosen = sample_bsdf(bsdf, u);
+    BsdfSample chosen = sample_for_photon(contact, bsdf, u);
     if (chosen.crosses_pane || chosen.weight == vec3(0)) return chosen;
     const float leaving_cosine = dot(chosen.direction, contact.face_normal);
     if (chosen.density == 0) {
         if (leaving_cosine < 0) chosen.weight *= square(bsdf.eta);
+        chosen.weight *= shading_gain(bsdf.frame[2], contact, toward_source) /
+                         shading_gain(bsdf.frame[2], contact, chosen.direction);
         return chosen;
     }
-    const Bsdf seen =
-        make_bsdf(scene, leaving_cosine > 0 ? contact : contact_at(scene, hit, -chosen.direction), chosen.direction);
+    Contact far_side = leaving_cosine > 0 ? contact : contact_at(scene, hit, -chosen.direction);
+    far_side.optics.ior = contact.optics.ior;  // Which is that of the photon's colour.
+    const Bsdf seen = make_bsdf(scene, far_side, chosen.direction);
     const float arriving_cosine = max(dot(toward_source, contact.face_normal), 1e-3f);
     chosen.weight =
         evaluate_bsdf(seen, toward_source).value * (std::abs(leaving_cosine) / (arriving_cosine * chosen.density));
@@ -30,18 +55,25 @@ void trace_photon(CpuRays& rays, const EmittedPhoton& emitted, const Sampler& sa
     Path path = make_path(emitted.origin, emitted.direction, sampler);
     path.source_triangle = emitted.source_triangle;
     path.source_instance = emitted.source_instance;
+    path.is_sharp = false;  // So that it passes particles.
     while (is_alive(path) && path.bounces <= volley.most_bounces) {
         const Intersection hit = rays.closest(path, false);
         if (hit.triangle == kNone) return;
-        const Contact contact = contact_at(scene, hit, path.direction);
+        Contact contact = contact_at(scene, hit, path.direction);
+        disperse(scene, contact, path);
         const Bsdf bsdf = make_bsdf(scene, contact, -path.direction);
         path.throughput *= medium_transmittance(scene, path.medium, hit.distance - path.near);
-        const float fading = path.bounces == 0 ? range_fading(emitted.range, hit.distance) : 1;
+        const float fading = path.bounces == 0 && emitted.light ? range_fade(*emitted.light, square(hit.distance)) : 1;
         const bool lands =
-            volley.kind == PhotonKind::caustic ? path.bounces > 0 && !is_caster(bsdf) : bsdf.chances.x > 0;
+            volley.kind == PhotonKind::caustic ? path.bounces > 0 && !is_caster(bsdf) : diffuse_chance(bsdf) > 0;
         if (lands) {
             landed.places.push_back({contact.point.position, contact.face_normal});
-            landed.photons.push_back({emitted.power * path.throughput * fading, -path.direction, path.bounces});
+            // Caustics are read through the surface's own lobes, and the other maps as plain irradiance.
+            const vec3& normal = contact.surface.normal;
+            float gain = dot(normal, path.direction) < 0 ? shading_gain(normal, contact, path.direction) : 0;
+            if (volley.kind == PhotonKind::caustic) gain = 1;
+            landed.photons.push_back(
+                {emitted.power * path.throughput * (fading * gain), -path.direction, path.bounces});
         }
 
         const vec4 u = sample_set(scene.sobol, sampler, bounce_set(path));

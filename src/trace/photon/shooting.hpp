@@ -38,7 +38,7 @@ Photons shoot_photons(const CpuRays& rays, const ProjectionMap& projection, cons
 /// Whether all of a surface's scattering counts as specular. A smooth coat over a diffuse base is specular only for
 /// the rays that it reflects.
 inline bool is_caster(const Bsdf& bsdf) {
-    return bsdf.chances.x < 0.02f && bsdf.alpha <= square(kRoughestCaster);
+    return diffuse_chance(bsdf) < 0.02f && bsdf.opaque.alpha <= square(kRoughestCaster) && !finish_spreads(bsdf);
 }
 
 }  // namespace dewdrop::trace

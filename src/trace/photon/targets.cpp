@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "trace/accel/sah_split.hpp"
+#include "accel/sah_split.hpp"
 
 namespace dewdrop::trace {
 namespace {
@@ -10,8 +10,10 @@ namespace {
 bool may_cast_caustics(const Material& material) {
     const float least_roughness = material.metallic_roughness_texture.image ? 0 : material.roughness;
     if (material.unlit) return false;
+    const float least_coat_roughness = material.clearcoat_roughness_texture.image ? 0 : material.clearcoat_roughness;
+    if (material.clearcoat > 0 && square(least_coat_roughness) < kLeastAlpha) return true;
     if (material.metallic > 0 || material.transmission > 0) return least_roughness <= kRoughestCaster;
-    return material.specular > 0 && square(least_roughness) < kLeastAlpha;
+    return (material.specular > 0 || material.iridescence > 0) && square(least_roughness) < kLeastAlpha;
 }
 
 /// `for_each` calls its argument with every sphere to be held.
@@ -88,14 +90,15 @@ std::vector<Sphere> cluster_spheres(const std::vector<Sphere>& spheres) {
     return merged;
 }
 
-std::vector<Sphere> spheres_seen(CpuRays& rays, PathSettings settings, float scene_radius) {
+std::vector<Sphere> spheres_seen(CpuRays& rays, const PathSettings& settings, float scene_radius) {
     constexpr uint32_t kProbesAcross = 32;
-    settings.width = settings.height = kProbesAcross;
+    const vec2 spacing = vec2(settings.width, settings.height) / float(kProbesAcross);
     std::vector<vec3> points;
-    for (uint32_t pixel = 0; pixel < kProbesAcross * kProbesAcross; ++pixel) {
-        const Path path = camera_path(rays.view(), settings, pixel, 0);
+    for (uint32_t probe = 0; probe < kProbesAcross * kProbesAcross; ++probe) {
+        const vec2 place = (vec2(uvec2(probe % kProbesAcross, probe / kProbesAcross)) + 0.5f) * spacing;
+        const Path path = camera_path_through(settings, place, make_sampler(settings.seed, probe, 0));
         const Intersection hit = rays.closest(path);
-        if (hit.triangle != kNone) points.push_back(path.origin + path.direction * hit.distance);
+        if (!sees_nothing(settings, path, hit)) points.push_back(path.origin + path.direction * hit.distance);
     }
     if (points.empty()) return {};
 

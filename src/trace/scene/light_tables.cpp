@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/fail.hpp"
+#include "scene/lighting/light_shape.hpp"
 #include "scene/unit_vector.hpp"
 #include "trace/scene/light_tree.hpp"
 #include "trace/scene/trace_scene.hpp"
@@ -62,12 +63,7 @@ void add_environment(const Environment& environment, LightTables& tables) {
 
 void add_point_light(const Light& light, const glm::dvec3& origin, LightTables& tables,
                      std::vector<LightNode>& leaves) {
-    PointLight point{.position = light.position - origin,
-                     .range = light.range,
-                     .direction = unit_or(light.direction, {0, -1, 0}),
-                     .intensity = light.color * light.intensity,
-                     .cone_offset = 1,
-                     .casts_shadows = light.shadows};
+    const PunctualLight point = pack_light(light, origin);
     LightNode leaf{.center = point.position,
                    .cosine_limit = -1,
                    .intensity = average(point.intensity),
@@ -77,11 +73,53 @@ void add_point_light(const Light& light, const glm::dvec3& origin, LightTables& 
     if (light.type == LightType::spot) {
         leaf.axis = point.direction;
         leaf.cosine_limit = std::cos(glm::radians(light.outer_angle));
-        point.cone_scale = 1 / std::max(std::cos(glm::radians(light.inner_angle)) - leaf.cosine_limit, 1e-4f);
-        point.cone_offset = -leaf.cosine_limit * point.cone_scale;
     }
-    tables.points.push_back(point);
+    tables.points.push_back({point, light.shadows, has_size(light) ? uint32_t(tables.shapes.size()) : kNone});
+    if (is_panel(light)) {
+        const auto [half_width, half_height] = panel_half_axes(light);
+        const bool is_disc = light.type == LightType::disc;
+        tables.shapes.push_back({half_width, is_disc ? kDisc : kRectangle, half_height, leaf.index});
+        leaf.radius = is_disc ? light.radius : glm::length(half_width + half_height);
+        leaf.axis = point.direction;
+        leaf.cosine_limit = 0;
+        leaf.intensity *= dewdrop::panel_area(light);
+    } else if (has_size(light)) {
+        tables.shapes.push_back({vec3(light.radius), kBall, vec3(0), leaf.index});
+        leaf.radius = light.radius;
+    }
     leaves.push_back(leaf);
+}
+
+/// Those that shine, with the ones that paths can hit first. See LightsView.
+std::vector<Light> hittable_first(std::span<const Light> lights, LightsView& counts) {
+    constexpr uint32_t kMostHittableBalls = 64;
+    constexpr uint32_t kMostPanels = 1024;
+    std::vector<Light> ordered;
+    std::ranges::copy_if(lights, std::back_inserter(ordered), [](const Light& light) {
+        return average(light.color * light.intensity) > 0 && (!is_panel(light) || dewdrop::panel_area(light) > 0);
+    });
+    auto rest = ordered.begin();
+    const auto bring_forward = [&](const auto& is_wanted) {
+        const auto start = rest;
+        rest = std::stable_partition(rest, ordered.end(), [&](const Light& light) {
+            return light.shadows && has_size(light) && is_wanted(light);
+        });
+        return static_cast<uint32_t>(rest - start);
+    };
+    counts.hittable_panels = bring_forward(is_panel);
+    if (counts.hittable_panels > kMostPanels) {
+        fail("{} rectangle and disc lights cast shadows, over the limit of {}; use emissive surfaces instead",
+             counts.hittable_panels, kMostPanels);
+    }
+    counts.hittable_suns = bring_forward([](const Light& light) { return light.type == LightType::directional; });
+    counts.hittable_shapes = counts.hittable_panels + std::min(bring_forward(has_size), kMostHittableBalls);
+    return ordered;
+}
+
+Sun sun_of(const Light& light) {
+    const float sine = std::sin(glm::radians(light.angle / 2));
+    return {-unit_or(light.direction, {0, -1, 0}), light.shadows, light.color * light.intensity,
+            light.angle > 0 ? max(square(sine), kLeastSineSquared) : 0};
 }
 
 LightNode emitter_leaf(const SceneView& view, const Geometry& geometry, uint32_t triangle, uint32_t instance) {
@@ -106,7 +144,7 @@ LightNode emitter_leaf(const SceneView& view, const Geometry& geometry, uint32_t
         constexpr uint32_t kProbes = 16;
         radiance *= 1e-3f;
         for (uint32_t probe = 0; probe < kProbes; ++probe) {
-            const vec2 u(sample_set(view.sobol, make_sampler(0, triangle, probe), 0));
+            const vec2 u(sample_set(view.sobol, make_sampler(0, triangle - placement.first_triangle, probe), 0));
             radiance += average(emission_at(view, place_on_emitter(leaf, u), placement)) / kProbes;
         }
     }
@@ -147,12 +185,11 @@ LightTables::LightTables(const TraceScene& scene, std::span<const Light> lights,
     add_environment(environment, *this);
     std::vector<LightNode> leaves = emitter_leaves_of(scene);
     std::vector<float> sun_weights;
-    for (const Light& light : lights) {
-        const vec3 intensity = light.color * light.intensity;
-        if (!(average(intensity) > 0)) continue;
+    const size_t first_point_leaf = leaves.size();
+    for (const Light& light : hittable_first(lights, constants)) {
         if (light.type == LightType::directional) {
-            suns.push_back({-unit_or(light.direction, {0, -1, 0}), light.shadows, intensity});
-            sun_weights.push_back(average(intensity));
+            suns.push_back(sun_of(light));
+            sun_weights.push_back(average(suns.back().irradiance));
         } else {
             add_point_light(light, scene.layout.origin, *this, leaves);
         }
@@ -160,16 +197,21 @@ LightTables::LightTables(const TraceScene& scene, std::span<const Light> lights,
     LightTree tree = build_light_tree(leaves);
     nodes = std::move(tree.nodes);
     emitter_leaves = std::move(tree.leaf_nodes);
+    for (LightShape& shape : shapes) shape.leaf = emitter_leaves[first_point_leaf + shape.light];
 
     sun_bounds.resize(suns.size() + 1);
     const auto from_suns = static_cast<float>(fill_intervals(sun_weights, sun_bounds));
     const float from_image = texels.empty() ? 0 : kPi * mean_sky_radiance;
     constants.node_count = nodes.size();
+    constants.point_count = points.size();
     constants.sun_count = suns.size();
-    constants.distant_irradiance = from_suns + from_image;
-    constants.sun_share = from_suns > 0 ? 1 : 0;
-    if (from_suns > 0 && from_image > 0)
-        constants.sun_share = clamp(from_suns / (from_suns + from_image), 0.25f, 0.75f);
+    share_distant_samples(from_suns, from_image, constants);
+}
+
+void share_distant_samples(float from_suns, float from_image, LightsView& lights) {
+    lights.distant_irradiance = from_suns + from_image;
+    lights.sun_share = from_suns > 0 ? 1 : 0;
+    if (from_suns > 0 && from_image > 0) lights.sun_share = clamp(from_suns / (from_suns + from_image), 0.25f, 0.75f);
 }
 
 }  // namespace dewdrop::trace

@@ -26,6 +26,7 @@ struct LightTables {
         result.nodes = {place(nodes)};
         result.emitter_leaves = {place(emitter_leaves)};
         result.points = {place(points)};
+        result.shapes = {place(shapes)};
         result.suns = {place(suns)};
         result.sun_bounds = {place(sun_bounds)};
         return result;
@@ -39,9 +40,13 @@ struct LightTables {
     std::vector<LightNode> nodes;
     std::vector<uint32_t> emitter_leaves;
     std::vector<PointLight> points;
+    std::vector<LightShape> shapes;
     std::vector<Sun> suns;
     std::vector<float> sun_bounds;
 };
+
+/// Shares the samples of distant lights between the suns and an environment image, by the irradiance of each.
+void share_distant_samples(float from_suns, float from_image, LightsView& lights);
 
 /// Fills `bounds`, which is one longer than `weights`, for `sample_interval`. Returns the weights' sum.
 double fill_intervals(std::span<const float> weights, std::span<float> bounds);

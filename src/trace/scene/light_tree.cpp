@@ -1,6 +1,6 @@
 #include "trace/scene/light_tree.hpp"
 
-#include "trace/accel/sah_split.hpp"
+#include "accel/sah_split.hpp"
 
 namespace dewdrop::trace {
 namespace {

@@ -11,6 +11,13 @@ struct TraceScene {
     explicit TraceScene(SceneLayout laid_out)
         : layout(std::move(laid_out)), optics(make_optics(layout.materials)), materials(layout.materials) {}
 
+    /// Keeps the tables that no scene changes.
+    void replace(SceneLayout laid_out) {
+        optics = make_optics(laid_out.materials);
+        materials = CpuMaterials(laid_out.materials);
+        layout = std::move(laid_out);
+    }
+
     /// `place` returns the address at which a processor finds a vector's elements. The lights, and for a GPU the
     /// materials and the albedo table, are left to the caller.
     template <typename Place>

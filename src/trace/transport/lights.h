@@ -4,58 +4,24 @@
 
 #include "trace/transport/contact.h"
 #include "trace/transport/environment.h"
+#include "trace/transport/light_shapes.h"
 
 SHARED_BEGIN(dewdrop::trace)
 
-/// Shadow rays stop short, since a light is often put exactly on a wall or a ceiling.
-const float kShortOfLight = 0.9999f;
 /// Once a random number has been stretched by as much as this over one, a new one takes its place.
 const float kDigitsUsedUp = 1.0f / 4096.0f;
-const float kLeastLocalShare = 0.125f;
-const float kMostLocalShare = 0.75f;
-
-/// A point that light is wanted for. Its normal is zero if it takes light from both sides.
-struct Receiver {
-    vec3 position;
-    vec3 normal;
-};
-
-struct LightSample {
-    vec3 direction;
-    float distance;  ///< How far a shadow ray must be clear; 0 if the light casts no shadows.
-    vec3 weight;     ///< What arrives, over the density of this choice. Zero if there is nothing.
-    float density;   ///< Per steradian; 0 for a light that no ray can hit.
-};
 
 SHARED_FUNCTION bool has_lights(IN(LightsView) lights) {
     return lights.node_count > 0U || lights.distant_irradiance > 0.0f;
 }
 
-/// A guess at the irradiance from a node's lights that is zero only where they give none.
-SHARED_FUNCTION float light_importance(IN(LightNode) node, IN(Receiver) receiver) {
-    vec3 toward = node.center - receiver.position;
-    float distance_squared = max(dot(toward, toward), 1e-30f);
-    float gap = sqrt(distance_squared);
-    float facing = receiver.normal == vec3(0.0f) ? gap : clamp(dot(receiver.normal, toward) + node.radius, 0.0f, gap);
-    float within_cone =
-        node.radius * (1.0f + abs(node.cosine_limit)) - dot(node.axis, toward) - node.cosine_limit * gap;
-    float shining = gap - node.radius < node.range ? clamp(within_cone, 0.0f, gap) : 0.0f;
-    return node.intensity * (facing * shining / distance_squared) / max(distance_squared, square(node.radius));
-}
-
-/// The share of samples that go to point lights and emissive triangles. The guesses know nothing of shadows, so
-/// neither those nor the distant lights are ever starved.
+/// The share of samples that go to point lights and emissive triangles.
 SHARED_FUNCTION float local_light_share(IN(LightsView) lights, IN(Receiver) receiver) {
-    if (lights.node_count == 0U) return 0.0f;
-    if (lights.distant_irradiance == 0.0f) return 1.0f;
-    float local = light_importance(lights.nodes.at[0], receiver);
-    return local == 0.0f ? 0.0f : clamp(local / (local + lights.distant_irradiance), kLeastLocalShare, kMostLocalShare);
+    return lights.node_count == 0U ? 0.0f : share_of_tree(lights.nodes.at[0], receiver, lights.distant_irradiance);
 }
 
 SHARED_FUNCTION float first_sibling_share(IN(LightsView) lights, uint first, IN(Receiver) receiver) {
-    float own = light_importance(lights.nodes.at[first], receiver);
-    float total = own + light_importance(lights.nodes.at[first + 1U], receiver);
-    return total > 0.0f ? own / total : 0.5f;
+    return share_of_first(lights.nodes.at[first], lights.nodes.at[first + 1U], receiver);
 }
 
 /// Walks down the light tree (Conty Estevez and Kulla 2018), and multiplies `chance` by that of the leaf returned.
@@ -87,28 +53,11 @@ SHARED_FUNCTION float light_leaf_chance(IN(LightsView) lights, IN(Receiver) rece
     return chance;
 }
 
-SHARED_FUNCTION float spot_fading(IN(PointLight) light, vec3 leaving) {
-    return square(clamp(dot(light.direction, leaving) * light.cone_scale + light.cone_offset, 0.0f, 1.0f));
-}
-
-SHARED_FUNCTION float range_fading(float range, float gap) {
-    return range > 0.0f ? max(1.0f - square(square(gap / range)), 0.0f) : 1.0f;
-}
-
-SHARED_FUNCTION LightSample sample_point_light(IN(PointLight) light, vec3 position) {
-    vec3 toward = light.position - position;
-    float gap = max(length(toward), 1e-12f);
-    toward *= 1.0f / gap;
-    LightSample result = {
-        toward, light.casts_shadows != 0U ? gap * kShortOfLight : 0.0f,
-        light.intensity * (spot_fading(light, -toward) * range_fading(light.range, gap) / square(gap)), 0.0f};
-    return result;
-}
-
 SHARED_FUNCTION vec3 emission_at(IN(SceneView) scene, IN(Intersection) place, IN(Placement) placement) {
     Optics optics = scene.optics.at[placement.material];
     if ((optics.flags & kVaryingEmission) == 0U) return optics.emission;
     Surface surface = surface_at(scene.materials, placement.material, extras_at(scene, place, placement), vec3(0.0f));
+    run_shader(place, vec3(0.0f), surface);
     return surface.emission * surface.alpha;
 }
 
@@ -122,17 +71,10 @@ SHARED_FUNCTION LightSample sample_emitter(IN(SceneView) scene, IN(LightNode) le
     Intersection place = place_on_emitter(leaf, u);
     Placement placement = placement_of(scene, place);
     TrianglePoint point = triangle_point(scene, place, placement.flags);
-    vec3 toward = leaving_point(point, position - point.position) - position;
-    float gap = max(length(toward), 1e-18f);
-    toward *= 1.0f / gap;
-    float cosine = -dot(point.front, toward);
-    if ((scene.optics.at[placement.material].flags & kDoubleSided) != 0U) cosine = abs(cosine);
-
-    LightSample result = {toward, gap * kShortOfLight, vec3(0.0f), 0.0f};
-    if (cosine <= 0.0f) return result;
-    float solid_angle = point.area * cosine / square(gap);
-    result.weight = emission_at(scene, place, placement) * solid_angle;
-    result.density = 1.0f / solid_angle;
+    LightSample result =
+        sample_on_triangle(leaving_point(point, position - point.position) - position, point.front, point.area,
+                           (scene.optics.at[placement.material].flags & kDoubleSided) != 0U);
+    if (result.density > 0.0f) result.weight *= emission_at(scene, place, placement);
     return result;
 }
 
@@ -143,7 +85,7 @@ SHARED_FUNCTION LightSample sample_light(IN(SceneView) scene, IN(Receiver) recei
     if (choose_first(u.z, chance)) {
         LightNode leaf = scene.lights.nodes.at[choose_light_leaf(scene.lights, receiver, u.z, key, chance)];
         if (leaf.triangle == kNone) {
-            result = sample_point_light(scene.lights.points.at[leaf.index], receiver.position);
+            result = sample_placed_light(scene.lights, leaf.index, receiver.position, vec2(u));
         } else {
             result = sample_emitter(scene, leaf, receiver.position, vec2(u));
         }
@@ -151,11 +93,8 @@ SHARED_FUNCTION LightSample sample_light(IN(SceneView) scene, IN(Receiver) recei
         return result;
     } else if (choose_first(u.z, scene.lights.sun_share)) {
         uint index = sample_interval(scene.lights.sun_bounds, 0U, scene.lights.sun_count, u.z);
-        Sun sun = scene.lights.suns.at[index];
         chance = (1.0f - chance) * scene.lights.sun_share * interval_width(scene.lights.sun_bounds, index);
-        result.direction = sun.toward;
-        result.distance = sun.casts_shadows != 0U ? kFarthest : 0.0f;
-        result.weight = sun.irradiance;
+        result = sample_sun(scene.lights, index, vec2(u));
     } else {
         EnvironmentSample sky = sample_environment(scene.lights.environment, vec2(u));
         chance = (1.0f - chance) * (1.0f - scene.lights.sun_share);

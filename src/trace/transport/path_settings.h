@@ -1,9 +1,14 @@
 #ifndef DEWDROP_TRACE_TRANSPORT_PATH_SETTINGS_H
 #define DEWDROP_TRACE_TRANSPORT_PATH_SETTINGS_H
 
-#include "trace/portable.h"
+#include "accel/portable.h"
+#include "shading/camera_model.h"
+#include "shading/sun_disc.h"
 
 SHARED_BEGIN(dewdrop::trace)
+#ifdef __cplusplus
+using shading::CameraModel, shading::CameraRay, shading::VisibleSun;
+#endif
 
 // What a path finds out. All but the first are guides for a denoiser.
 const uint kOutputRadiance = 0U;
@@ -11,23 +16,31 @@ const uint kOutputAlbedo = 1U;
 const uint kOutputNormal = 2U;
 const uint kOutputCenter = 3U;  ///< Depth and object id, at the pixel's centre.
 
+// What the camera's own rays make of shadow catchers.
+const uint kWholeScene = 0U;
+const uint kHoldingOut = 1U;    ///< They see the background in a catcher's place.
+const uint kCatchersOnly = 2U;  ///< All else is black, and alpha is the catchers' share of the pixel.
+
 const uint kMaxPanes = 64U;  ///< How many sheets of thin glass a path may cross.
 
 struct PathSettings {
-    vec3 eye;
-    uint is_parallel;
-    vec3 forward;
-    float near;
-    vec3 right;  ///< From the middle of the image to its edge: in metres if parallel, else at one metre from the eye.
+    CameraModel camera;
     uint width;
-    vec3 up;
     uint height;
     vec3 backdrop;
     uint has_backdrop;
     float backdrop_alpha;
+    VisibleSun sun;
     uint bounces;
     uint seed;
-    uint result;  ///< One of the kOutput constants.
+    uint result;            ///< One of the kOutput constants.
+    uint layer;             ///< kWholeScene, or one of those after it.
+    float aperture_radius;  ///< Metres.
+    float focus_distance;
+    float haze_per_metre;
+    float most_indirect;    ///< See TraceOptions::clamp.
+    float least_roughness;  ///< After a rough bounce, of all but mirrors. It spreads glints that few paths would find.
+    uint padding;
 };
 
 /// Pixels are numbered down the columns of strips, so that any run of them is a compact block.

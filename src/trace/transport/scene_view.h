@@ -2,7 +2,8 @@
 #ifndef DEWDROP_TRACE_TRANSPORT_SCENE_VIEW_H
 #define DEWDROP_TRACE_TRANSPORT_SCENE_VIEW_H
 
-#include "trace/accel/primitives.h"
+#include "accel/primitives.h"
+#include "trace/transport/light_sampling.h"
 
 // Each processor reads materials in its own way, since only the GPU has texture units.
 #ifdef __cplusplus
@@ -35,6 +36,11 @@ const uint kVolume = 16U;
 const uint kVaryingEmission = 32U;
 const uint kEmissive = 64U;  ///< Or unlit.
 const uint kTranslucent = 128U;
+const uint kSeeThrough = 256U;  ///< Blended or transmissive.
+const uint kShadowCatcher = 512U;
+const uint kParticle = 1024U;  ///< Only sharp paths meet it.
+const uint kGlow = 2048U;      ///< A particle that adds its light, and hides nothing.
+const uint kFinished = 4096U;
 
 /// For each index of refraction, the share of light that rough glass scatters in one bounce: seen from outside and then
 /// from inside, in rows by roughness and columns by cosine, with both ends included.
@@ -49,34 +55,24 @@ struct Optics {
     uint glass_table;  ///< Where its entries in SceneView::glass_albedo start.
 };
 
-struct PointLight {
-    vec3 position;
-    float range;  ///< 0 is endless.
-    vec3 direction;
-    float cone_scale;  ///< A spot's fading is the square of cosine * scale + offset, clamped.
-    vec3 intensity;
-    float cone_offset;
-    uint casts_shadows;
-};
-
 struct Sun {
     vec3 toward;
     uint casts_shadows;
     vec3 irradiance;
+    float sine_squared;  ///< Of half the angle across it.
 };
 
-/// Bounds on some lights, for guessing how much they give to a point. Siblings are at 2k + 1 and 2k + 2.
-struct LightNode {
-    vec3 center;
-    float radius;
-    vec3 axis;
-    float cosine_limit;  ///< No light leaves at a wider angle to the axis.
-    float intensity;
-    float range;
-    uint parent;
-    uint first_child;  ///< 0 in a leaf, which holds one triangle or point light.
-    uint triangle;     ///< kNone for a point light,
-    uint index;        ///< whose index this is; otherwise the triangle's instance.
+const uint kBall = 0U;
+const uint kRectangle = 1U;
+const uint kDisc = 2U;
+
+/// What a PointLight with a size shines from. The `intensity` of a rectangle or a disc is its radiance.
+struct LightShape {
+    vec3 half_width;  ///< From the centre to the edge. A ball has only this one.
+    uint kind;
+    vec3 half_height;
+    uint light;  ///< In LightsView::points,
+    uint leaf;   ///< and in its tree.
 };
 
 VIEW(TriangleView, Triangle, 16);
@@ -85,6 +81,7 @@ VIEW(ExtrasView, VertexExtras, 16);
 VIEW(PlacementView, Placement, 8);
 VIEW(OpticsView, Optics, 4);
 VIEW(PointLightView, PointLight, 4);
+VIEW(LightShapeView, LightShape, 4);
 VIEW(SunView, Sun, 4);
 VIEW(LightNodeView, LightNode, 8);
 
@@ -103,10 +100,17 @@ struct LightsView {
     LightNodeView nodes;
     UintView emitter_leaves;
     PointLightView points;
+    LightShapeView shapes;
     SunView suns;
     FloatView sun_bounds;
     uint node_count;
     uint sun_count;
+    uint point_count;
+    // Paths can hit the first shapes, of which the first are rectangles and discs, and the first suns. The other lights
+    // are lamps: only shadow rays find them.
+    uint hittable_shapes;
+    uint hittable_panels;
+    uint hittable_suns;
     float distant_irradiance;  ///< Roughly what the suns and the environment image give in the open,
     float sun_share;           ///< and the share of their samples that go to the suns.
 };

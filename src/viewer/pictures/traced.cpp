@@ -13,6 +13,13 @@ namespace {
 constexpr double kFirstBatchSeconds = 0.1;
 constexpr double kLongestBatchSeconds = 8;  ///< Samples are evenly spread only within a batch.
 constexpr uint32_t kPreviewShrink = 4;
+constexpr double kEnoughGuideSamples = 32;
+
+/// Moves `mean` by `share` of the way to `image`.
+void blend_into(Image& mean, const Image& image, float share) {
+    if (mean.values.empty()) mean = image;
+    for (size_t i = 0; i < mean.values.size(); ++i) mean.values[i] += (image.values[i] - mean.values[i]) * share;
+}
 
 }  // namespace
 
@@ -21,14 +28,13 @@ TracedPictures::TracedPictures(TracerOptions options, std::function<void()> on_t
       on_traced_(std::move(on_traced)),
       thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
-void TracedPictures::show(const Snapshot& snapshot, const TraceOptions& options) {
+void TracedPictures::show(const Snapshot& snapshot, const TraceOptions& options, bool has_shaders) {
     const TraceOptions& before = asked_.options;
-    if (!asked_.snapshot || !look_the_same(snapshot, *asked_.snapshot, false) || options.width != before.width ||
+    if (!asked_.snapshot || !look_the_same(snapshot, *asked_.snapshot, has_shaders) || options.width != before.width ||
         options.height != before.height) {
         asked_ = {asked_.number + 1, snapshot, options};
         latest_ = {};
-    } else if (options.display.exposure != before.display.exposure ||
-               options.display.auto_exposure != before.display.auto_exposure) {
+    } else if (options.denoise != before.denoise || options.display != before.display) {
         asked_.options = options;
     } else {
         return;
@@ -59,10 +65,11 @@ void TracedPictures::work(const std::stop_token& stop) {
                 if (!job.snapshot) {
                     if (job.frees_tracer) tracer_.reset();
                     mean_ = {};
+                    clean_ = {};
                 } else if (samples_ == 0) {
                     preview(job, stop);
                 } else {
-                    deliver(job, {std::make_shared<const Bitmap>(develop(mean_, job.options.display)), samples_});
+                    deliver_mean(job);
                 }
             } else if (is_busy) {
                 add_batch(job, stop);
@@ -91,6 +98,7 @@ void TracedPictures::preview(const Job& job, const std::stop_token& stop) {
     options.width = std::max(options.width / kPreviewShrink, 1U);
     options.height = std::max(options.height / kPreviewShrink, 1U);
     options.samples = 2;
+    options.denoise = denoises(job);
     if (std::optional<Frame> frame = trace(job, options, stop))
         deliver(job, {std::make_shared<const Bitmap>(std::move(frame->picture))});
 }
@@ -100,24 +108,46 @@ void TracedPictures::add_batch(const Job& job, const std::stop_token& stop) {
     options.samples = static_cast<uint32_t>(std::ceil(kEnoughSamples - samples_));
     options.time_limit = batch_seconds_;
     options.seed = batches_++;
+    options.denoise = false;
+    if (samples_ < kEnoughGuideSamples && !lacks_denoiser_) options.passes = {Pass::albedo, Pass::normal};
     const double start = seconds_now();
     std::optional<Frame> frame = trace(job, options, stop);
     if (!frame) return;
 
     const double samples = frame->stats.counts.at("samples_per_pixel");
-    if (samples_ == 0) {
-        mean_ = std::move(frame->radiance);
-    } else {
-        const auto share = static_cast<float>(samples / (samples_ + samples));
-        for (size_t i = 0; i < mean_.values.size(); ++i)
-            mean_.values[i] += (frame->radiance.values[i] - mean_.values[i]) * share;
-    }
+    if (samples_ == 0) mean_ = {};
+    const auto share = static_cast<float>(samples / (samples_ + samples));
+    blend_into(mean_.radiance, frame->radiance, share);
+    for (const auto& [pass, image] : frame->passes) blend_into(mean_.passes[pass], image, share);
     samples_ += samples;
-    deliver(job, {std::make_shared<const Bitmap>(develop(mean_, options.display)), samples_});
+    clean_ = {};
+    deliver_mean(job);
 
-    // A crowd's tree is built for each batch, which should stay the lesser part of it.
+    // Each batch builds a crowd's tree and is denoised, which should stay the lesser part of it.
     const double overhead = seconds_now() - start - frame->stats.frame_ms / 1000;
     batch_seconds_ = std::max(std::min((seconds_now() - start) * 1.5, kLongestBatchSeconds), 3 * overhead);
+}
+
+bool TracedPictures::denoises(const Job& job) {
+    if (!job.options.denoise || lacks_denoiser_) return false;
+    try {
+        if (!denoiser_) denoiser_.emplace();
+    } catch (const Error& error) {
+        lacks_denoiser_ = true;
+        if (tracer_options_.on_warning) tracer_options_.on_warning(error.what());
+    }
+    return !lacks_denoiser_;
+}
+
+void TracedPictures::deliver_mean(const Job& job) {
+    const bool is_denoised = denoises(job) && denoiser_;
+    if (is_denoised && clean_.values.empty())
+        clean_ = denoiser_->denoise(mean_.radiance, mean_.passes[Pass::albedo], mean_.passes[Pass::normal]);
+    deliver(
+        job,
+        {.picture = std::make_shared<const Bitmap>(develop(is_denoised ? clean_ : mean_.radiance, job.options.display)),
+         .samples = samples_,
+         .is_denoised = is_denoised});
 }
 
 void TracedPictures::deliver(const Job& job, Traced traced) {

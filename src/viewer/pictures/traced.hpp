@@ -3,6 +3,7 @@
 #include <functional>
 #include <thread>
 
+#include <dewdrop/denoise.hpp>
 #include <dewdrop/tracer.hpp>
 
 #include "viewer/mailbox.hpp"
@@ -13,6 +14,7 @@ struct Traced {
     std::shared_ptr<const Bitmap> picture;
     double samples = 0;  ///< Per pixel; 0 for the small picture that comes first.
     std::string error;
+    bool is_denoised = false;
 };
 
 /// Path traces on a thread of its own, in ever longer batches whose samples add up.
@@ -23,8 +25,9 @@ public:
     /// `on_traced` is called on that thread.
     TracedPictures(TracerOptions options, std::function<void()> on_traced);
 
-    /// Starts afresh if the picture would differ by more than its exposure. Only the size and display are used.
-    void show(const Snapshot& snapshot, const TraceOptions& options);
+    /// Starts afresh if the picture would differ by more than its exposure. Only the size, the display and
+    /// `denoise` are used. Without a denoiser it warns once, and shows the noise.
+    void show(const Snapshot& snapshot, const TraceOptions& options, bool has_shaders = false);
     /// Drops the picture so far.
     void interrupt() { cancel(false); }
     /// Also frees the tracer's trees.
@@ -45,6 +48,8 @@ private:
     void preview(const Job& job, const std::stop_token& stop);
     void add_batch(const Job& job, const std::stop_token& stop);
     std::optional<Frame> trace(const Job& job, TraceOptions options, const std::stop_token& stop);
+    bool denoises(const Job& job);
+    void deliver_mean(const Job& job);
     void deliver(const Job& job, Traced traced);
 
     TracerOptions tracer_options_;
@@ -58,7 +63,10 @@ private:
 
     // The thread's.
     std::optional<Tracer> tracer_;
-    Image mean_;
+    std::optional<Denoiser> denoiser_;
+    bool lacks_denoiser_ = false;
+    Frame mean_;   ///< The radiance, and the guides of the first few batches.
+    Image clean_;  ///< Empty until that radiance has been denoised.
     double samples_ = 0;
     uint64_t batches_ = 0;
     double batch_seconds_ = 0;

@@ -22,6 +22,8 @@ void draw_contacts(const Drawn& drawn, const Area& eye) {
     constexpr size_t kMostShown = 3000;  // ImGui's indices have 16 bits.
     const Camera& camera = drawn.snapshot.camera;
     const double aspect = eye.size.x / eye.size.y;
+    if (drawn.contacts.empty() || !drawn.error.empty() || !std::isnormal(aspect)) return;
+    const Projector projector = projector_for(camera, aspect);
     float mean_force = 1e-9f;
     for (const physics::Contact& contact : drawn.contacts) mean_force += contact.force / drawn.contacts.size();
 
@@ -30,8 +32,8 @@ void draw_contacts(const Drawn& drawn, const Area& eye) {
     for (size_t index = 0; index < drawn.contacts.size(); index += drawn.contacts.size() / kMostShown + 1) {
         const physics::Contact& contact = drawn.contacts[index];
         const double length = height_seen(camera, glm::distance(contact.point, camera.position)) * ems(1) / eye.size.y;
-        const auto foot = place_of(camera, aspect, contact.point);
-        const auto tip = place_of(camera, aspect, contact.point + glm::dvec3(contact.normal) * length);
+        const auto foot = place_of(projector, aspect, contact.point);
+        const auto tip = place_of(projector, aspect, contact.point + glm::dvec3(contact.normal) * length);
         if (!foot || !tip) continue;
         const float load = 2 * contact.force / (contact.force + mean_force);
         const ImU32 color = ImColor(load, 2 - load, 0.2f);

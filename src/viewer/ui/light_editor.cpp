@@ -31,6 +31,15 @@ bool edit_light(Light& light, float metres_per_pixel) {
         changed |= magnitude("Range", light.range);
         tooltip("Metres; 0 is endless");
     }
+    if (light.type == LightType::directional) {
+        changed |= slider("Angle", light.angle, 0, 90, "%.1f°");
+    } else if (light.type == LightType::rectangle) {
+        changed |= magnitude("Width", light.size.x);
+        changed |= magnitude("Height", light.size.y);
+    } else {
+        changed |= magnitude("Radius", light.radius);
+        if (light.type == LightType::disc) light.radius = std::max(light.radius, 1e-4f);
+    }
     if (light.type == LightType::spot) {
         changed |= slider("Outer angle", light.outer_angle, 1, 90, "%.0f°");
         changed |= slider("Inner angle", light.inner_angle, 0, light.outer_angle, "%.0f°");
@@ -46,7 +55,7 @@ void draw_light_editor(State& state) {
     if (lights.empty() || state.drawn.scene != state.request.scene) return ImGui::TextDisabled("There are none.");
     size_t& index = state.chosen_light = std::min(state.chosen_light, lights.size() - 1);
     chooser("Light", index, lights.size(), [&](size_t item) {
-        constexpr std::array kTypeNames{"directional", "point", "spot"};
+        constexpr std::array kTypeNames{"directional", "point", "spot", "rectangle", "disc"};
         return fmt::format("{}: {}", item, kTypeNames.at(static_cast<size_t>(lights[item].type)));
     });
 

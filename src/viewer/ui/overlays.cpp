@@ -41,7 +41,8 @@ std::string realtime_status(const State& state) {
 
 std::string traced_status(const Traced& traced) {
     if (traced.samples == 0) return "Path tracing...";
-    return fmt::format("Path traced   {:.0f} sample{}", traced.samples, traced.samples < 1.5 ? "" : "s");
+    return fmt::format("Path traced   {:.0f} sample{}{}", traced.samples, traced.samples < 1.5 ? "" : "s",
+                       traced.is_denoised ? ", denoised" : "");
 }
 
 std::string activity(const State& state) {

@@ -21,6 +21,7 @@ void draw_view_section(State& state) {
     ImGui::SameLine();
     if (lit_button("Split", is_split, width)) state.set_split(!is_split);
     tooltip("Real time beside path tracing (X)");
+    if (state.is_tracing) ImGui::Checkbox("Denoise", &state.denoises);
 }
 
 std::string as_scene_file(const Navigator& navigator) {

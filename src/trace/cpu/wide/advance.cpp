@@ -17,8 +17,11 @@ public:
           paths_([&](uint32_t lane) -> const Path& { return batch.path(live_in(lane)); }),
           hits_([&](uint32_t lane) -> const Intersection& { return batch.hits[live_in(lane)]; }) {}
 
-    void advance_plain(const SceneView& scene) { scatter_from(scene, contact_at(scene, hits_, to_viewer())); }
+    void advance_untextured(const SceneView& scene) {
+        scatter_from<make_bsdf>(scene, contact_at(scene, hits_, to_viewer()));
+    }
 
+    template <auto MakeBsdf>
     void advance_opaque(const SceneView& scene) {
         std::array<Contact, kLanes> room;
         for (uint32_t lane = 0; lane < live_.size(); ++lane) {
@@ -27,10 +30,11 @@ public:
         }
         const auto contact = [&](uint32_t lane) -> const Contact& { return room[filled(lane)]; };
         const Records<TrianglePoint> points([&](uint32_t lane) -> const TrianglePoint& { return contact(lane).point; });
-        const Records<Surface> surfaces([&](uint32_t lane) -> const Surface& { return contact(lane).surface; });
+        const Records<shading::Surface> surfaces([&](uint32_t lane) -> const auto& { return contact(lane).surface; });
         const Vec3s face_normal = Records<Contact>(contact)[&Contact::face_normal];
-        scatter_from(scene, {points[&TrianglePoint::position] + face_normal * points[&TrianglePoint::clearance],
-                             face_normal, surfaces[&Surface::normal], surfaces});
+        scatter_from<MakeBsdf>(
+            scene, {points[&TrianglePoint::position] + face_normal * points[&TrianglePoint::clearance], face_normal,
+                    surfaces[&shading::Surface::normal], surfaces, Records<Contact>(contact)[&Contact::smooth_normal]});
     }
 
 private:
@@ -38,34 +42,52 @@ private:
     uint32_t live_in(uint32_t lane) const { return live_[filled(lane)]; }
     Vec3s to_viewer() const { return paths_[&Path::direction] * splat(-1); }
 
+    template <auto MakeBsdf>
     void scatter_from(const SceneView& scene, const Contacts& contact) {
-        const Bsdfs bsdf = make_bsdf(scene, contact, to_viewer());
-        const Samplers source{each_lane([&](uint32_t lane) { return paths_.at(lane).source.seed; }),
-                              each_lane([&](uint32_t lane) { return paths_.at(lane).source.reversed_index; })};
+        auto bsdf = MakeBsdf(scene, contact, to_viewer());
+        const Sampler source{each_lane([&](uint32_t lane) { return paths_.at(lane).source.seed; }),
+                             each_lane([&](uint32_t lane) { return paths_.at(lane).source.reversed_index; })};
         const Words light_sets = 2 * paths_[&Path::steps] + 1;
         const Words bounce_sets = light_sets + 1;
         const Vec3s throughput = paths_[&Path::throughput];
         const std::array<Floats, 4> u = sample_set<4>(scene.sobol, source, bounce_sets);
 
         if (has_lights(scene.lights)) {
-            const LightSamples light = sample_light(scene, contact, sample_set<3>(scene.sobol, source, light_sets),
-                                                    sample_key(source, light_sets));
-            const BsdfValues scattered = evaluate_bsdf(bsdf, light.direction);
-            const Floats weight = light.density > 0 ? 1 / (1 + square(scattered.density / light.density)) : 1;
+            const LightSample light =
+                sample_light(scene, {contact.origin, contact.smooth_normal},
+                             sample_set<3>(scene.sobol, source, light_sets), sample_key(source, light_sets));
+            const Floats rise = dot(light.direction, contact.face_normal);
+            const Mask grazes = (rise < kGrazingCosine) & (dot(light.direction, contact.smooth_normal) > 0) &
+                                (dot(contact.face_normal, contact.smooth_normal) < kFlatCosine);
+            const Mask is_beneath = grazes & (rise <= 0);
+            bsdf.face_normal = pick(is_beneath, contact.smooth_normal, contact.face_normal);
+            const BsdfValue scattered = evaluate_bsdf(bsdf, light.direction);
+            bsdf.face_normal = contact.face_normal;
+            const Floats weight =
+                (light.density > 0) & ~is_beneath ? power_heuristic(light.density, scattered.density) : 1;
             store_shadows(contact, light, throughput * scattered.value * light.weight * weight);
+            if (any_lane(grazes)) lift_shadows(scene, contact, grazes);
         }
 
         const BsdfSamples chosen = sample_bsdf(bsdf, u);
         const Vec3s carried = throughput * chosen.weight;
         const Floats survival =
             paths_[&Path::bounces] + 1 < kFirstRouletteBounce ? 1 : min(kSurvivalGain * largest(carried), 1);
-        store_paths(contact, chosen, select(u[3] < survival, carried * (1 / survival), {}));
+        store_paths(contact, chosen, pick(u[3] < survival, carried * (1 / survival), {}));
     }
 
-    void store_shadows(const Contacts& contact, const LightSamples& light, const Vec3s& radiance) {
+    void store_shadows(const Contacts& contact, const LightSample& light, const Vec3s& radiance) {
         for (uint32_t lane = 0; lane < live_.size(); ++lane) {
             SET_IN_PLACE(batch_.shadows[live_[lane]],
                          ShadowRay{contact.origin[lane], light.distance[lane], light.direction[lane], radiance[lane]});
+        }
+    }
+
+    void lift_shadows(const SceneView& scene, const Contacts& contact, Mask lanes) {
+        for (uint32_t lane = 0; lane < live_.size(); ++lane) {
+            if (lanes[lane] == 0) continue;
+            lift_off_facet(scene, hits_.at(lane), contact.face_normal[lane], contact.smooth_normal[lane],
+                           batch_.shadows[live_[lane]]);
         }
     }
 
@@ -78,7 +100,7 @@ private:
             path.source_triangle = hits_.at(lane).triangle;
             path.source_instance = hits_.at(lane).instance;
             path.throughput = throughput[lane];
-            path.last_normal = contact.face_normal[lane];
+            path.last_normal = contact.smooth_normal[lane];
             path.last_density = chosen.density[lane];
             path.is_sharp &= chosen.density[lane] == 0;
             ++path.bounces;
@@ -97,12 +119,19 @@ private:
 [[gnu::flatten]] void advance_at_opaque_surfaces(const SceneView& scene, PathBatch& batch,
                                                  std::span<const uint32_t> live) {
     for (size_t first = 0; first < live.size(); first += kLanes)
-        Group(batch, live.subspan(first)).advance_opaque(scene);
+        Group(batch, live.subspan(first)).advance_opaque<make_bsdf>(scene);
 }
 
-[[gnu::flatten]] void advance_at_plain_surfaces(const SceneView& scene, PathBatch& batch,
-                                                std::span<const uint32_t> live) {
-    for (size_t first = 0; first < live.size(); first += kLanes) Group(batch, live.subspan(first)).advance_plain(scene);
+[[gnu::flatten]] void advance_at_finished_surfaces(const SceneView& scene, PathBatch& batch,
+                                                   std::span<const uint32_t> live) {
+    for (size_t first = 0; first < live.size(); first += kLanes)
+        Group(batch, live.subspan(first)).advance_opaque<make_finished_bsdf>(scene);
+}
+
+[[gnu::flatten]] void advance_at_untextured_surfaces(const SceneView& scene, PathBatch& batch,
+                                                     std::span<const uint32_t> live) {
+    for (size_t first = 0; first < live.size(); first += kLanes)
+        Group(batch, live.subspan(first)).advance_untextured(scene);
 }
 
 }  // namespace dewdrop::trace::wide

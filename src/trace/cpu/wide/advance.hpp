@@ -10,6 +10,9 @@ namespace dewdrop::trace::wide {
 void advance_at_opaque_surfaces(const SceneView& scene, PathBatch& batch, std::span<const uint32_t> live);
 
 /// Quicker, if the surfaces are also in the merged shape, have no extras and emit nothing.
-void advance_at_plain_surfaces(const SceneView& scene, PathBatch& batch, std::span<const uint32_t> live);
+void advance_at_untextured_surfaces(const SceneView& scene, PathBatch& batch, std::span<const uint32_t> live);
+
+/// For those whose material has a Finish.
+void advance_at_finished_surfaces(const SceneView& scene, PathBatch& batch, std::span<const uint32_t> live);
 
 }  // namespace dewdrop::trace::wide

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "trace/cpu/wide/lanes.hpp"
+#include "trace/cpu/wide/generic.hpp"
 #include "trace/transport/contact.h"
 
 namespace dewdrop::trace::wide {
@@ -16,7 +16,8 @@ struct Contacts {
     Vec3s origin;  ///< Of the rays that leave.
     Vec3s face_normal;
     Vec3s normal;
-    Records<Surface> surfaces;  ///< For all but their normals.
+    Records<shading::Surface> surfaces;  ///< For all but their normals.
+    Vec3s smooth_normal;
 };
 
 inline Records<Placement> placement_of(const SceneView& scene, const Records<Triangle>& merged) {
@@ -60,10 +61,12 @@ inline Contacts contact_at(const SceneView& scene, const Records<Intersection>& 
     const Vec3s first = at_corner(scene.normals, triangles, 0);
     const Vec3s blend = first + (at_corner(scene.normals, triangles, 1) - first) * u +
                         (at_corner(scene.normals, triangles, 2) - first) * v;
-    return {point.position + face_normal * point.clearance, face_normal,
-            turned_toward(direction_or(blend, point.front), face_normal),
-            Records<Surface>(
-                [&](uint32_t lane) -> const Surface& { return scene.materials->plain(placements.at(lane).material); })};
+    const Vec3s normal = turned_toward(direction_or(blend, point.front), face_normal);
+    return {point.position + face_normal * point.clearance, face_normal, normal,
+            Records<shading::Surface>([&](uint32_t lane) -> const auto& {
+                return scene.materials->untextured(placements.at(lane).material);
+            }),
+            normal};
 }
 
 }  // namespace dewdrop::trace::wide

@@ -1,13 +1,16 @@
-// The light transport code's most travelled route, opaque surfaces, for eight paths at once with AVX2. Each function in
-// this folder is the twin of the one with its name in trace/transport, and a test holds the two together.
+// The light transport code's most travelled route, opaque surfaces, for eight paths at once with AVX2. The BRDF and the
+// lights are the generic code that all renderers share. The rest of this folder gathers their inputs, under the names
+// that trace/transport uses, and a test holds the two together.
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstring>
 #include <utility>
 
 #include <immintrin.h>
 
-#include "trace/portable.h"
+#include "accel/portable.h"
 
 namespace dewdrop::trace::wide {
 
@@ -41,17 +44,52 @@ inline Floats sqrt(Floats a) {
 inline Floats square(Floats a) {
     return a * a;
 }
-inline Floats saturate(Floats a) {
-    return min(max(a, 0), 1);
+inline Floats clamp(Floats a, float low, float high) {
+    return min(max(a, low), high);
 }
-inline bool any(Mask mask) {
+inline Floats mix(Floats a, Floats b, Floats share) {
+    return a * (1 - share) + b * share;
+}
+inline Floats pick(Mask mask, Floats a, Floats b) {
+    return mask ? a : b;
+}
+inline bool any_lane(Mask mask) {
     return _mm256_movemask_ps(Floats(mask)) != 0;
 }
 
+// Only the lobes of a finish need these, so they go lane by lane.
+inline Floats exp(Floats a) {
+    for (uint32_t lane = 0; lane < kLanes; ++lane) a[lane] = __builtin_expf(a[lane]);
+    return a;
+}
+inline Floats cos(Floats a) {
+    for (uint32_t lane = 0; lane < kLanes; ++lane) a[lane] = __builtin_cosf(a[lane]);
+    return a;
+}
+inline Floats pow(Floats a, Floats exponent) {
+    for (uint32_t lane = 0; lane < kLanes; ++lane) a[lane] = __builtin_powf(a[lane], exponent[lane]);
+    return a;
+}
+
+struct Vec2s {
+    Floats x;
+    Floats y;
+
+    Vec2s operator*(Floats factor) const { return {x * factor, y * factor}; }
+};
+
 struct Vec3s {
-    Floats x{};
-    Floats y{};
-    Floats z{};
+    Floats x;
+    Floats y;
+    Floats z;
+
+    // The constructors of GLSL's vec3.
+    Vec3s() = default;
+    Vec3s(Floats first, Floats second, Floats third) : x(first), y(second), z(third) {}
+    Vec3s(float first, float second, float third) : Vec3s(splat(first), splat(second), splat(third)) {}
+    Vec3s(const Vec2s& xy, Floats third) : Vec3s(xy.x, xy.y, third) {}
+    explicit Vec3s(Floats all) : Vec3s(all, all, all) {}
+    explicit Vec3s(float all) : Vec3s(splat(all)) {}
 
     Vec3s operator+(const Vec3s& other) const { return {x + other.x, y + other.y, z + other.z}; }
     Vec3s operator-(const Vec3s& other) const { return {x - other.x, y - other.y, z - other.z}; }
@@ -82,12 +120,22 @@ inline Vec3s mix(const Vec3s& a, const Vec3s& b, Floats share) {
 inline Vec3s cross(const Vec3s& a, const Vec3s& b) {
     return {a.y * b.z - b.y * a.z, a.z * b.x - b.z * a.x, a.x * b.y - b.x * a.y};
 }
-inline Vec3s select(Mask mask, const Vec3s& a, const Vec3s& b) {
+inline Vec3s pick(Mask mask, const Vec3s& a, const Vec3s& b) {
     return {mask ? a.x : b.x, mask ? a.y : b.y, mask ? a.z : b.z};
 }
 inline Vec3s direction_or(const Vec3s& v, const Vec3s& fallback) {
-    return select(dot(v, v) > 1e-36f, normalize(v), fallback);
+    return pick(dot(v, v) > 1e-36f, normalize(v), fallback);
 }
+
+/// Columns.
+struct Mat3s {
+    Vec3s x;
+    Vec3s y;
+    Vec3s z;
+
+    Vec3s operator*(const Vec3s& v) const { return x * v.x + y * v.y + z * v.z; }
+    friend Vec3s operator*(const Vec3s& v, const Mat3s& m) { return {dot(m.x, v), dot(m.y, v), dot(m.z, v)}; }
+};
 
 /// From four floats for each lane to the four columns.
 template <typename Read>
@@ -116,6 +164,23 @@ auto each_lane(const Read& read) {
     }
 }
 
+/// `Wide` is a struct with eight lanes in place of each word of another.
+template <typename Wide>
+void set_word(Wide& record, size_t index, Floats lanes) {
+    std::memcpy(reinterpret_cast<std::byte*>(&record) + index * sizeof(lanes), &lanes, sizeof(lanes));
+}
+
+/// One struct in all lanes.
+template <typename Wide, typename T>
+Wide broadcast(const T& record) {
+    static_assert(sizeof(Wide) == kLanes * sizeof(T));
+    Wide result;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < sizeof(T) / sizeof(float); ++i)
+        set_word(result, i, _mm256_broadcast_ss(reinterpret_cast<const float*>(&record) + i));
+    return result;
+}
+
 /// One struct for each lane. `records[&Struct::member]` reads a member of them all.
 template <typename T>
 class Records {
@@ -132,6 +197,25 @@ public:
     template <typename Member>
     auto operator[](Member T::*member) const {
         return each_lane([&](uint32_t lane) -> const Member& { return at(lane).*member; });
+    }
+
+    /// All members at once. Those that are not used cost nothing.
+    template <typename Wide>
+    Wide gather() const {
+        constexpr size_t kWords = sizeof(T) / sizeof(float);
+        static_assert(sizeof(Wide) == kLanes * sizeof(T) && kWords >= 4);
+        Wide result;
+#pragma GCC unroll 16
+        for (size_t next = 0; next < kWords; next += 4) {
+            const size_t first = std::min(next, kWords - 4);
+            const auto [a, b, c, d] = transposed(
+                [&](uint32_t lane) { return _mm_loadu_ps(reinterpret_cast<const float*>(&at(lane)) + first); });
+            set_word(result, first, a);
+            set_word(result, first + 1, b);
+            set_word(result, first + 2, c);
+            set_word(result, first + 3, d);
+        }
+        return result;
     }
 
 private:

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "accel/gpu/building.h"
+#include "gpu/sort/sorter.hpp"
+
+namespace dewdrop::accel {
+
+/// Builds the tree over a scene's instances on the device: it sorts them along a Morton curve, then splits that.
+class TlasBuilder {
+public:
+    explicit TlasBuilder(gpu::Device& device) : device_(device), sorter_(device) {}
+
+    /// Returns where a kernel must write this many TlasItems before build(). The last tree is lost.
+    gpu::Address reserve(uint32_t count);
+    /// At most once in a submission. It ends with a barrier.
+    void build(gpu::Commands& commands);
+
+    /// No address if there are no items.
+    gpu::Address tree() const { return count_ > 0 ? tree_.address() : 0; }
+    /// The most nodes on the way to an instance, with its own.
+    uint32_t depth() const { return count_ > 0 ? levels() + 1 : 0; }
+
+private:
+    uint32_t levels() const;
+
+    gpu::Device& device_;
+    gpu::Sorter sorter_;
+    uint32_t count_ = 0;
+    gpu::Buffer items_;
+    gpu::Buffer counters_;
+    std::array<gpu::Buffer, 2> tasks_;
+    gpu::Buffer boxes_;
+    gpu::Buffer tree_;
+};
+
+}  // namespace dewdrop::accel

@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include <dewdrop/denoise.hpp>
+
+#include "core/fail.hpp"
+#include "image/oidn.hpp"
+
+namespace dewdrop {
+namespace {
+
+constexpr int kAlphaChannel = 3;
+
+void check_shape(std::string_view role, const Image& image, const Image& radiance) {
+    if (image.channels < 3 || image.channels > 4 || image.values.empty() ||
+        image.values.size() != size_t{image.width} * image.height * image.channels)
+        fail("the {} to denoise must be RGB or RGBA, with as many values as its size says", role);
+    if (image.width != radiance.width || image.height != radiance.height) {
+        fail("the {} is {}x{} pixels, and the radiance is {}x{}; trace them together", role, image.width, image.height,
+             radiance.width, radiance.height);
+    }
+}
+
+bool has_varying_alpha(const Image& image) {
+    for (size_t index = kAlphaChannel; image.channels == 4 && index < image.values.size(); index += 4) {
+        if (image.values[index] != image.values[kAlphaChannel]) return true;
+    }
+    return false;
+}
+
+/// The filter ripples, which must not make solid things see-through or leave a veil over an empty background.
+void keep_even_alpha(const Image& noisy, Image& clean) {
+    constexpr uint32_t kReach = 2;
+    for (uint32_t y = 0; y < noisy.height; ++y) {
+        for (uint32_t x = 0; x < noisy.width; ++x) {
+            const float* own = noisy.at(x, y);
+            bool is_even = true;
+            for (uint32_t row = y - std::min(y, kReach); row <= std::min(y + kReach, noisy.height - 1); ++row) {
+                for (uint32_t column = x - std::min(x, kReach); column <= std::min(x + kReach, noisy.width - 1);
+                     ++column)
+                    is_even &= noisy.at(column, row)[kAlphaChannel] == own[kAlphaChannel];
+            }
+            float* pixel = clean.at(x, y);
+            pixel[kAlphaChannel] = is_even ? own[kAlphaChannel] : std::clamp(pixel[kAlphaChannel], 0.0f, 1.0f);
+            if (is_even && own[kAlphaChannel] == 0) std::copy_n(own, 3, pixel);
+        }
+    }
+}
+
+}  // namespace
+
+class Denoiser::Implementation : public image::Oidn {};
+
+Denoiser::Denoiser() : implementation_(std::make_unique<Implementation>()) {}
+Denoiser::~Denoiser() = default;
+Denoiser::Denoiser(Denoiser&&) noexcept = default;
+Denoiser& Denoiser::operator=(Denoiser&&) noexcept = default;
+
+Image Denoiser::denoise(const Image& radiance, const Image& albedo, const Image& normal) {
+    Image clean = radiance;
+    std::vector<image::Oidn::Pixels> images{{"color", &radiance}, {"output", &clean}};
+    if (!albedo.values.empty()) images.push_back({"albedo", &albedo});
+    if (!albedo.values.empty() && !normal.values.empty()) images.push_back({"normal", &normal});
+    check_shape("radiance", radiance, radiance);
+    for (const auto& pixels : images) check_shape(pixels.role, *pixels.image, radiance);
+    implementation_->filter(images, true);
+    if (has_varying_alpha(radiance)) {
+        implementation_->filter({{"color", &radiance, kAlphaChannel}, {"output", &clean, kAlphaChannel}}, false);
+        keep_even_alpha(radiance, clean);
+    }
+    return clean;
+}
+
+}  // namespace dewdrop

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include <dewdrop/snapshot.hpp>
+
+namespace dewdrop {
+
+/// Adds a key light and soft surroundings, placed relative to the snapshot's camera, in front of a plain backdrop.
+void add_studio_lighting(Snapshot& snapshot);
+
+/// A clear sky over plain ground, as lit by a directional light. The sun's own disc is not in it.
+std::shared_ptr<const Image> make_sky(const glm::vec3& toward_sun, float sun_intensity);
+
+/// That disc, reddened by the same air.
+SunDisc make_sun_disc(const Light& sun);
+
+}  // namespace dewdrop

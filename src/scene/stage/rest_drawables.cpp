@@ -1,0 +1,36 @@
+#include "scene/stage/rest_drawables.hpp"
+
+#include "scene/animation/clips.hpp"
+
+namespace dewdrop {
+
+DrawableList drawables_at_rest(const Model& model, bool with_hidden_nodes) {
+    const std::vector<bool> shown = shown_nodes(model, rest_pose(model));
+    const std::vector<glm::dmat4> matrices = node_matrices(model, rest_pose(model));
+    DrawableList drawables;
+    for (size_t index = 0; index < model.nodes.size(); ++index) {
+        if (!shown[index] && !with_hidden_nodes) continue;
+        const Node& node = model.nodes[index];
+        const auto pose = std::make_shared<Pose>(Pose{node.morph_weights});
+        if (node.skin) {
+            const auto& [joints, inverse_binds] = model.skins[*node.skin];
+            for (size_t i = 0; i < joints.size(); ++i) {
+                pose->joints.emplace_back(glm::dmat4x3(matrices[joints[i]] * glm::dmat4(inverse_binds[i])));
+            }
+        }
+        for (const Part& part : node.parts) {
+            const bool is_skinned = node.skin && part.mesh->influences_per_vertex > 0;
+            Drawable drawable{part.mesh, part.material};
+            if (is_skinned || !part.mesh->morph_targets.empty()) drawable.pose = pose;
+            // Only its joints place a skinned mesh.
+            const glm::dmat4 matrix = is_skinned ? glm::dmat4(1) : matrices[index];
+            if (node.instances.empty()) drawable.transforms.emplace_back(matrix);
+            for (const Transform& instance : node.instances)
+                drawable.transforms.emplace_back(matrix * instance.matrix());
+            drawables.push_back(std::make_shared<const Drawable>(std::move(drawable)));
+        }
+    }
+    return drawables;
+}
+
+}  // namespace dewdrop

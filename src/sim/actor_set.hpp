@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include <dewdrop/scene.hpp>
+
+#include "sim/actor.hpp"
+
+namespace dewdrop {
+
+/// What something is attached to: an actor, or a node of its model.
+struct Carrier {
+    size_t actor;
+    std::optional<size_t> node;
+};
+
+/// All the actors of a scene. An update visits only those that can have changed.
+class ActorSet {
+public:
+    explicit ActorSet(const std::vector<Object>& objects);
+
+    const std::vector<Actor>& actors() const { return actors_; }  ///< One for each object.
+
+    /// Nothing if no actor has the name. Throws if it lacks the joint.
+    std::optional<Carrier> find_carrier(const Attachment& attachment) const;
+
+    /// Moves an object, as Actor::place does.
+    void place(size_t object, std::vector<glm::dmat4x3> placements);
+
+    /// Poses every actor for `time`, and carries attached ones along.
+    void update(double time);
+
+    const std::shared_ptr<const DrawableList>& drawables() const { return drawables_; }
+    const std::vector<Light>& lights() const { return lights_; }
+
+    double duration() const;
+
+private:
+    struct Link {
+        Carrier carrier;
+        std::vector<glm::dmat4x3> offsets;
+    };
+
+    Link make_link(const Attachment& attachment, std::vector<glm::dmat4x3> offsets) const;
+    void carry(Actor& actor, const Link& link);
+
+    std::vector<Actor> actors_;
+    std::map<size_t, Link> links_;
+    std::set<size_t> restless_;  ///< The actors that are animated, attached or have been placed.
+    std::shared_ptr<const DrawableList> drawables_;
+    std::vector<Light> lights_;
+};
+
+/// For messages: `object "crate"`, or `object 3` if it has no name.
+std::string described(std::string_view kind, const std::string& name, size_t index);
+
+/// The node that an attachment names. Throws if there is none, listing those that exist.
+size_t find_joint(const Model& model, const Attachment& attachment);
+
+}  // namespace dewdrop

@@ -1,0 +1,2 @@
+dewdrop_tests(gpu_scene dewdrop_gpu_scene)
+dewdrop_shaders(gpu_scene_tests)

@@ -1,0 +1,1 @@
+dewdrop_tests(image dewdrop_image)
