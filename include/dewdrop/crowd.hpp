@@ -51,6 +51,8 @@ struct Crowd {
 
     std::string name;
     uint32_t object_id = 1;  ///< In the id pass. A Simulation numbers its crowds after its objects.
+    std::string class_name;
+    Label label{1, 1};  ///< Of the first character; instance ids count up from it. A Simulation sets this too.
 };
 
 /// Each character draws a number evenly from between the two.

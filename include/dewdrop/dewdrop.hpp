@@ -21,6 +21,7 @@
 #include <dewdrop/eyes.hpp>
 #include <dewdrop/frame.hpp>
 #include <dewdrop/image.hpp>
+#include <dewdrop/labels.hpp>
 #include <dewdrop/light.hpp>
 #include <dewdrop/material.hpp>
 #include <dewdrop/mesh.hpp>

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <dewdrop/image.hpp>
+#include <dewdrop/labels.hpp>
 
 namespace dewdrop {
 
@@ -21,6 +22,17 @@ enum class Pass : uint8_t {
     shadow,    ///< The share of direct light that arrives: 1 is unshadowed.
     id,        ///< Drawable::object_id.
     motion,    ///< Pixels moved to the right and down; see RenderOptions::motion_from.
+
+    // Labels, which are the same in every renderer. With any of them, depth and id come from the same rays.
+    instance,           ///< Label::instance_id.
+    part,               ///< Label::part_id.
+    class_id,           ///< Label::class_id.
+    position,           ///< Metres, in the world.
+    object_position,    ///< In the space of the instance's model.
+    flow_forward,       ///< Pixels to the right and down, to where the point is in RenderOptions::motion_to,
+    flow_backward,      ///< and to where it is in RenderOptions::motion_from.
+    occluded_forward,   ///< 1 where the point is hidden, or outside the picture, in the first of those,
+    occluded_backward,  ///< and in the second.
 };
 
 /// How light brighter than white is fitted to a screen.
@@ -68,6 +80,8 @@ struct Frame {
     std::shared_ptr<const DeviceImages> on_device;  ///< Null without RenderOptions::keep_on_device.
     /// The picture as linear RGBA from 0 to 1, before it is rounded to bytes. Colour is not multiplied by alpha.
     Image precise_picture;
+    /// With RenderOptions::objects: each instance that lies in the picture, hidden or not, in the order of their ids.
+    std::vector<ObjectRecord> objects;
 };
 
 /// A frame's images, left in the memory of the device that drew them. Later frames do not change them.

@@ -14,6 +14,7 @@ struct Image {
     uint32_t height = 0;
     uint32_t channels = 0;  ///< 1 to 4: one value, two, RGB or RGBA.
     std::vector<float> values;
+    bool holds_integers = false;  ///< The values are whole and not negative, and an EXR stores them as integers.
 
     /// The first channel of a pixel, which must be inside the image.
     float* at(uint32_t x, uint32_t y) { return &values[(size_t{y} * width + x) * channels]; }

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,6 +25,26 @@ struct Part {
     std::shared_ptr<const Material> material;
 };
 
+enum class LinkMotion : uint8_t { fixed, turning, sliding };
+
+/// Makes a joint's value `multiplier` times that of another, plus `offset`.
+struct Mimic {
+    uint32_t leader = 0;  ///< Index of the node whose joint it follows.
+    double multiplier = 1;
+    double offset = 0;
+};
+
+/// A link of a robot, with the joint that holds it to its parent. Values are in degrees, or metres if it slides.
+struct RobotLink {
+    std::string joint;  ///< The joint's name; empty for the base.
+    LinkMotion motion = LinkMotion::fixed;
+    glm::dvec3 axis{1, 0, 0};  ///< Of unit length, in the link's own frame.
+    double value = 0;          ///< The one that the node's transform stands for.
+    double low = -std::numeric_limits<double>::infinity();
+    double high = std::numeric_limits<double>::infinity();
+    std::optional<Mimic> mimic;
+};
+
 struct Node {
     std::string name;
     std::optional<uint32_t> parent;  ///< Index of an earlier node.
@@ -37,6 +59,9 @@ struct Node {
     std::optional<Camera> camera;  ///< Placed relative to the node.
 
     bool visible = true;  ///< Otherwise its parts and its light are hidden, and so are those of all below it.
+
+    /// Set if the node is the frame of a robot's link. The link is what is on it and below it, down to other links.
+    std::optional<RobotLink> link;
 };
 
 struct Skin {
@@ -91,6 +116,18 @@ struct Model {
 /// The model with the materials of one of its variants, and with no variants left. Throws if none has the name, and
 /// lists those that there are.
 Model with_variant(Model model, std::string_view name);
+
+/// A robot with some of its joints, by name, at other values: degrees, or metres for one that slides. Mimic joints
+/// follow. A value past a limit stops there, with a warning. Throws for a joint that cannot be set, and lists those
+/// that can.
+Model with_joints(Model model, const std::map<std::string, double>& values, const WarningHandler& on_warning = {});
+
+enum class AngleUnit : uint8_t { degrees, radians };
+
+/// A robot whose first clip plays a CSV file: a column of seconds, and one for each joint that moves, under its name.
+/// Throws an Error that names the file and the line.
+Model with_trajectory(Model model, const std::filesystem::path& path, AngleUnit unit = AngleUnit::degrees,
+                      const WarningHandler& on_warning = {});
 
 /// Reads and checks a model file, choosing the format by its extension. Throws an Error that names the file and the
 /// place in it. A texture that cannot be read is left out, with a warning.

@@ -74,6 +74,10 @@ struct RenderOptions {
     /// Traces rays for bounced light, reflections, glowing surfaces and the sky's shadows, in place of ambient light.
     bool global_illumination = true;
     uint32_t bounces = 32;  ///< With that, the most times that light scatters, up to 64; 1 is direct light only.
+
+    std::shared_ptr<const Snapshot> motion_to;  ///< The snapshot that forward flow leads to. If null, nothing moves.
+    bool objects = false;                       ///< Fills Frame::objects.
+    float pass_detail_error = 0;                ///< As `detail_error`, for the passes. Labels always have full detail.
 };
 
 struct RendererOptions {
@@ -97,8 +101,8 @@ public:
     /// device runs out of memory or is lost.
     Frame render(const Snapshot& snapshot, const RenderOptions& options = {});
 
-    /// Sends a frame to the device and returns, unless four are in flight already. The result may be taken on any
-    /// thread, also after the renderer is gone, and throws what went wrong on the device.
+    /// Sends a frame to the device and returns, unless four are in flight already; it waits for labels. The result may
+    /// be taken on any thread, also after the renderer is gone, and throws what went wrong on the device.
     std::future<Frame> render_async(const Snapshot& snapshot, const RenderOptions& options = {});
 
     /// Bytes of device memory that it holds, with any others that share its device.

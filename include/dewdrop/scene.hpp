@@ -47,6 +47,7 @@ struct Object {
 
     std::optional<RigidBody> body;  ///< Without one, nothing collides with it.
     bool visible = true;            ///< A hidden object still collides, and carries what is attached to it.
+    std::string class_name;         ///< For the class pass; see Scene::classes.
 };
 
 struct SceneEmitter {
@@ -122,6 +123,10 @@ struct Scene {
     bool has_size =
         false;  ///< Whether its file gave the size in `render`. If not, a camera may give the picture its shape.
     bool sun_disc = true;  ///< Whether the sky shows its sun.
+
+    /// The names of the classes whose ids are 1, 2 and so on. Any others follow, in the order in which they are used.
+    std::vector<std::string> classes;
+    std::string terrain_class;
 };
 
 struct SceneLoadOptions {

@@ -86,6 +86,7 @@ struct SceneCloth {
     Transform transform;
     physics::Fabric fabric;
     std::vector<ScenePin> pins;
+    std::string class_name;  ///< For the class pass.
 };
 
 }  // namespace dewdrop

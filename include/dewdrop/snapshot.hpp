@@ -10,6 +10,7 @@
 
 #include <dewdrop/bounds.hpp>
 #include <dewdrop/camera.hpp>
+#include <dewdrop/labels.hpp>
 #include <dewdrop/light.hpp>
 #include <dewdrop/material.hpp>
 #include <dewdrop/mesh.hpp>
@@ -39,6 +40,18 @@ struct Drawable {
     std::string name;          ///< Of the object that this is a part of.
     uint32_t object_id = 1;    ///< In the id pass, where 0 is the background.
     bool id_per_copy = false;  ///< If set, each copy is an object of its own, and their ids count up from `object_id`.
+
+    /// Those of the first transforms, which are the object's first copy. They repeat for each further copy, with the
+    /// next instance id. With none, the instance and the part are as in the id pass.
+    std::vector<Label> labels;
+
+    Label label_of(size_t transform) const {
+        const uint32_t id = object_id + (id_per_copy ? uint32_t(transform) : 0);
+        if (labels.empty()) return {id, id};
+        Label label = labels[transform % labels.size()];
+        label.instance_id += uint32_t(transform / labels.size());
+        return label;
+    }
 };
 
 using DrawableList = std::vector<std::shared_ptr<const Drawable>>;
@@ -60,6 +73,11 @@ struct Snapshot {
     /// For motion blur: the scene at two or more rising times, from when the shutter opens to when it closes. The
     /// picture is then made of these, with their cameras, and of what lies straight between them. Passes are not.
     std::shared_ptr<const std::vector<Snapshot>> shutter;
+
+    /// For labels, in the order of their instance ids. An instance that is not here has the frame of its first mesh.
+    std::shared_ptr<const std::vector<std::shared_ptr<const PlacedObject>>> objects;
+    std::shared_ptr<const LabelNames> label_names;  ///< It may be null.
+    uint32_t terrain_class_id = 0;                  ///< The terrain's instance and part are as in the id pass.
 };
 
 /// The box around every posed vertex. For a drawable with many copies it may be somewhat larger. The drawables must

@@ -48,8 +48,8 @@ struct TraceOptions {
     std::function<bool(const TraceProgress&)> on_progress;
 
     DisplayOptions display;
-    /// Any of depth, id, motion, albedo and normal. The last two are made for denoisers: they are averaged over the
-    /// pixel, and show what is seen in mirrors and through clear glass.
+    /// Any of the labels, depth, id, motion, albedo and normal. The last two are made for denoisers: they are averaged
+    /// over the pixel, and show what is seen in mirrors and through clear glass.
     std::vector<Pass> passes;
 
     bool denoise = false;  ///< Passes the radiance through a Denoiser; see denoise.hpp.
@@ -60,6 +60,8 @@ struct TraceOptions {
     /// caustics.
     float clamp = 0;
     std::shared_ptr<const Snapshot> motion_from;  ///< What the motion pass is measured from. If null, nothing moves.
+    std::shared_ptr<const Snapshot> motion_to;    ///< The same for what forward flow leads to.
+    bool objects = false;                         ///< Fills Frame::objects.
 };
 
 struct TracerOptions {

@@ -24,7 +24,47 @@ std::vector<glm::dmat4x3> placements_of(const Object& object) {
 Actor::Actor(const Object& object, std::shared_ptr<const Model> model, uint32_t id)
     : name_(object.name), id_(id), model_(std::move(model)), animator_(*model_, object.playbacks) {
     if (object.visible) make_batches();
+    find_joints();
     place(placements_of(object));
+}
+
+void Actor::find_joints() {
+    std::vector<bool> is_joint(model_->nodes.size());
+    for (const Skin& skin : model_->skins) {
+        for (const uint32_t joint : skin.joints) is_joint[joint] = true;
+    }
+    std::vector<std::string> names;
+    for (size_t index = 0; index < model_->nodes.size(); ++index) {
+        const Node& node = model_->nodes[index];
+        if (!is_joint[index] && !node.link) continue;
+        joint_nodes_.push_back(index);
+        names.push_back(node.link && !node.link->joint.empty() ? node.link->joint : node.name);
+    }
+    if (!names.empty()) joint_names_ = std::make_shared<const std::vector<std::string>>(std::move(names));
+}
+
+void Actor::take_labels(const std::string& class_name, LabelNumbers& numbers) {
+    first_instance_ = numbers.add_instances(placements_.size());
+    const uint32_t class_id = numbers.class_id(class_name);
+    const std::string own = name_.empty() ? fmt::format("object {}", id_ - 1) : name_;
+    std::vector<bool> is_in_link(model_->nodes.size());
+    for (uint32_t index = 0; index < model_->nodes.size(); ++index) {
+        const Node& node = model_->nodes[index];
+        is_in_link[index] = node.link || (node.parent && is_in_link[*node.parent]);
+        uint32_t part = 0;
+        if (is_in_link[index] && !node.link) {
+            part = labels_[*node.parent].part_id;
+        } else if (node.link || !node.parts.empty()) {
+            part = numbers.add_part(node.name.empty() ? own : own + "." + node.name);
+        }
+        labels_.push_back({first_instance_, part, class_id, index});
+    }
+}
+
+std::shared_ptr<const PlacedObject> Actor::make_placed() const {
+    PlacedObject placed{first_instance_, placements_, joint_names_};
+    for (const size_t node : joint_nodes_) placed.joints.emplace_back(matrices_[node][3]);
+    return std::make_shared<const PlacedObject>(std::move(placed));
 }
 
 void Actor::make_batches() {
@@ -115,6 +155,7 @@ std::shared_ptr<const Drawable> Actor::make_drawable(const Batch& batch) const {
         const glm::dmat4& matrix = is_skinned(node, batch.part) ? posed_nodes_.at(index).matrix : matrices_[index];
         if (node.instances.empty()) in_model.push_back(matrix);
         for (const Transform& instance : node.instances) in_model.push_back(matrix * instance.matrix());
+        drawable->labels.resize(in_model.size(), labels_[index]);
     }
     drawable->transforms.reserve(placements_.size() * in_model.size());
     for (const glm::dmat4x3& placement : placements_) {
@@ -135,7 +176,9 @@ bool Actor::update(double time) {
             if (!posed.pose || is_deforming(index)) posed = pose_node(index, pose);
         }
     }
-    bool changed = was_placed_ || !light_nodes_.empty();
+    const bool moves_frames = was_placed_ || !joint_nodes_.empty();
+    if (moves_frames) placed_ = make_placed();
+    bool changed = moves_frames || !light_nodes_.empty();
     for (size_t i = 0; i < batches_.size(); ++i) {
         if (!was_placed_ && !batches_[i].is_animated) continue;
         drawables_[i] = make_drawable(batches_[i]);

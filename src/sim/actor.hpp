@@ -10,6 +10,7 @@
 #include <dewdrop/snapshot.hpp>
 
 #include "sim/animator.hpp"
+#include "sim/label_numbers.hpp"
 
 namespace dewdrop {
 
@@ -22,11 +23,15 @@ public:
     /// Moves the object, with a matrix from the model to the world for each copy. It shows after the next `update`.
     void place(std::vector<glm::dmat4x3> placements);
 
+    /// Takes ids for its copies, its parts and its class. Call it once, when it has been placed and before `update`.
+    void take_labels(const std::string& class_name, LabelNumbers& numbers);
+
     /// Brings what is below up to `time`, and returns whether any of it changed. Drawables keep their order, and those
     /// that did not move keep their pointers. One that a clip has hidden has no transforms.
     bool update(double time);
 
     const DrawableList& drawables() const { return drawables_; }
+    const std::shared_ptr<const PlacedObject>& placed() const { return placed_; }
     void add_lights_to(std::vector<Light>& lights) const;
     Camera camera_of(size_t node) const;
 
@@ -58,6 +63,8 @@ private:
     PosedNode pose_node(size_t index, const ModelPose& pose) const;
     void update_fields(double time);
     std::shared_ptr<const Drawable> make_drawable(const Batch& batch) const;
+    void find_joints();
+    std::shared_ptr<const PlacedObject> make_placed() const;
 
     std::string name_;
     uint32_t id_;
@@ -65,6 +72,10 @@ private:
     Animator animator_;
     std::vector<Batch> batches_;
     std::vector<size_t> light_nodes_;
+    uint32_t first_instance_ = 0;
+    std::vector<Label> labels_;  ///< For each node.
+    std::vector<size_t> joint_nodes_;
+    std::shared_ptr<const std::vector<std::string>> joint_names_;
 
     std::vector<glm::dmat4x3> placements_;
     bool was_placed_ = true;  ///< Since the last update.
@@ -76,6 +87,7 @@ private:
     std::map<const Material*, std::shared_ptr<const Material>> animated_materials_;
     std::map<size_t, PosedNode> posed_nodes_;
     DrawableList drawables_;  ///< One for each batch.
+    std::shared_ptr<const PlacedObject> placed_;
 };
 
 /// Where an object's own transform and copies put it.

@@ -50,15 +50,17 @@ size_t find_joint(const Model& model, const Attachment& attachment) {
     fail("\"{}\" has no joint \"{}\"; it has {}", attachment.object, attachment.joint, known.empty() ? "none" : known);
 }
 
-ActorSet::ActorSet(const std::vector<Object>& objects) {
+ActorSet::ActorSet(const Scene& scene) : label_numbers_(scene.classes) {
     ModelMaker maker;
-    actors_.reserve(objects.size());
-    for (const Object& object : objects) {
+    actors_.reserve(scene.objects.size());
+    for (const Object& object : scene.objects) {
         const size_t index = actors_.size();
         with_context(described("object", object.name, index), [&] {
             if (object.attachment) links_.emplace(index, make_link(*object.attachment, placements_of(object)));
             Actor& actor = actors_.emplace_back(object, maker.model_of(object), index + 1);
             if (object.attachment || !actor.animator().is_still()) restless_.insert(index);
+            if (object.attachment) carry(actor, links_.at(index));
+            actor.take_labels(object.class_name, label_numbers_);
             actor.update(0);
         });
     }
@@ -105,11 +107,14 @@ void ActorSet::update(double time) {
     if (!changed) return;
 
     DrawableList list;
+    std::vector<std::shared_ptr<const PlacedObject>> placed;
     lights_.clear();
     for (const Actor& actor : actors_) {
+        placed.push_back(actor.placed());
         list.insert(list.end(), actor.drawables().begin(), actor.drawables().end());
         actor.add_lights_to(lights_);
     }
+    placed_objects_ = std::make_shared<const decltype(placed)>(std::move(placed));
     if (!drawables_ || list != *drawables_) drawables_ = std::make_shared<const DrawableList>(std::move(list));
 }
 

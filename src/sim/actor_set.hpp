@@ -21,7 +21,7 @@ struct Carrier {
 /// All the actors of a scene. An update visits only those that can have changed.
 class ActorSet {
 public:
-    explicit ActorSet(const std::vector<Object>& objects);
+    explicit ActorSet(const Scene& scene);
 
     const std::vector<Actor>& actors() const { return actors_; }  ///< One for each object.
 
@@ -35,6 +35,9 @@ public:
     void update(double time);
 
     const std::shared_ptr<const DrawableList>& drawables() const { return drawables_; }
+    const auto& placed_objects() const { return placed_objects_; }
+    /// The actors have taken theirs.
+    LabelNumbers& label_numbers() { return label_numbers_; }
     const std::vector<Light>& lights() const { return lights_; }
 
     double duration() const;
@@ -48,10 +51,12 @@ private:
     Link make_link(const Attachment& attachment, std::vector<glm::dmat4x3> offsets) const;
     void carry(Actor& actor, const Link& link);
 
+    LabelNumbers label_numbers_;
     std::vector<Actor> actors_;
     std::map<size_t, Link> links_;
     std::set<size_t> restless_;  ///< The actors that are animated, attached or have been placed.
     std::shared_ptr<const DrawableList> drawables_;
+    std::shared_ptr<const std::vector<std::shared_ptr<const PlacedObject>>> placed_objects_;
     std::vector<Light> lights_;
 };
 

@@ -15,11 +15,12 @@ namespace dewdrop {
 class Simulation::Implementation {
 public:
     explicit Implementation(const Scene& scene)
-        : actor_set_(scene.objects),
-          crowds_(crowds_of(scene)),
+        : actor_set_(scene),
+          crowds_(crowds_of(scene, actor_set_.label_numbers())),
           dynamics_(scene, actor_set_, scene.objects.size() + crowds_.size() + 1),
           effects_(scene.emitters, actor_set_),
           terrain_(scene.terrain),
+          terrain_class_id_(actor_set_.label_numbers().class_id(scene.terrain_class)),
           cameras_(scene, actor_set_, crowds_, bounds_of_the_rest()),
           lighting_(scene, unlit(0, static_cast<double>(scene.render.width) / scene.render.height)) {}
 
@@ -76,7 +77,10 @@ private:
                 .drawables = dynamics_.drawables(),
                 .crowds = crowds_,
                 .terrain = terrain_,
-                .effects = std::move(effects)};
+                .effects = std::move(effects),
+                .objects = actor_set_.placed_objects(),
+                .label_names = actor_set_.label_numbers().names(),
+                .terrain_class_id = terrain_class_id_};
     }
 
     /// Of what is neither an object nor a crowd.
@@ -95,6 +99,7 @@ private:
     Dynamics dynamics_;
     Effects effects_;
     std::shared_ptr<const Terrain> terrain_;
+    uint32_t terrain_class_id_;
     CameraSet cameras_;
     double time_ = 0;  ///< Of the last snapshot.
     Lighting lighting_;

@@ -149,6 +149,17 @@ void validate_baked(const BakedModel& model) {
     }
 }
 
+void validate_link(const Model& model, const RobotLink& link) {
+    constexpr double kUnitTolerance = 1e-3;
+    const Mimic mimic = link.mimic.value_or(Mimic());
+    if (link.motion > LinkMotion::sliding || !(std::abs(glm::length(link.axis) - 1) < kUnitTolerance))
+        fail("joint \"{}\" needs a known motion and an axis of unit length", link.joint);
+    if (!std::isfinite(link.value + mimic.multiplier + mimic.offset) || !(link.low <= link.high))
+        fail("joint \"{}\" needs finite values, and limits in rising order", link.joint);
+    if (link.mimic && (mimic.leader >= model.nodes.size() || !model.nodes[mimic.leader].link))
+        fail("joint \"{}\" mimics a node that is not a link", link.joint);
+}
+
 void validate_character(const Character& character, size_t index, size_t clip_count) {
     constexpr float kUnitTolerance = 1e-3f;
     const auto reject = [&](std::string_view cause) { fail("character {}: {}", index, cause); };
@@ -196,6 +207,9 @@ void validate(const Mesh& mesh) {
 void validate(const Model& model) {
     std::set<std::pair<const Mesh*, uint32_t>> checked;
     for (size_t index = 0; index < model.nodes.size(); ++index) validate_node(model, index, checked);
+    for (const Node& node : model.nodes) {
+        if (node.link) validate_link(model, *node.link);
+    }
     for (const Skin& skin : model.skins) validate_skin(model, skin);
     for (const Variant& variant : model.variants) validate_variant(model, variant);
     for (const Clip& clip : model.clips) {

@@ -60,7 +60,7 @@ DrawableList ClothSkin::drawables(const physics::ClothState& state) const {
     for (Pose& shape : poses(state)) {
         const Part& part = parts_[drawables.size()];
         const auto pose = std::make_shared<const Pose>(std::move(shape));
-        Drawable drawable{part.mesh, part.material, pose, {place}, name_, object_id_};
+        Drawable drawable{part.mesh, part.material, pose, {place}, name_, object_id_, false, {label_}};
         if (part.material->normal_texture.image || part.material->clearcoat_normal_texture.image ||
             part.material->anisotropy > 0) {
             // A pose has no tangents, so this needs a new mesh each time.

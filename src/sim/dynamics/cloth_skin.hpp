@@ -13,6 +13,8 @@ class ClothSkin {
 public:
     ClothSkin(const SceneCloth& cloth, uint32_t object_id);
 
+    void set_label(const Label& label) { label_ = label; }
+
     /// All parts as one, in the order of their vertices; from the cloth's position, along the world's axes.
     const physics::ClothMesh& rest_shape() const { return rest_shape_; }
     const std::vector<Part>& parts() const { return parts_; }
@@ -26,6 +28,7 @@ public:
 private:
     std::string name_;
     uint32_t object_id_;
+    Label label_;
     std::vector<Part> parts_;
     physics::ClothMesh rest_shape_;
 };

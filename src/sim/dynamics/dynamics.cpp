@@ -11,7 +11,13 @@ Dynamics::Dynamics(const Scene& scene, ActorSet& actor_set, uint32_t first_cloth
     : actor_set_(actor_set),
       rate_(scene.physics.rate),
       binding_(bind_physics(scene, actor_set, first_cloth_id)),
-      grips_(scene.physics) {}
+      grips_(scene.physics) {
+    for (size_t index = 0; index < scene.cloths.size(); ++index) {
+        const SceneCloth& cloth = scene.cloths[index];
+        binding_.cloths[index].skin.set_label(
+            actor_set.label_numbers().add_whole(cloth.name.empty() ? "cloth" : cloth.name, cloth.class_name, 1));
+    }
+}
 
 uint64_t Dynamics::steps_until(double time) const {
     constexpr double kMaxSteps = 1e7;

@@ -7,7 +7,7 @@
 namespace dewdrop {
 
 Recorder::Recorder(const Scene& scene, const RecordOptions& options)
-    : actor_set(scene.objects),
+    : actor_set(scene),
       dynamics(scene, actor_set, 0),
       steps(dynamics.steps_until(options.seconds)),
       on_progress(options.on_progress) {

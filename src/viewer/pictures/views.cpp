@@ -60,6 +60,9 @@ Bitmap paint_pass(Pass pass, const Image& image, const DisplayOptions& display) 
         case Pass::specular:
             return develop(image, display);
         case Pass::id:
+        case Pass::instance:
+        case Pass::part:
+        case Pass::class_id:
             return painted(image, color_of_id);
         case Pass::motion:
             return painted(image, [](const float* pixels) {
@@ -67,11 +70,9 @@ Bitmap paint_pass(Pass pass, const Image& image, const DisplayOptions& display) 
                 const glm::vec2 motion(pixels[0], pixels[1]);
                 return glm::vec3(motion / (glm::length(motion) + kHalfway), 0) / 2.0f + 0.5f;
             });
-        case Pass::ao:
-        case Pass::shadow:
-            break;
+        default:
+            return painted(image, [](const float* share) { return glm::vec3(*share); });
     }
-    return painted(image, [](const float* share) { return glm::vec3(*share); });
 }
 
 }  // namespace dewdrop::viewer
