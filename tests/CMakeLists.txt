@@ -23,3 +23,6 @@ endfunction()
 
 include(GoogleTest)
 dewdrop_add_folders(tests ${DEWDROP_LAYERS} ${DEWDROP_CLIENTS} library)
+if(DEWDROP_PYTHON)
+    add_subdirectory(python)
+endif()

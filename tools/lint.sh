@@ -5,10 +5,11 @@ set -euo pipefail
 readonly BUILD=build/lint
 folders=()
 for layer; do
+    if [[ $layer == python ]]; then folders+=(python) && continue; fi
     [[ -d src/$layer || -d tests/$layer ]] || { echo "lint: there is no layer src/$layer" >&2 && exit 2; }
     folders+=({src,tests,bench}/"$layer")
 done
-(($# > 0)) || folders=(src tests bench examples)
+(($# > 0)) || folders=(src tests bench examples python)
 
 status=0
 for folder in include "${folders[@]}"; do
@@ -16,11 +17,6 @@ for folder in include "${folders[@]}"; do
     find "$folder" -regex '.*\.\(cpp\|hpp\|h\|glsl\)' -exec clang-format --dry-run --Werror {} + || status=1
 done
 shellcheck --external-sources dev .ci/run tools/*.sh tests/*/*.sh || status=1
-if (($# == 0)); then
-    build/venv/bin/ruff check --quiet . || status=1
-    build/venv/bin/ruff format --quiet --diff . || status=1
-    build/venv/bin/mypy --no-error-summary . || status=1
-fi
 
 # Unlike older ones, this version does not run its checks over the system's headers, which is most of the work.
 tidy() {
@@ -30,9 +26,17 @@ tidy() {
 }
 
 # Most of the time goes into parsing those headers, so each target is checked as a single unity file.
-cmake --preset release -B $BUILD --log-level=WARNING -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 >/dev/null
+cmake --preset release -B $BUILD --log-level=WARNING -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DDEWDROP_PYTHON=ON \
+    -DPython_EXECUTABLE="$PWD/build/venv/bin/python" >/dev/null
 ninja -C $BUILD -t targets all | sed -n 's/^\([^/].*\.inc\): .*/\1/p' |
     xargs -r ninja -C $BUILD -j "${JOBS:-1}" --quiet >/dev/null
+
+if [[ ${folders[*]} == *python* ]]; then
+    build/venv/bin/ruff check --quiet . || status=1
+    build/venv/bin/ruff format --quiet --diff . || status=1
+    # The package is checked where it is put together, with the parts that are generated.
+    build/venv/bin/mypy --no-error-summary $BUILD/python/dewdrop . || status=1
+fi
 
 wanted=$(IFS='|' && echo "${folders[*]}")
 sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' $BUILD/compile_commands.json | sort -u |

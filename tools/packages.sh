@@ -10,7 +10,8 @@ BUILD_PACKAGES=(
 # Oracles for the tests and peers for the benchmarks; never linked into the product.
 PEER_PACKAGES=(libbullet-dev libembree-dev)
 TEST_PACKAGES=(assimp-testmodels blender ffmpeg libgmock-dev libgtest-dev python3-numpy vulkan-validationlayers)
-LINT_PACKAGES=(clang-format clang-tidy-22 python3-venv shellcheck)
+PYTHON_PACKAGES=(python3-dev python3-venv)
+LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck "${PYTHON_PACKAGES[@]}")
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 # NVIDIA's Vulkan driver needs these even where there is no display.
 DRIVER_PACKAGES=(libegl1 libx11-6 libxext6)
@@ -70,11 +71,16 @@ install_gltf_validator() {
     npm install --silent --no-audit --no-fund --ignore-scripts --prefix build/node "gltf-validator@$version"
 }
 
-install_python_linters() {
-    [[ -x build/venv/bin/ruff && -x build/venv/bin/mypy ]] && return
-    say "Installing ruff and mypy in build/venv"
-    python3 -m venv build/venv
-    build/venv/bin/pip install --quiet --disable-pip-version-check 'ruff==0.12.*' 'mypy==1.17.*'
+readonly VENV=build/venv
+
+# install_requirements NAME: those of python/requirements/NAME.txt, unless they are there already.
+install_requirements() {
+    local list=python/requirements/$1.txt
+    cmp --silent "$list" "$VENV/$1.txt" && return
+    say "Installing $list in $VENV"
+    [[ -x $VENV/bin/pip ]] || python3 -m venv $VENV
+    $VENV/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement "$list"
+    cp "$list" "$VENV/$1.txt"
 }
 
 readonly DENOISER=build/denoiser

@@ -1,0 +1,39 @@
+// The module dewdrop._native. The package's Python files give it names, types, documentation and locks.
+
+#include "binder.hpp"
+
+namespace dewdrop::python {
+
+void Binder::add_untyped(const char* name, size_t count, nb::object (*call)(const void*, PyObject*),
+                         std::string_view function) {
+    module_.def(name, [count, call, bytes = std::string(function)](const nb::args& arguments) {
+        if (arguments.size() != count) throw nb::type_error("the wrong number of arguments");
+        try {
+            return call(bytes.data(), arguments.ptr());
+        } catch (const Error& error) {
+            PyErr_SetObject(nb::module_::import_("dewdrop._errors").attr("Error").ptr(), make_str(error.what()).ptr());
+            throw nb::python_error();
+        }
+    });
+}
+
+}  // namespace dewdrop::python
+
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): nanobind declares it.
+    using namespace dewdrop::python;
+    // A program may hold what it likes until it ends.
+    nb::set_leak_warnings(false);
+    module.attr("VERSION") = DEWDROP_VERSION;
+    nb::class_<Opaque>(module, "Opaque", "Something of the engine's that can only be passed back to it.",
+                       nb::is_weak_referenceable())
+        .def("__deepcopy__", [](nb::handle self, nb::handle /*memo*/) { return nb::borrow(self); });
+
+    Binder bind(module);
+    bind("make_warnings", [] { return std::make_shared<std::vector<std::string>>(); });
+    bind("take_warnings", [](const Warnings& messages) { return std::exchange(*messages, {}); });
+    bind_content(bind);
+    bind_drawing(bind);
+    bind_physics(bind);
+    bind_rays(bind);
+    bind_simulation(bind);
+}
