@@ -62,8 +62,8 @@ def python_name(name: str) -> str:
 
 
 def word(name: str) -> str:
-    """C++ puts an underscore after a name that is one of its keywords."""
-    return name.rstrip("_")
+    """An enumerator as users know it: C++ cannot name one `class`."""
+    return "class" if name == "class_id" else name
 
 
 def number(text: str) -> float:
