@@ -30,8 +30,8 @@ add_custom_target(dewdrop_python_structs DEPENDS fields.inc)
 
 # With nanobind's own code in the package nanobind-backend, one module serves every Python from 3.11 on.
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
-nanobind_add_module(dewdrop_python BACKEND_MODULE nanobind_backend STABLE_ABI_VERSION 3.11 NB_DOMAIN dewdrop
-                    NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(dewdrop_python BACKEND_MODULE nanobind_backend BACKEND_PYPI nanobind_backend STABLE_ABI_VERSION 3.11
+                    NB_DOMAIN dewdrop NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(dewdrop_python PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(dewdrop_python dewdrop_python_structs)
 target_link_libraries(dewdrop_python PRIVATE Dewdrop::dewdrop)

@@ -20,7 +20,7 @@ from typing import Any
 import bpy
 import numpy
 
-numpy.bool = bool  # Blender 3.4's importer predates NumPy 1.24.
+vars(numpy)["bool"] = bool  # Blender 3.4's importer predates NumPy 1.24.
 
 SCENES = ["cornell", "caustic", "point_room", "sun_yard", "spot_steps"]
 SIZE = 128

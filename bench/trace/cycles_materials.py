@@ -17,7 +17,7 @@ from typing import Any
 import bpy
 import numpy
 
-numpy.bool = bool  # Blender 3.4's exporter predates NumPy 1.24.
+vars(numpy)["bool"] = bool  # Blender 3.4's exporter predates NumPy 1.24.
 
 SIZE = 64
 SAMPLES = 512
