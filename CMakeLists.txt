@@ -35,7 +35,7 @@ find_package(glm REQUIRED)
 find_package(TBB REQUIRED)
 
 # From the bottom up: a layer may use only those before it.
-set(DEWDROP_LAYERS core scene shader io physics gpu shading sim image accel gpu_scene trace render)
+set(DEWDROP_LAYERS core scene shader io physics gpu shading sim image accel gpu_scene trace render batch)
 set(DEWDROP_CLIENTS cli viewer)
 
 dewdrop_add_folders(src ${DEWDROP_LAYERS})

@@ -5,7 +5,7 @@ BUILD_PACKAGES=(
     g++ cmake ninja-build ccache pkgconf glslang-dev glslang-tools spirv-tools
     libassimp-dev libcli11-dev libdraco-dev libfmt-dev libglm-dev libmeshoptimizer-dev libopenexr-dev libspng-dev
     libpugixml-dev libstb-dev libtbb-dev libtomlplusplus-dev libturbojpeg0-dev libvulkan-dev libwebp-dev
-    libxxhash-dev nlohmann-json3-dev zlib1g-dev
+    libffmpeg-nvenc-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
 )
 # Oracles for the tests and peers for the benchmarks; never linked into the product.
 PEER_PACKAGES=(libbullet-dev libembree-dev)

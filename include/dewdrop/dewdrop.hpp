@@ -10,6 +10,7 @@
 // throw an Error.
 
 #include <dewdrop/bake.hpp>
+#include <dewdrop/batch.hpp>
 #include <dewdrop/bounds.hpp>
 #include <dewdrop/camera.hpp>
 #include <dewdrop/compare.hpp>

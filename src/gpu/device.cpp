@@ -69,6 +69,16 @@ uint64_t Device::memory_in_use() {
     return parts_->allocator.device_bytes();
 }
 
+std::optional<Uuid> Device::uuid() const {
+    return parts_->context.uuid;
+}
+
+ExportedMemory Device::export_memory(const Buffer& buffer) {
+    const DriverMemory& memory = *buffer.allocation().memory;
+    const vk::MemoryGetFdInfoKHR request{.memory = *memory.handle(), .handleType = kExportedHandle};
+    return {with_clear_errors([&] { return parts_->context.device.getMemoryFdKHR(request); }), memory.size()};
+}
+
 Buffer Device::allocate(uint64_t bytes, Memory memory) {
     return with_clear_errors([&] { return parts_->allocator.allocate(bytes, memory); });
 }

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <ranges>
 #include <string>
 #include <vector>
@@ -33,6 +34,13 @@ struct Extent {
     Buffer buffer;
     uint64_t bytes = 0;  ///< A multiple of 4.
     uint64_t offset = 0;
+};
+
+using Uuid = std::array<uint8_t, 16>;
+
+struct ExportedMemory {
+    int descriptor = -1;  ///< An opaque file descriptor, which the caller owns.
+    uint64_t bytes = 0;   ///< Of the whole allocation.
 };
 
 using Pieces = std::vector<std::span<const std::byte>>;
@@ -76,6 +84,10 @@ public:
     bool can_draw() const;            ///< Whether there is a hardware rasteriser for Commands::draw.
     uint64_t memory_in_use();         ///< Bytes of device memory taken from the driver.
     uint64_t bytes_uploaded() const;  ///< By write(), stage() and upload_texture(), since the device was opened.
+
+    /// What other APIs know it by. Unset if it has no Memory::exported to give them.
+    std::optional<Uuid> uuid() const;
+    ExportedMemory export_memory(const Buffer& buffer);
 
     /// A size of 0 gives no buffer.
     Buffer allocate(uint64_t bytes, Memory memory = Memory::device);

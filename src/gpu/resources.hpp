@@ -16,6 +16,7 @@ struct SlotLease;
 enum class Memory : uint8_t {
     device,
     transient,  ///< On the device, for what each frame makes anew. As on the host, freed blocks are kept for a while.
+    exported,   ///< On the device, in an allocation of its own that another API can open.
     host,       ///< Mapped and cached, for uploads and read-back.
 };
 

@@ -18,13 +18,16 @@ struct NodeBox {
     uint children_left;  // Child nodes that are not yet fitted.
 };
 
+// In a forest, the top bit of a code sets apart the items that are far larger than the spread of the others.
+const int kLargeItemBit = 31;
+
 // An instance on its way into a TLAS.
 struct TlasItem {
     uvec4 rows[kNodeRows];
-    vec3 low;  // Its box in the world. With `low` above `high`, no ray meets it.
-    uint padding;
+    vec3 low;   // Its box in the world. With `low` above `high`, no ray meets it.
+    uint code;  // In a forest, what it is sorted by.
     vec3 high;
-    uint more_padding;
+    uint padding;
 };
 
 // Sorted items from `begin` up to `end`, which are to go below a node.
@@ -64,7 +67,9 @@ struct TlasParameters {
     TlasTasks next_tasks;
     NodeBoxes boxes;
     Uvec4s tree;
-    uint item_count;
+    uint item_count;  // In each tree.
+    uint tree_count;
+    uint is_forest;
     uint level;
     uint most_in_child;  // Items that the levels below this one have room for.
 };

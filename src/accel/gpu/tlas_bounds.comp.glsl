@@ -6,8 +6,8 @@
 void main() {
     const uint item = min(thread_index(), parameters.item_count - 1u);
     const uvec3 center = ordered_bits(center_of(item));
-    const bool is_met = parameters.items.at[item].low.x <= parameters.items.at[item].high.x;
-    const uvec3 flipped_low = subgroupMax(is_met ? ~center : uvec3(0)), high = subgroupMax(is_met ? center : uvec3(0));
+    const uvec3 flipped_low = subgroupMax(is_met(item) ? ~center : uvec3(0));
+    const uvec3 high = subgroupMax(is_met(item) ? center : uvec3(0));
     if (!subgroupElect()) return;
     [[unroll]] for (int axis = 0; axis < 3; ++axis) {
         atomicMax(parameters.counters.at[0].flipped_low[axis], flipped_low[axis]);

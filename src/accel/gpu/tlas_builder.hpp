@@ -12,6 +12,8 @@ public:
 
     /// Returns where a kernel must write this many TlasItems before build(). The last tree is lost.
     gpu::Address reserve(uint32_t count);
+    /// The same for many small trees, each with `count` items of its own. See RAY_TLAS_NUMBER.
+    gpu::Address reserve_forest(uint32_t count, uint32_t trees);
     /// At most once in a submission. It ends with a barrier.
     void build(gpu::Commands& commands);
 
@@ -21,11 +23,14 @@ public:
     uint32_t depth() const { return count_ > 0 ? levels() + 1 : 0; }
 
 private:
+    gpu::Address reserve_trees(uint32_t count, uint32_t trees);
     uint32_t levels() const;
 
     gpu::Device& device_;
     gpu::Sorter sorter_;
-    uint32_t count_ = 0;
+    uint32_t count_ = 0;  ///< In each tree.
+    uint32_t trees_ = 1;
+    gpu::Buffer forest_order_;  ///< None unless it is a forest.
     gpu::Buffer items_;
     gpu::Buffer counters_;
     std::array<gpu::Buffer, 2> tasks_;

@@ -36,8 +36,11 @@ uint split(const TlasTask task, out uvec2 ranges[kNodeChildren]) {
     uint urgencies[kNodeChildren];
     ranges[0] = uvec2(task.begin, task.end);
     urgencies[0] = urgency_of(ranges[0]);
+    // Beside a floor, the boxes of small things would be rounded to a coarse grid. So they get a node of their own.
+    const bool has_mixed_sizes = parameters.is_forest != 0u && task.end - task.begin <= parameters.most_in_child &&
+                                 findMSB(code_at(task.begin) ^ code_at(task.end - 1u)) == kLargeItemBit;
     uint count = 1u;
-    for (; count < kNodeChildren; ++count) {
+    for (; count < (has_mixed_sizes ? 2u : kNodeChildren); ++count) {
         uint chosen = 0u;
         for (uint child = 1u; child < count; ++child) chosen = urgencies[child] > urgencies[chosen] ? child : chosen;
         if (urgencies[chosen] == 0u) break;
@@ -96,8 +99,10 @@ void fit(uint node, uvec3 links) {
 
 void main() {
     const bool is_root = parameters.level == 0u;
-    if (thread_index() >= (is_root ? 1u : parameters.counters.at[0].tasks[parameters.level])) return;
-    const TlasTask task = is_root ? TlasTask(0u, 0u, parameters.item_count) : parameters.tasks.at[thread_index()];
+    const uint index = thread_index();
+    if (index >= (is_root ? parameters.tree_count : parameters.counters.at[0].tasks[parameters.level])) return;
+    const TlasTask task = is_root ? TlasTask(index, index * parameters.item_count, (index + 1u) * parameters.item_count)
+                                  : parameters.tasks.at[index];
     uvec2 ranges[kNodeChildren];
     const uint count = split(task, ranges);
     const uint slots = assign_slots(ranges, count);
@@ -129,7 +134,7 @@ void main() {
 
     for (uint node = task.node; unfitted == 0u;) {
         fit(node, links);
-        if (node == 0u) return;
+        if (node < parameters.tree_count) return;
         node = parameters.boxes.at[node].parent;
         memoryBarrierBuffer();
         unfitted = atomicAdd(parameters.boxes.at[node].children_left, kNoIndex) - 1u;

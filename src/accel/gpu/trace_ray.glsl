@@ -2,6 +2,7 @@
 //   RAY_STOPS_AT(hit, is_cut_out)  whether a ray stops at a triangle that it meets; by default it does
 //   RAY_STACK_SIZE                 at least RayScene::depth(); a smaller stack is a little quicker
 //   RAY_HAS_TLAS                   a constant that is false if RayTrees::tlas has no address
+//   RAY_TLAS_NUMBER                which tree to walk, if RayTrees::tlas is a forest
 #ifndef DEWDROP_ACCEL_TRACE_RAY_GLSL
 #define DEWDROP_ACCEL_TRACE_RAY_GLSL
 
@@ -15,6 +16,9 @@
 #endif
 #ifndef RAY_HAS_TLAS
 #define RAY_HAS_TLAS true
+#endif
+#ifndef RAY_TLAS_NUMBER
+#define RAY_TLAS_NUMBER 0u
 #endif
 
 // How far rounding may move a ray in an instance's space, in shares of its origin's coordinates.
@@ -68,9 +72,11 @@ void start_walk(const RayTrees trees, vec3 origin, vec3 direction, float near, f
     walk.stack_height = 0u;
     walk.triangles_left = 0u;
     if (RAY_HAS_TLAS && IS_SET(trees.tlas)) {
+        const uvec2 root = uvec2(RAY_TLAS_NUMBER * kNodeRows, kRootAlone.y);
         if (IS_SET(trees.merged)) {
-            ray_stack[walk.stack_height++] = kRootAlone;
+            ray_stack[walk.stack_height++] = root;
         } else {
+            walk.siblings = root;
             enter_tlas(trees, walk);
         }
     }

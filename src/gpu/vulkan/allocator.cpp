@@ -34,7 +34,7 @@ void* Buffer::mapping() const {
 Buffer Allocator::allocate(uint64_t bytes, Memory kind, bool alone) {
     if (bytes == 0) return {};
     check_size(bytes);
-    const bool shared = !alone && bytes <= kLargestSharedBytes;
+    const bool shared = !alone && kind != Memory::exported && bytes <= kLargestSharedBytes;
     if (Buffer buffer = reuse(bytes, kind, shared)) return buffer;
     deletions_.collect();
     if (Buffer buffer = reuse(bytes, kind, shared)) return buffer;
@@ -70,7 +70,9 @@ std::unique_ptr<DriverMemory> Allocator::allocate_memory(const vk::MemoryRequire
 std::unique_ptr<DriverMemory> Allocator::try_allocate_memory(const vk::MemoryRequirements& needs, Memory kind) {
     // A software driver promises memory that the machine does not have, and the process is then killed.
     if (kind != Memory::host && device_bytes_ + needs.size > context_.info.memory_bytes) return nullptr;
-    const vk::MemoryAllocateFlagsInfo flags{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
+    const vk::ExportMemoryAllocateInfo exporting{.handleTypes = kExportedHandle};
+    const vk::MemoryAllocateFlagsInfo flags{.pNext = kind == Memory::exported ? &exporting : nullptr,
+                                            .flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
     const vk::MemoryAllocateInfo info{
         .pNext = &flags, .allocationSize = needs.size, .memoryTypeIndex = memory_type(needs.memoryTypeBits, kind)};
     try {
@@ -84,8 +86,10 @@ std::unique_ptr<DriverMemory> Allocator::try_allocate_memory(const vk::MemoryReq
 Allocator::Blocks::iterator Allocator::add_block(uint64_t bytes, Memory kind, bool shared) {
     using Usage = vk::BufferUsageFlagBits;
     const std::vector<uint32_t>& families = context_.queue_families;
+    const vk::ExternalMemoryBufferCreateInfo exporting{.handleTypes = kExportedHandle};
     vk::raii::Buffer buffer = context_.device.createBuffer(
-        {.size = bytes,
+        {.pNext = kind == Memory::exported ? &exporting : nullptr,
+         .size = bytes,
          .usage = Usage::eStorageBuffer | Usage::eUniformBuffer | Usage::eIndirectBuffer | Usage::eIndexBuffer |
                   Usage::eTransferSrc | Usage::eTransferDst | Usage::eShaderDeviceAddress,
          .sharingMode = families.size() > 1 ? vk::SharingMode::eConcurrent : vk::SharingMode::eExclusive,
@@ -105,13 +109,14 @@ Buffer Allocator::lease(Blocks::iterator block, uint64_t offset, uint64_t bytes)
                                 .offset = offset,
                                 .size = bytes,
                                 .address = block->address + offset,
-                                .mapping = block->mapping ? block->mapping + offset : nullptr};
+                                .mapping = block->mapping ? block->mapping + offset : nullptr,
+                                .memory = block->memory.get()};
     return Buffer(deletions_.manage(allocation, [this, block](const Allocation& unused) { release(block, unused); }));
 }
 
 void Allocator::release(Blocks::iterator block, const Allocation& allocation) {
     block->free.give_back(allocation.offset, aligned(allocation.size));
-    if (!block->free.all_free() || block->kind != Memory::device) return;
+    if (!block->free.all_free() || block->kind == Memory::host || block->kind == Memory::transient) return;
     // One empty block is kept, so that a buffer made and dropped every frame never reaches the driver.
     const auto spare = [&](const Block& other) {
         return other.shared && other.kind == block->kind && other.free.all_free();

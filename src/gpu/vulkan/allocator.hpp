@@ -10,6 +10,8 @@ namespace dewdrop::gpu {
 /// A larger buffer gets memory of its own from the driver.
 constexpr uint64_t kLargestSharedBytes = 4 << 20;
 
+constexpr auto kExportedHandle = vk::ExternalMemoryHandleTypeFlagBits::eOpaqueFd;
+
 /// One allocation from the driver, counted in a total for as long as it lives.
 class DriverMemory {
 public:
@@ -36,6 +38,7 @@ struct Allocation {
     uint64_t size = 0;
     Address address = 0;
     std::byte* mapping = nullptr;
+    const DriverMemory* memory = nullptr;
 };
 
 /// Cuts small buffers from shared blocks, since drivers allocate slowly, and gives large ones a block each.

@@ -61,6 +61,11 @@ Context::Context(const DeviceOptions& options) : instance(options.validate) {
     can_draw = has_drawing_features(features) && families[queue_family].queueFlags & vk::QueueFlagBits::eGraphics;
     has_anisotropy = features.get<vk::PhysicalDeviceFeatures2>().features.samplerAnisotropy;
 
+    const char* const exporting = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
+    for (const vk::ExtensionProperties& extension : physical.enumerateDeviceExtensionProperties()) {
+        if (std::string_view(extension.extensionName.data()) == exporting) uuid = Uuid(v11.deviceUUID);
+    }
+
     check_file_size_limit(0);
     const float priority = 1;
     std::vector<vk::DeviceQueueCreateInfo> queues;
@@ -69,7 +74,9 @@ Context::Context(const DeviceOptions& options) : instance(options.validate) {
         queues.push_back({.queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority});
     device = physical.createDevice({.pNext = &features.get<vk::PhysicalDeviceFeatures2>(),
                                     .queueCreateInfoCount = uint32_t(queues.size()),
-                                    .pQueueCreateInfos = queues.data()});
+                                    .pQueueCreateInfos = queues.data(),
+                                    .enabledExtensionCount = uuid ? 1u : 0u,
+                                    .ppEnabledExtensionNames = &exporting});
     queue = device.getQueue(queue_family, 0);
     copy_queue = device.getQueue(queue_families.back(), 0);
 }

@@ -23,6 +23,7 @@ struct Context {
     bool can_draw = false;
     bool has_anisotropy = false;
     uint32_t timestamp_bits = 0;
+    std::optional<Uuid> uuid;  ///< Set if it can export memory.
 
     std::vector<uint32_t> queue_families;  ///< That of `queue`, then that of `copy_queue` if it is another.
     vk::raii::Device device{nullptr};

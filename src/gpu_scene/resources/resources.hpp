@@ -38,6 +38,7 @@ public:
     bool is_memory_short() const { return device_.memory_in_use() > device_.info().memory_bytes / 2; }
 
     gpu::Device& device() const { return device_; }
+    shading::MaterialStore& materials() { return materials_; }
     RayMeshStore& ray_meshes() { return ray_meshes_; }
     ShaderStore& shaders() { return shaders_; }
 

@@ -3,6 +3,7 @@
 #define DEWDROP_RENDER_HIT_GLSL
 
 #include "render/geometry/meshlet.glsl"
+#include "render/geometry/shaded_hit.glsl"
 #include "render/terrain/layers.glsl"
 
 struct PlacedTriangle {
@@ -186,15 +187,6 @@ vec4 tangent_at(PlacedTriangle triangle, uvec3 corners, vec3 weights) {
     return vec4(tangents * weights, handedness);
 }
 
-// A shaded point. Both of its normals are on the viewer's side.
-struct Hit {
-    Surface surface;
-    vec3 position;
-    vec3 face_normal;
-    float error;  // See PlacedTriangle.
-    bool from_behind;
-};
-
 Hit evaluate_terrain_hit(PlacedTriangle triangle, Barycentrics at, float footprint) {
     const mat2x3 edges = mat2x3(triangle.edges[0], triangle.edges[1]) * footprint;
     const vec3 position = position_at(triangle, at.weights);
@@ -206,12 +198,6 @@ Hit evaluate_terrain_hit(PlacedTriangle triangle, Barycentrics at, float footpri
 #ifdef SHADER_MATERIALS
 #include "render/shaders/surface.glsl"
 #endif
-
-// Curvature within a pixel spreads a highlight as roughness does; left out, it sparkles.
-float with_curvature(float roughness, float normal_variance) {
-    const float most_added = 0.1;
-    return sqrt(sqrt(min(pow(roughness + 1e-6, 4) + min(2 * normal_variance, most_added), 1)));
-}
 
 Hit evaluate_mesh_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, float footprint) {
     GpuMesh mesh = triangle.draw.mesh;

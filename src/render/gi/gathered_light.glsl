@@ -2,6 +2,7 @@
 #ifndef DEWDROP_RENDER_GI_GATHERED_LIGHT_GLSL
 #define DEWDROP_RENDER_GI_GATHERED_LIGHT_GLSL
 
+#include "render/frame.glsl"
 #include "render/lighting/shaded_point.glsl"
 #include "render/surfaces/logluv.h"
 

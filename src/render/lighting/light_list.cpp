@@ -4,6 +4,7 @@
 
 #include "cluster_lights.comp.hpp"
 #include "core/fail.hpp"
+#include "render/lighting/light_record.hpp"
 #include "scene/lighting/light_shape.hpp"
 #include "scene/validation/validate_snapshot.hpp"
 
@@ -23,17 +24,6 @@ bool has_range(const Light& light) {
     return light.type != LightType::directional && light.range > 0;
 }
 
-/// A spot that is to fade with the cosine.
-Light stand_in_for_panel(Light panel) {
-    const float area = panel_area(panel);
-    panel.type = LightType::spot;
-    panel.intensity *= area;
-    panel.radius = std::sqrt(area / kPi);
-    panel.inner_angle = 0;
-    panel.outer_angle = 90;
-    return panel;
-}
-
 /// The scene's lights but for those that global illumination traces, and then the environment's sun.
 std::vector<Light> rasterized_lights(const LightSources& sources, const RenderOptions& options,
                                      std::vector<uint32_t>& flags) {
@@ -44,7 +34,7 @@ std::vector<Light> rasterized_lights(const LightSources& sources, const RenderOp
         validate(light, index);
         if (is_panel(light) && light.shadows && options.global_illumination) continue;
         lights.push_back(is_panel(light) ? stand_in_for_panel(light) : light);
-        flags.push_back((is_panel(light) ? kFlatLight : 0) | (has_size(light) ? kSharpEdgedLight | kSoftShadows : 0));
+        flags.push_back(flags_of(light));
     }
     if (const std::optional<Sun>& sun = sources.sun) {
         const float angle = options.global_illumination ? 2 * glm::degrees(sun->radius) : 0;
@@ -52,10 +42,6 @@ std::vector<Light> rasterized_lights(const LightSources& sources, const RenderOp
         flags.push_back(angle > 0 ? kSoftShadows : 0);
     }
     return lights;
-}
-
-float radius_of(const Light& light) {
-    return light.type == LightType::directional ? std::sin(glm::radians(light.angle / 2)) : light.radius;
 }
 
 /// Around all that a light with a range reaches, relative to `origin`.

@@ -1,8 +1,8 @@
-// A point as the lights see it.
+// A point as the lights see it. The kernel's parameters, with their `albedo_table`, are declared first.
 #ifndef DEWDROP_RENDER_SHADED_POINT_GLSL
 #define DEWDROP_RENDER_SHADED_POINT_GLSL
 
-#include "render/frame.glsl"
+#include "render/geometry/shaded_hit.glsl"
 #include "shading/brdf.h"
 
 // Of the light that enters a wholly subsurface material, this share leaves on the far side. The rest wraps around,

@@ -8,13 +8,6 @@ PARAMETERS(MeterParameters);
 
 void main() {
     const uvec2 pixel = gl_GlobalInvocationID.xy * parameters.stride + parameters.stride / 2u;
-    const float luminance = dot(picture_texel(parameters.source, ivec2(pixel)).rgb, vec3(0.2126, 0.7152, 0.0722));
-    const bool counts =
-        all(lessThan(pixel - parameters.stride / 2u, parameters.source.size)) && luminance > kDarkestMetered;
-    const uvec2 sums =
-        subgroupAdd(counts ? uvec2((log2(luminance) - kMeterLowestStop) * kMeterStepsPerStop + 0.5, 1) : uvec2(0));
-    if (subgroupElect()) {
-        atomicAdd(parameters.exposure.meter.at[0], uint64_t(sums.x));
-        atomicAdd(parameters.exposure.meter.at[1], uint64_t(sums.y));
-    }
+    add_to_meter(parameters.exposure, picture_texel(parameters.source, ivec2(pixel)).rgb,
+                 all(lessThan(pixel - parameters.stride / 2u, parameters.source.size)));
 }

@@ -24,6 +24,23 @@ float gain_of(Exposure exposure) {
     return exposure.gain * kMidGrey * exp2(-mean_stops);
 }
 
+// Every invocation of a subgroup calls this together.
+void add_to_meter(Exposure exposure, vec3 radiance, bool is_in_picture) {
+    const float luminance = dot(radiance, vec3(0.2126, 0.7152, 0.0722));
+    const bool counts = is_in_picture && luminance > kDarkestMetered;
+    const uvec2 sums =
+        subgroupAdd(counts ? uvec2((log2(luminance) - kMeterLowestStop) * kMeterStepsPerStop + 0.5, 1) : uvec2(0));
+    if (subgroupElect()) {
+        atomicAdd(exposure.meter.at[0], uint64_t(sums.x));
+        atomicAdd(exposure.meter.at[1], uint64_t(sums.y));
+    }
+}
+
+// Linear, from 0 to 1, and no longer multiplied by alpha.
+vec3 displayed(vec4 radiance, float gain, Grade grade) {
+    return graded(grade, radiance.a > 1e-4 ? clamp(radiance.rgb * (gain / radiance.a), 0, kBrightest) : vec3(0));
+}
+
 float brightest_channel(vec3 color) {
     return max(color.r, max(color.g, color.b));
 }
@@ -50,6 +67,10 @@ vec4 unsqueeze(vec4 squeezed, float gain) {
 vec3 srgb_from_linear(vec3 color) {
     return mix(1.055 * pow(max(color, 1e-4), vec3(1 / 2.4)) - 0.055, 12.92 * color,
                lessThanEqual(color, vec3(0.0031308)));
+}
+
+uint srgb_bytes(vec3 color, float alpha) {
+    return packUnorm4x8(vec4(srgb_from_linear(color), alpha));
 }
 
 vec3 linear_from_srgb(vec3 encoded) {

@@ -62,10 +62,7 @@ bool is_hole(PlacedTriangle triangle, View view, uvec2 pixel) {
     MaterialAddress material = triangle.draw.material;
     const vec4 color = color_and_coverage(triangle, view, pixel);
     if (kTarget != kTargetShadow) return kTarget == kTargetVisibility ? color.a < 0.5 : color.a <= 0;
-    // What lets light through casts a lighter shadow. Even a clear pane reflects some, and a solid turns more aside.
-    const float passed =
-        material.at[0].factors.transmission * (1 - material.at[0].factors.metallic) * (color.r + color.g + color.b) / 3;
-    return color.a * (1 - (material.at[0].factors.thickness > 0 ? 0.75 : 0.9) * passed) < dither_threshold(pixel);
+    return shadow_opacity(material.at[0].factors, color) < dither_threshold(pixel);
 }
 
 #endif

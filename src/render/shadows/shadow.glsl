@@ -2,6 +2,7 @@
 #ifndef DEWDROP_RENDER_SHADOW_GLSL
 #define DEWDROP_RENDER_SHADOW_GLSL
 
+#include "render/frame.glsl"
 #include "render/lighting/shaded_point.glsl"
 
 // Texels by which a point is lifted off its surface.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "batch/scene/resident_bodies.hpp"
+#include "gpu_scene/shaders/kernel_builds.hpp"
+
+namespace dewdrop::batch {
+
+/// The kernels that cast rays, each built for no more than one scene has. Use and destroy it with the device's lock
+/// held.
+class RayKernels {
+public:
+    /// `tlas_depth` is the most nodes on the way to a body.
+    RayKernels(gpu::Device& device, const ResidentBodies& bodies, uint32_t tlas_depth);
+
+    gpu::Kernel trace_views(bool gathers);
+    gpu::Kernel gather_light();
+    gpu::Kernel scan();
+
+private:
+    gpu::Kernel get(gpu::Spirv builtin, const std::string& path, uint32_t last_constant = 0);
+
+    gpu_scene::KernelBuilds builds_;
+    std::vector<shader::Use> uses_;
+    uint32_t features_;
+    uint32_t stack_size_;
+};
+
+}  // namespace dewdrop::batch

@@ -1,0 +1,189 @@
+#include "batch/views/view_tracer.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/fail.hpp"
+#include "develop_views.comp.hpp"
+#include "filter_gathered.comp.hpp"
+#include "image/grade.hpp"
+#include "meter_views.comp.hpp"
+#include "shading/ggx_albedo.hpp"
+
+namespace dewdrop::batch {
+namespace {
+
+static_assert(sizeof(BatchParameters) <= gpu::Parameters::kMaxBytes);
+
+/// In one dispatch. With scratch images, which take up to 80 bytes a pixel, there are fewer.
+constexpr size_t kMostPixels = 1 << 25;
+constexpr size_t kMostScratchPixels = 1 << 22;
+constexpr float kNarrowestFootprint = 0.25f;
+
+struct PassForm {
+    Pass pass;
+    ScalarType type;
+    size_t channels;
+    gpu::Address& (*place)(ViewImages&);
+};
+
+const PassForm& form_of(Pass pass) {
+    using enum ScalarType;
+    static constexpr std::array<PassForm, 9> kForms{
+        {{Pass::depth, float32, 1, [](ViewImages & images) -> auto& {return images.depths;
+}
+}  // namespace
+, {Pass::normal, float32, 3, [](ViewImages& images) -> auto& {return images.normals;
+}  // namespace dewdrop::batch
+}
+, {Pass::albedo, float32, 3, [](ViewImages& images) -> auto& {return images.albedos;
+}
+}
+, {Pass::position, float32, 3, [](ViewImages& images) -> auto& {return images.positions;
+}
+}
+, {Pass::motion, float32, 2, [](ViewImages& images) -> auto& {return images.motions;
+}
+}
+, {Pass::id, int32, 1, [](ViewImages& images) -> auto& {return images.ids[0];
+}
+}
+, {Pass::instance, int32, 1, [](ViewImages& images) -> auto& {return images.ids[1];
+}
+}
+, {Pass::part, int32, 1, [](ViewImages& images) -> auto& {return images.ids[2];
+}
+}
+, {Pass::class_id, int32, 1, [](ViewImages& images) -> auto& {return images.ids[3];
+}
+}
+,
+}
+}
+;
+const auto* form = std::ranges::find(kForms, pass, &PassForm::pass);
+if (form == kForms.end())
+    fail(
+        "a batch's passes are depth, normal, albedo, position, motion, id, instance, part and class; it has no others");
+return *form;
+}
+
+}  // namespace
+
+ViewTracer::ViewTracer(gpu::Device& device, const BatchOptions& options, const DisplayOptions& display)
+    : device_(device), options_(options), display_(display), albedo_table_(shading::GgxAlbedo().upload(device)) {
+    image::check(display);
+}
+
+uint64_t ViewTracer::bytes_per_pixel(std::span<const Pass> passes) {
+    uint64_t words = 1;
+    for (const Pass pass : passes) words += form_of(pass).channels;
+    return words * sizeof(uint32_t);
+}
+
+ViewTracer::Targets ViewTracer::make_targets(Exchange& exchange, size_t slots, size_t cameras) const {
+    const auto make = [&](ScalarType type, size_t channels) {
+        std::vector<size_t> shape{slots, cameras, options_.height, options_.width};
+        if (channels > 1) shape.push_back(channels);
+        return exchange.make_tensor(type, std::move(shape));
+    };
+    Targets targets{make(ScalarType::uint8, 4)};
+    for (const Pass pass : options_.passes) targets.push_back(make(form_of(pass).type, form_of(pass).channels));
+    return targets;
+}
+
+BatchImages ViewTracer::images_of(const Targets& targets) const {
+    BatchImages images{Tensor(targets[0])};
+    for (size_t index = 1; index < targets.size(); ++index)
+        images.passes.emplace(options_.passes[index - 1], targets[index]);
+    return images;
+}
+
+bool ViewTracer::needs_scratch() const {
+    return options_.samples > 1 || options_.global_illumination || display_.auto_exposure;
+}
+
+void ViewTracer::reserve_scratch(size_t views) {
+    const size_t pixels = views * options_.width * options_.height;
+    if (needs_scratch()) device_.reserve(radiances_, sizeof(vec4) * pixels);
+    if (options_.samples > 1) device_.reserve(sums_, sizeof(vec4) * pixels);
+    if (display_.auto_exposure) device_.reserve(meters_, 2 * sizeof(uint64_t) * views);
+    if (!options_.global_illumination) return;
+    for (gpu::Buffer* sites : {&site_places_, &site_responses_}) device_.reserve(*sites, sizeof(uvec4) * pixels);
+    for (gpu::Buffer& light : gathered_) device_.reserve(light, sizeof(uvec2) * pixels);
+}
+
+ViewImages ViewTracer::images_at(const Targets& targets, size_t first_view) const {
+    const auto address_in = [&](const Tensor::Storage& target) {
+        return target.buffer.address() + first_view * bytes_of(target.type, std::span(target.shape).subspan(2));
+    };
+    ViewImages images{.colors = address_in(*targets[0]),
+                      .radiances = radiances_.address(),
+                      .sums = sums_.address(),
+                      .meters = meters_.address(),
+                      .site_places = site_places_.address(),
+                      .site_responses = site_responses_.address(),
+                      .gathered = gathered_[0].address(),
+                      .filtered = gathered_[1].address()};
+    for (size_t index = 1; index < targets.size(); ++index)
+        form_of(options_.passes[index - 1]).place(images) = address_in(*targets[index]);
+    return images;
+}
+
+/// Each doubles the filter's width. It narrows as samples are added.
+uint32_t ViewTracer::filter_steps() const {
+    constexpr uint32_t small_side = 128;
+    const int at_one_sample = std::min(options_.width, options_.height) < small_side ? 3 : 4;
+    constexpr int doublings_per_step = 3;
+    return std::max(at_one_sample - (int(std::bit_width(options_.samples)) - 1) / doublings_per_step, 0);
+}
+
+void ViewTracer::record_sample(gpu::Commands& commands, BatchParameters parameters, RayKernels& kernels) {
+    const uvec2 tiles = groups_for(parameters.size, kTileSide);
+    const auto run = [&](const gpu::Kernel& kernel) {
+        commands.dispatch(kernel, parameters, in_rows(parameters.view_count * tiles.x * tiles.y));
+        commands.barrier();
+    };
+    // Noise would mislead the meter, and only samples without it need the exposure before they are all in.
+    const bool meters =
+        meters_ && parameters.sample_number == (options_.global_illumination ? options_.samples - 1 : 0);
+    if (meters) commands.fill(meters_, 0);
+    run(kernels.trace_views(options_.global_illumination));
+    if (options_.global_illumination) {
+        run(kernels.gather_light());
+        for (uint32_t step = 0; step < filter_steps(); ++step) {
+            parameters.filter_step = 1 << step;
+            run({spirv::filter_gathered_comp});
+            std::swap(parameters.images.gathered, parameters.images.filtered);
+        }
+    }
+    if (meters) run({spirv::meter_views_comp});
+    if (needs_scratch()) run({spirv::develop_views_comp});
+}
+
+void ViewTracer::draw(BatchParameters parameters, RayKernels& kernels, const Targets& targets) {
+    parameters.grade = image::grade_of(display_);
+    parameters.size = {options_.width, options_.height};
+    parameters.sample_count = options_.samples;
+    parameters.bounces = options_.bounces;
+    parameters.albedo_table = albedo_table_.index();
+    parameters.gain = std::exp2(display_.exposure);
+    parameters.footprint = std::max(1 / std::sqrt(float(options_.samples)), kNarrowestFootprint);
+
+    const uint32_t views = parameters.placed.slot_count * parameters.placed.camera_count;
+    const size_t most_pixels = needs_scratch() ? kMostScratchPixels : kMostPixels;
+    const auto at_once =
+        uint32_t(std::clamp<size_t>(most_pixels / (size_t{options_.width} * options_.height), 1, views));
+    reserve_scratch(at_once);
+    for (parameters.first_view = 0; parameters.first_view < views; parameters.first_view += at_once) {
+        parameters.view_count = std::min(at_once, views - parameters.first_view);
+        parameters.images = images_at(targets, parameters.first_view);
+        for (parameters.sample_number = 0; parameters.sample_number < options_.samples; ++parameters.sample_number) {
+            const auto written =
+                device_.submit([&](gpu::Commands& commands) { record_sample(commands, parameters, kernels); });
+            for (const auto& target : targets) target->written = written;
+        }
+    }
+}
+
+}  // namespace dewdrop::batch
