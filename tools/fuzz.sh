@@ -5,7 +5,7 @@ set -euo pipefail
 readonly BUILD=$PWD/build/fuzz
 seconds=${1:?give the seconds for each reader}
 shift
-(($# > 0)) || set -- dew gltf obj mtl ply stl md5mesh md5anim hdr glsl toml
+(($# > 0)) || set -- dew gltf obj mtl ply stl md5mesh urdf md5anim hdr glsl toml
 
 cmake --preset fuzz --log-level=WARNING >/dev/null
 cmake --build "$BUILD" --parallel "${JOBS:-1}" --target fuzz_readers

@@ -68,6 +68,23 @@ void describe_geometry(const Snapshot& snapshot, Json& info) {
     info["bounds"] = bounds.empty() ? Json() : Json::array({json_list(bounds.min), json_list(bounds.max)});
 }
 
+/// Lists the joints that move, with limits in degrees or metres.
+void describe_robot(const Model& model, Json& info) {
+    for (const Node& node : model.nodes) {
+        if (!node.link) continue;
+        const RobotLink& link = *node.link;
+        info["link_names"].push_back(node.name);
+        if (link.motion == LinkMotion::fixed) continue;
+        Json joint{{"name", link.joint},
+                   {"unit", link.motion == LinkMotion::sliding ? "m" : "degrees"},
+                   {"value", link.value}};
+        if (std::isfinite(link.low + link.high)) joint["limits"] = {link.low, link.high};
+        if (link.mimic) joint["mimics"] = model.nodes[link.mimic->leader].link.value_or(RobotLink()).joint;
+        info["robot_joints"].push_back(joint);
+        info["joint_names"].push_back(link.joint);
+    }
+}
+
 void describe_models(const Scene& scene, Json& info) {
     std::set<const Model*> models;
     size_t joints = 0, cameras = 0, lights = scene.lights.size();
@@ -75,6 +92,7 @@ void describe_models(const Scene& scene, Json& info) {
     camera_names.add(scene.camera.name);
     for (const SceneCamera& camera : scene.other_cameras) camera_names.add(camera.name);
     info["clips"] = info["clip_seconds"] = info["joint_names"] = Json::array();
+    info["link_names"] = info["robot_joints"] = Json::array();
     for (const Object& object : scene.objects) {
         if (!object.model) continue;
         const Model& model = *object.model;
@@ -88,6 +106,7 @@ void describe_models(const Scene& scene, Json& info) {
             if (node.camera) camera_names.add(node.name);
         }
         for (const Variant& variant : model.variants) variant_names.add(variant.name);
+        describe_robot(model, info);
         std::set<uint32_t> nodes;
         for (const Skin& skin : model.skins) nodes.insert(skin.joints.begin(), skin.joints.end());
         joints += nodes.size();
@@ -106,7 +125,7 @@ void describe_models(const Scene& scene, Json& info) {
         }
     }
     info.update({{"objects", scene.objects.size()},
-                 {"joints", joints},
+                 {"joints", joints + info["robot_joints"].size()},
                  {"cameras", cameras},
                  {"lights", lights},
                  {"node_names", node_names.names()},
@@ -120,6 +139,18 @@ std::string printable(const Json& name) {
     std::ranges::replace_if(
         text, [](unsigned char letter) { return std::iscntrl(letter); }, '?');
     return text;
+}
+
+void print_robot_joints(const Json& joints) {
+    if (!joints.empty()) fmt::print("robot joints\n");
+    for (const Json& joint : joints) {
+        std::string range = "any";
+        if (joint.contains("limits"))
+            range = fmt::format("{:.4g} to {:.4g}", joint["limits"][0].get<double>(), joint["limits"][1].get<double>());
+        fmt::print(
+            "  {} ({})\n", printable(joint["name"]),
+            joint.contains("mimics") ? "mimics " + printable(joint["mimics"]) : range + " " + printable(joint["unit"]));
+    }
 }
 
 void print_description(const Json& info) {
@@ -141,6 +172,7 @@ void print_description(const Json& info) {
         };
         fmt::print("{:<14}{} to {} m\n", "bounds", corner(corners[0]), corner(corners[1]));
     }
+    print_robot_joints(info["robot_joints"]);
     for (const std::string kind : {"node", "mesh", "material", "variant", "camera"}) {
         const Json& names = info[kind + "_names"];
         if (!names.empty()) fmt::print("{} names\n", kind);

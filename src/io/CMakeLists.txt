@@ -12,7 +12,7 @@ pkg_check_modules(dewdrop_toml REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 
 dewdrop_layer(io USES scene shader LINKS
     draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR
-    PkgConfig::dewdrop_codecs PkgConfig::dewdrop_toml)
+    PkgConfig::dewdrop_codecs PkgConfig::dewdrop_toml pugixml::pugixml)
 target_include_directories(dewdrop_io SYSTEM PRIVATE ${dewdrop_xxhash_INCLUDE_DIRS})
 
 dewdrop_worker(assimp FOR dewdrop_io SOURCES assimp/worker/*.cpp add_node.cpp

@@ -24,6 +24,7 @@ Model read_collada(std::string_view bytes, const ModelPath& path, const WarningH
 Model read_ply(std::string_view bytes, const ModelPath& path, const WarningHandler& on_warning);
 Model read_stl(std::string_view bytes, const ModelPath& path, const WarningHandler& on_warning);
 Model read_md5_mesh(std::string_view bytes, const ModelPath& path, const WarningHandler& on_warning);
+Model read_urdf(std::string_view bytes, const ModelPath& path, const WarningHandler& on_warning);
 
 /// A pack is read piece by piece, so this opens the file itself.
 Model read_pack(const std::filesystem::path& path);
@@ -32,6 +33,8 @@ Model read_pack(const std::filesystem::path& path);
 void expect_model_bytes(std::string_view start);
 
 constexpr std::string_view kNoGeometryMessage = "it has no faces, lines or points";
+constexpr std::string_view kXacroMessage =
+    "it is a xacro template; expand it first, as with `xacro robot.urdf.xacro > robot.urdf` (pip install xacro)";
 
 /// As the public one. `on_file` is told of each other file that went into the model, also if loading fails.
 Model import_model(const std::filesystem::path& path, const WarningHandler& on_warning,

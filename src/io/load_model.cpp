@@ -15,11 +15,13 @@ struct ModelFormat {
 };
 
 constexpr ModelFormat kModelFormats[] = {
-    {".glb", read_gltf},    {".gltf", read_gltf}, {".obj", read_obj}, {".fbx", read_fbx},
-    {".dae", read_collada}, {".ply", read_ply},   {".stl", read_stl}, {".md5mesh", read_md5_mesh},
+    {".glb", read_gltf}, {".gltf", read_gltf},        {".obj", read_obj},
+    {".fbx", read_fbx},  {".dae", read_collada},      {".ply", read_ply},
+    {".stl", read_stl},  {".md5mesh", read_md5_mesh}, {".urdf", read_urdf},
 };
 
 const ModelFormat& model_format_of(const std::filesystem::path& path) {
+    if (lowercase_extension(path) == ".xacro") fail("{}: {}", path.string(), kXacroMessage);
     std::string known = " .dew";
     for (const ModelFormat& format : kModelFormats) {
         if (format.extension == lowercase_extension(path)) return format;

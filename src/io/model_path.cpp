@@ -61,6 +61,11 @@ fs::path ModelPath::find(const std::string& written) const {
     return *file;
 }
 
+fs::path ModelPath::note(const fs::path& file) const {
+    const std::scoped_lock lock(mutex_);
+    return *found_.insert(file).first;
+}
+
 std::set<fs::path> ModelPath::files_found() const {
     const std::scoped_lock lock(mutex_);
     return found_;

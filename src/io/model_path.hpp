@@ -23,6 +23,9 @@ public:
     /// The same, but throws if there is none.
     std::filesystem::path find(const std::string& written) const;
 
+    /// Lists a file that was found in another way, and returns it.
+    std::filesystem::path note(const std::filesystem::path& file) const;
+
     std::set<std::filesystem::path> files_found() const;
 
 private:

@@ -97,6 +97,7 @@ constexpr std::pair<std::string_view, Reader> kReaders[] = {
     {"ply", read_model<read_ply>},
     {"stl", read_model<read_stl>},
     {"md5mesh", read_model<read_md5_mesh>},
+    {"urdf", read_model<read_urdf>},
     {"md5anim", read_clip},
     {"hdr", [](std::string_view bytes) { decode_radiance_hdr(bytes); }},
     {"glsl", [](std::string_view bytes) { shader::reflect(bytes, "input"); }},

@@ -44,6 +44,10 @@ void Json::expect(bool holds, std::string_view kind) const {
     if (!holds) fail("expected {}, found {}", kind, value_ ? fmt::format("{:.40}", dump()) : "nothing");
 }
 
+bool Json::has(std::string_view key) const {
+    return value_ && value_->contains(key);
+}
+
 Json Json::operator[](std::string_view key) const {
     std::string place = place_ + (place_.empty() ? "" : ".") + std::string(key);
     if (!value_) return {nullptr, std::move(place)};

@@ -23,6 +23,7 @@ public:
     const std::string& place() const { return place_; }
 
     Json operator[](std::string_view key) const;
+    bool has(std::string_view key) const;  ///< False for anything but an object.
     Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
     std::vector<std::string> keys() const;
 

@@ -6,6 +6,7 @@
 #include "io/formats.hpp"
 #include "io/gltf/accessor.hpp"
 #include "io/gltf/readers.hpp"
+#include "io/gltf/robot_links.hpp"
 #include "io/mesh_repair.hpp"
 
 namespace dewdrop {
@@ -148,6 +149,7 @@ public:
         for (const Json& variant : variants_json().items())
             model_.variants.push_back({std::string(variant["name"].text(""))});
         read_nodes();
+        read_links(document_["nodes"], node_indices_, model_);
         for (const Json& skin : document_["skins"].items()) {
             model_.skins.push_back(read_skin(document_, skin, node_indices_));
         }

@@ -3,6 +3,7 @@
 #include "io/formats.hpp"
 #include "io/gltf/glb_builder.hpp"
 #include "io/gltf/pointers.hpp"
+#include "io/gltf/robot_links.hpp"
 #include "scene/lighting/light_shape.hpp"
 
 namespace dewdrop {
@@ -78,6 +79,7 @@ public:
             }
             if (!model_.nodes[index].visible)
                 file_.extend(node_json(index), "KHR_node_visibility", {{"visible", false}});
+            if (const std::optional<RobotLink>& link = model_.nodes[index].link) write_link(*link, node_json(index));
             write_parts(index);
             write_light_and_camera(index);
         }

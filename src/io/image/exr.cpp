@@ -3,6 +3,7 @@
 #include <set>
 
 #include <ImfChannelList.h>
+#include <ImfConvert.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
@@ -154,10 +155,19 @@ std::string encode_exr(const Image& image, const std::map<std::string, Image>& l
     Imf::Header header(static_cast<int>(image.width), static_cast<int>(image.height));
     header.zipCompressionLevel() = 1;  // Floats barely shrink further with more effort.
     Imf::FrameBuffer buffer;
+    std::vector<std::vector<uint32_t>> integers;
     const auto add = [&](const Image& layer, const std::string& prefix) {
         const ChannelNames names = standard_channels(layer.channels, prefix);
-        for (const std::string& name : names) header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-        add_slices(buffer, layer, names, header.dataWindow());
+        const Imf::PixelType type = layer.holds_integers ? Imf::UINT : Imf::FLOAT;
+        for (const std::string& name : names) header.channels().insert(name, Imf::Channel(type));
+        if (!layer.holds_integers) return add_slices(buffer, layer, names, header.dataWindow());
+        std::vector<uint32_t>& whole = integers.emplace_back();
+        for (const float value : layer.values) whole.push_back(Imf::floatToUint(value));
+        const size_t pixel_bytes = layer.channels * sizeof(uint32_t);
+        for (size_t channel = 0; channel < names.size(); ++channel) {
+            buffer.insert(names[channel], Imf::Slice::Make(type, &whole[channel], header.dataWindow(), pixel_bytes,
+                                                           pixel_bytes * layer.width));
+        }
     };
     add(image, "");
     for (const auto& [name, layer] : layers) add(layer, name + '.');

@@ -32,6 +32,7 @@ constexpr SectionType kMeshNameSection{{'n', 'a', 'm', 'e'}, 1};
 constexpr SectionType kMinFilterSection{{'f', 'i', 'l', 't'}, 1};
 constexpr SectionType kSizeSection{{'s', 'i', 'z', 'e'}, 1};
 constexpr SectionType kFrameSection{{'f', 'r', 'a', 'm'}, 1};
+constexpr SectionType kLinksSection{{'l', 'i', 'n', 'k'}, 1};
 
 // These came with version 2 of the pack. Like those above, they add fields to the section before them.
 constexpr SectionType kFinishSection{{'F', 'I', 'N', 'I'}, 1};
@@ -56,6 +57,11 @@ struct CameraFrame {
     uint32_t node = 0;
     double far = 0;
     double aspect = 0;
+};
+
+struct LinkedNode {
+    uint32_t node = 0;
+    RobotLink link;
 };
 
 /// In place of the number of a section, for a null pointer.
@@ -91,6 +97,8 @@ template <> inline constexpr std::array kChoices<Property>{
     Property::light, Property::camera, Property::material};
 template <> inline constexpr std::array kChoices<Interpolation>{
     Interpolation::step, Interpolation::linear, Interpolation::cubic};
+template <> inline constexpr std::array kChoices<LinkMotion>{
+    LinkMotion::fixed, LinkMotion::turning, LinkMotion::sliding};
 template <> inline constexpr std::array kChoices<TexelKind>{
     TexelKind::data, TexelKind::color, TexelKind::color_with_alpha};
 // clang-format on
@@ -153,6 +161,11 @@ auto fields_of(OneOf<Clip> auto& it) { return std::tie(it.name, it.duration, it.
 auto fields_of(OneOf<Model> auto& it) { return std::tie(it.nodes, it.skins, it.clips); }
 
 auto fields_of(OneOf<CameraFrame> auto& it) { return std::tie(it.node, it.far, it.aspect); }
+auto fields_of(OneOf<Mimic> auto& it) { return std::tie(it.leader, it.multiplier, it.offset); }
+auto fields_of(OneOf<RobotLink> auto& it) {
+    return std::tie(it.joint, it.motion, it.axis, it.value, it.low, it.high, it.mimic);
+}
+auto fields_of(OneOf<LinkedNode> auto& it) { return std::tie(it.node, it.link); }
 auto size_fields_of(OneOf<Material> auto& it) { return std::tie(it.point_size, it.line_width, it.size_unit); }
 auto min_filter_fields_of(OneOf<Material> auto& it) {
     return std::tie(it.color_texture.min_filter, it.metallic_roughness_texture.min_filter, it.normal_texture.min_filter,

@@ -111,7 +111,7 @@ private:
         const std::pair<SectionType, std::vector<Family>*> additions[] = {
             {kTopologySection, &meshes_}, {kMeshNameSection, &meshes_},  {kMinFilterSection, &materials_},
             {kSizeSection, &materials_},  {kFinishSection, &materials_}, {kFrameSection, &models_},
-            {kLooksSection, &models_}};
+            {kLooksSection, &models_},    {kLinksSection, &models_}};
         std::vector<Family>* latest = nullptr;
         for (size_t section = 0; section < file_.section_count(); ++section) {
             const SectionType& type = file_.type_of(section);
@@ -182,7 +182,17 @@ private:
         }
     }
 
+    void add_links(size_t section, Model& model) const {
+        std::vector<LinkedNode> links;
+        decode(section, links);
+        for (const auto& [node, link] : links) {
+            if (node >= model.nodes.size()) file_.reject(section, "a node is out of range");
+            model.nodes[node].link = link;
+        }
+    }
+
     void add_fields(size_t section, Model& model) const {
+        if (file_.type_of(section) == kLinksSection) return add_links(section, model);
         if (file_.type_of(section) == kLooksSection) return add_looks(section, model);
         std::vector<CameraFrame> frames;
         decode(section, frames);

@@ -184,6 +184,11 @@ void append_model(Sections& sections, const Inventory& inventory, const Model& m
         if (camera && (camera->far != 0 || camera->aspect != 0)) frames.push_back({node, camera->far, camera->aspect});
     }
     if (!frames.empty()) sections.push_back(encode(inventory, kFrameSection, frames));
+    std::vector<LinkedNode> links;
+    for (uint32_t node = 0; node < model.nodes.size(); ++node) {
+        if (const std::optional<RobotLink>& link = model.nodes[node].link) links.push_back({node, *link});
+    }
+    if (!links.empty()) sections.push_back(encode(inventory, kLinksSection, links));
     const ModelLooks looks = looks_of(model);
     if (looks.hidden_nodes.size() + looks.variants.size() + looks.track_fields.size() > 0)
         sections.push_back(encode(inventory, kLooksSection, looks));

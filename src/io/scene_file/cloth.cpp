@@ -73,6 +73,7 @@ physics::Fabric read_fabric(const Value& table) {
 SceneCloth read_one_cloth(const Value& table, Assets& assets, const Scene& scene) {
     SceneCloth cloth{.transform = read_transform(table), .fabric = read_fabric(table)};
     table["name"].read(cloth.name);
+    table["class"].read(cloth.class_name);
     raise_to_terrain(table, scene, cloth.transform.position);
     const Value model = table["model"], size = table["size"], resolution = table["resolution"];
     const Value material = table["material"], pins = table["pins"];

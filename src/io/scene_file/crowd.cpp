@@ -85,6 +85,7 @@ Crowd read_crowd(const Value& table, Assets& assets, CrowdBaker& baker) {
     if (table["material"] || table["materials"]) crowd.model = repainted(*crowd.model, table, assets);
     crowd.origin = origin;
     table["name"].read(crowd.name);
+    table["class"].read(crowd.class_name);
     const std::vector<Value> places = table["places"].items();
     for (size_t i = 0; i < places.size(); ++i) read_character(places[i], options, *model, crowd.characters[i]);
     return crowd;

@@ -20,7 +20,7 @@ struct Section {
 constexpr Section kSections[] = {
     {"render", read_render},  {"physics", read_physics}, {"joint", read_joints},     {"terrain", read_terrain},
     {"camera", read_cameras}, {"light", read_lights},    {"emitter", read_emitters}, {"environment", read_environment},
-    {"object", read_objects}, {"crowd", read_crowds},    {"cloth", read_cloths},
+    {"object", read_objects}, {"crowd", read_crowds},    {"cloth", read_cloths},     {"classes", read_classes},
 };
 
 Scene read_scene(const Value& root, Assets& assets) {

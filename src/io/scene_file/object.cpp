@@ -27,7 +27,7 @@ Primitive read_primitive_shape(const Value& table) {
 }
 
 Playback read_playback(const Value& table, const Model& model) {
-    Playback playback;
+    Playback playback{.loop = !table["trajectory"]};
     if (const Value clip = table["clip"]) playback.clip = read_clip_name(clip, model);
     table["start"].read(playback.start);
     table["speed"].read(playback.speed);
@@ -69,6 +69,7 @@ void read_geometry(const Value& table, Assets& assets, Object& object) {
 Object read_object(const Value& table, Assets& assets, const Scene& scene) {
     Object object;
     table["name"].read(object.name);
+    table["class"].read(object.class_name);
     object.transform = read_transform(table);
     object.copies = read_copies(table, scene, object.transform.position);
     object.attachment = read_attachment(table["attach"]);
@@ -82,7 +83,8 @@ Object read_object(const Value& table, Assets& assets, const Scene& scene) {
 
 std::shared_ptr<const Model> read_plain_model(const Value& table, Assets& assets) {
     if (has_primitive_shape(table)) table["shape"].fail("only \"walker\" or a model will do here");
-    return assets.variant(table["model"] ? assets.model(table["model"]) : assets.walker(), table["variant"]);
+    const std::shared_ptr<const Model> model = table["model"] ? assets.model(table["model"]) : assets.walker();
+    return with_pose(assets.variant(model, table["variant"]), table, assets);
 }
 
 std::shared_ptr<const Model> read_model(const Value& table, Assets& assets) {
@@ -93,6 +95,10 @@ std::string read_clip_name(const Value& clip, const Model& model) {
     std::string name = clip.is_number() ? std::to_string(clip.integer(kNotNegative)) : clip.text();
     with_context(clip.place(), [&] { find_clips(model, name); });
     return name;
+}
+
+void read_classes(const Value& list, Assets& /*assets*/, Scene& scene) {
+    for (const Value& name : list.items()) scene.classes.push_back(name.text());
 }
 
 void read_objects(const Value& list, Assets& assets, Scene& scene) {

@@ -12,6 +12,7 @@ void read_render(const Value& table, Assets& /*assets*/, Scene& scene) {
     }
     table["samples"].read(options.samples, {1, 1024});
     table["detail_error"].read(options.detail_error, kNotNegative);
+    table["detail_error"].read(options.pass_detail_error, kNotNegative);
     table["culling"].read(options.culling);
     table["shadows"].read(options.shadows);
     table["shadow_size"].read(options.shadow_size, {128, 8192});

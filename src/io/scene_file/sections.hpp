@@ -11,6 +11,7 @@
 namespace dewdrop::scene_file {
 
 void read_cameras(const Value& tables, Assets& assets, Scene& scene);
+void read_classes(const Value& list, Assets& assets, Scene& scene);
 void read_crowds(const Value& list, Assets& assets, Scene& scene);
 void read_cloths(const Value& list, Assets& assets, Scene& scene);
 void read_emitters(const Value& list, Assets& assets, Scene& scene);
@@ -40,9 +41,12 @@ std::optional<Attachment> read_attachment(const Value& table);
 /// The `position`, `rotation` and `scale` keys of a table.
 Transform read_transform(const Value& table);
 
-/// The model that a table's `model` or `shape` and `variant` stand for, as it is and after with_materials().
+/// The model that a table's `model` or `shape`, `variant` and pose stand for, as it is and after with_materials().
 std::shared_ptr<const Model> read_plain_model(const Value& table, Assets& assets);
 std::shared_ptr<const Model> read_model(const Value& table, Assets& assets);
+
+/// The model with a table's `hide`, `joints` and `trajectory` applied.
+std::shared_ptr<const Model> with_pose(const std::shared_ptr<const Model>& model, const Value& table, Assets& assets);
 
 /// A clip's name or index, which the model must have.
 std::string read_clip_name(const Value& clip, const Model& model);

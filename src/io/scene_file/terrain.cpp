@@ -111,6 +111,7 @@ void read_terrain(const Value& table, Assets& assets, Scene& scene) {
     if (!table) return;
     uint32_t passes = 0;
     table["smooth"].read(passes, smoothing_passes);
+    table["class"].read(scene.terrain_class);
     table["friction"].read(scene.terrain_friction, kNotNegative);
     const Value material = table["material"], layers = table["layer"], blend_map = table["blend_map"];
     if (material && layers) material.fail("give a material or layers, not both");

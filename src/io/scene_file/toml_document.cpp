@@ -1,5 +1,6 @@
 #include "io/scene_file/toml_document.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -62,7 +63,7 @@ size_t find_entry(toml::array& list, const std::string& part) {
 }
 
 /// An entry may lack these, and they are still not taken for a mistyped name.
-constexpr std::string_view kEntryTables[] = {"material", "body", "grid", "scatter", "attach"};
+constexpr std::string_view kEntryTables[] = {"material", "body", "grid", "scatter", "attach", "joints"};
 
 void assign(toml::node& container, std::span<const std::string> parts, const toml::node& value) {
     const std::string& part = parts.front();

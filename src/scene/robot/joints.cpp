@@ -54,17 +54,6 @@ uint32_t RobotJoints::settable(const std::string& joint) const {
          model_.nodes[mimic->leader].link.value_or(RobotLink()).joint);
 }
 
-std::vector<double> RobotJoints::values_at_rest() const {
-    std::vector<double> values;
-    values.reserve(model_.nodes.size());
-    for (const Node& node : model_.nodes) values.push_back(node.link ? node.link->value : 0);
-    return values;
-}
-
-void RobotJoints::follow_leaders(std::span<double> values) const {
-    for (const auto& [node, mimic] : followers_) values[node] = mimic.multiplier * values[mimic.leader] + mimic.offset;
-}
-
 Transform transform_at(const Node& node, const RobotLink& link, double value) {
     Transform transform = node.transform;
     const double change = value - link.value;
@@ -86,7 +75,9 @@ bool is_past_limits(const RobotLink& link, double value) {
 Model with_joints(Model model, const std::map<std::string, double>& values, const WarningHandler& on_warning) {
     validate(model);
     const RobotJoints joints(model);
-    std::vector<double> all = joints.values_at_rest();
+    std::vector<double> all;
+    all.reserve(model.nodes.size());
+    for (const Node& node : model.nodes) all.push_back(node.link ? node.link->value : 0);
     for (const auto& [name, value] : values) {
         const uint32_t node = joints.settable(name);
         const RobotLink link = model.nodes[node].link.value_or(RobotLink());
@@ -96,7 +87,8 @@ Model with_joints(Model model, const std::map<std::string, double>& values, cons
         warn(on_warning, "joint \"{}\" goes from {}, so it stops short of {:g}", name, limits_text(link), value);
         all[node] = std::clamp(value, link.low, link.high);
     }
-    joints.follow_leaders(all);
+    for (const auto& [node, mimic] : joints.followers())
+        all[node] = mimic.multiplier * all[mimic.leader] + mimic.offset;
     for (size_t index = 0; index < all.size(); ++index) {
         Node& node = model.nodes[index];
         if (!node.link) continue;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -9,7 +8,7 @@
 
 namespace dewdrop {
 
-/// The joints of a valid model, which must outlive it. Values are as in RobotLink, with one for each node.
+/// The joints of a valid model, which must outlive it.
 class RobotJoints {
 public:
     /// Throws if mimic joints follow each other in a circle.
@@ -23,14 +22,13 @@ public:
     /// For messages.
     std::string settable_names() const;
 
-    std::vector<double> values_at_rest() const;
-    /// Sets the value of each mimic joint.
-    void follow_leaders(std::span<double> values) const;
+    /// The nodes of the mimic joints, each after its leader.
+    const std::vector<std::pair<uint32_t, Mimic>>& followers() const { return followers_; }
 
 private:
     const Model& model_;
     std::map<std::string, uint32_t> nodes_;
-    std::vector<std::pair<uint32_t, Mimic>> followers_;  ///< Each after its leader.
+    std::vector<std::pair<uint32_t, Mimic>> followers_;
 };
 
 /// The transform of a link's node with its joint at `value`.

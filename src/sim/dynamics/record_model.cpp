@@ -87,6 +87,7 @@ public:
             node.transform = start[index].transform;
             node.morph_weights = start[index].morph_weights;
             node.visible = start[index].visible;
+            if (node.link && node.link->mimic) node.link->mimic->leader += root + 1;
             if (node.skin) *node.skin += model.skins.size();
             const bool is_loose = only_holds_skin(source, index);
             if (is_loose) {
