@@ -11,6 +11,7 @@ BUILD_PACKAGES=(
 PEER_PACKAGES=(libbullet-dev libembree-dev)
 TEST_PACKAGES=(assimp-testmodels blender ffmpeg libgmock-dev libgtest-dev python3-numpy vulkan-validationlayers)
 PYTHON_PACKAGES=(python3-dev python3-venv)
+PEER_PACKAGES+=(libosmesa6) # For MuJoCo's renderer.
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck "${PYTHON_PACKAGES[@]}")
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 # NVIDIA's Vulkan driver needs these even where there is no display.

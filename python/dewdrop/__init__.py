@@ -8,6 +8,7 @@ Units are metres, seconds and kilograms, with Y up. Colours are linear, and rota
 """
 
 from . import _native, physics as physics
+from ._batch import Batch as Batch, spinning_lidar as spinning_lidar
 from ._content import (
     bake_access as bake_access,
     compile_shader as compile_shader,
@@ -47,5 +48,6 @@ from ._simulation import (
     record_model as record_model,
 )
 from ._structs import *
+from ._tensor import Tensor as Tensor
 
 __version__ = _native.VERSION

@@ -46,7 +46,7 @@ class Results(Mapping[str, T]):
         return len(self._items)
 
     def __repr__(self) -> str:
-        shapes = (f"{name}: {np.shape(item)}" for name, item in self._items.items())  # type: ignore[call-overload]
+        shapes = (f"{name}: {getattr(item, 'shape', '')}" for name, item in self._items.items())
         return f"<{type(self).__name__} {', '.join(shapes)}>"
 
 

@@ -24,6 +24,9 @@ ROOTS = """
     physics::RayHit physics::ShapeCast
 """
 
+# Users give their fields as keywords, and never see them.
+PRIVATE_ROOTS = ["BatchOptions", "BatchState", "Lidar", "ScalarType"]
+
 # Their lists of numbers are long, so they are NumPy arrays.
 WITH_ARRAYS = {"Attribute", "Mesh", "MorphTarget", "Terrain", "Track"}
 WITH_ARRAYS |= {"physics::ClothMesh", "physics::ClothState", "physics::HeightField"}
@@ -32,14 +35,15 @@ WITH_ARRAYS |= {"physics::ClothMesh", "physics::ClothState", "physics::HeightFie
 OPAQUE = {"Crowd.model", "Crowd.characters", "Snapshot.crowds", "Snapshot.terrain", "Snapshot.effects"}
 OPAQUE |= {"Snapshot.shutter"}
 
-# Batch is the way to leave images on the device.
-LEFT_OUT = {"RenderOptions.keep_on_device"}
+# Batch is the way to leave images on the device, and takes that as the renderers do.
+LEFT_OUT = {"RenderOptions.keep_on_device", "BatchOptions.renderer"}
 
 # The fields of these take their place, as in a scene file.
 FLATTENED = {"transform": "Transform", "placement": "physics::Placement"}
 
 SCALARS = {"bool": ("bool", "False"), "float": ("float", "0.0"), "double": ("float", "0.0")}
 SCALARS |= {"std::string": ("str", '""'), "Bitmap": ("Array", "None"), "Image": ("Array", "None")}
+SCALARS |= {"ArrayView": ("object", "None")}
 
 
 class UnknownType(Exception):
@@ -155,7 +159,7 @@ class Generator:
             return f"dict[{', '.join(self._value(argument, '', scope)[0] for argument in type.arguments)}]", "{}"
         if type.name.startswith("glm::"):
             return glm_value(type.name, initializer)
-        if type.name in SCALARS or re.fullmatch(r"u?int\d*(_t)?|size_t", type.name):
+        if type.name in SCALARS or re.fullmatch(r"u?int\d*(_t)?|size_t|uintptr_t", type.name):
             annotation, default = SCALARS.get(type.name, ("int", "0"))
             given = "".join(items(initializer))
             return annotation, default if not given else given if annotation == "str" else literal(
@@ -202,7 +206,7 @@ class Generator:
         text += "from ._data import Array, Handle, Matrix, Quaternion, Struct, Vector\nfrom ._native import Opaque\n"
         text += "\nif TYPE_CHECKING:\n    from ._shape import Shape\n" if is_physics else ""
         text += "" if is_physics else "from . import _physics_structs as _physics\n"
-        text += f"\n__all__ = {sorted(exported)}\n"
+        text += f"\n__all__ = {sorted(set(exported) - set(PRIVATE_ROOTS))}\n"
         return text + "".join(f"\n\n{self._definition(*pair)}" for pair in zip(names, exported, strict=True))
 
     def _definition(self, name: str, exported: str) -> str:
@@ -229,7 +233,7 @@ class Generator:
 def main() -> None:
     headers, package, fields = map(Path, sys.argv[1:])
     generator = Generator(read_headers(headers))
-    for root in ROOTS.split():
+    for root in ROOTS.split() + PRIVATE_ROOTS:
         generator.add(root)
     (package / "_structs.py").write_text(generator.module(is_physics=False), encoding="utf-8")
     (package / "_physics_structs.py").write_text(generator.module(is_physics=True), encoding="utf-8")

@@ -136,7 +136,9 @@ private:
     nb::module_ module_;
 };
 
+void bind_batch(Binder& bind);
 void bind_content(Binder& bind);
+void bind_dlpack(nb::module_& module);
 void bind_drawing(Binder& bind);
 void bind_physics(Binder& bind);
 void bind_rays(Binder& bind);

@@ -31,7 +31,9 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
     Binder bind(module);
     bind("make_warnings", [] { return std::make_shared<std::vector<std::string>>(); });
     bind("take_warnings", [](const Warnings& messages) { return std::exchange(*messages, {}); });
+    bind_batch(bind);
     bind_content(bind);
+    bind_dlpack(module);
     bind_drawing(bind);
     bind_physics(bind);
     bind_rays(bind);

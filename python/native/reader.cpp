@@ -72,6 +72,14 @@ void Reader::read(nb::handle object, Image& image) {
     pixels.copy_to(image.values);
 }
 
+/// From a Borrowed of _tensor.py, which keeps the memory alive.
+void Reader::read(nb::handle object, ArrayView& array) {
+    array.data = PyLong_AsVoidPtr(nb::object(object.attr("address")).ptr());
+    read(object.attr("type"), array.type);
+    read(object.attr("shape"), array.shape);
+    read(object.attr("cuda_device"), array.cuda_device);
+}
+
 void Reader::read(nb::handle object, std::vector<Transform>& transforms) {
     static_assert(sizeof(Transform) == 10 * sizeof(double));
     const nb::object rows = helper("as_transform_rows")(object);

@@ -66,6 +66,7 @@ private:
     static void read(nb::handle object, WarningHandler& handler);
     void read(nb::handle object, Bitmap& bitmap);
     void read(nb::handle object, Image& image);
+    void read(nb::handle object, ArrayView& array);
     void read(nb::handle object, std::vector<Transform>& transforms);
     void read(nb::handle object, std::shared_ptr<const Snapshot>& pointer);
     void read(nb::handle object, std::map<std::string, glm::vec4>& parameters);

@@ -36,8 +36,9 @@ using Warnings = std::shared_ptr<std::vector<std::string>>;
 
 /// These cross as an Opaque.
 template <typename T>
-concept Held = AnyOf<T, Denoiser, Device, Projector, RayCaster, Renderer, Simulation, Stage, Tracer, Warnings,
-                     physics::SavedWorld, physics::Shape, physics::World, std::shared_ptr<const DrawableList>>;
+concept Held =
+    AnyOf<T, Batch, Tensor, Denoiser, Device, Projector, RayCaster, Renderer, Simulation, Stage, Tracer, Warnings,
+          physics::SavedWorld, physics::Shape, physics::World, std::shared_ptr<const DrawableList>>;
 
 /// A vector that crosses as a NumPy array.
 template <typename T>

@@ -53,6 +53,11 @@ private:
     nb::object write(const Bitmap& bitmap);
     nb::object write(const Image& image);
 
+    template <Held T>
+    nb::object write(const T& value) {
+        return hold(value);
+    }
+
     template <std::integral T>
     nb::object write(T value) {
         return nb::int_(value);

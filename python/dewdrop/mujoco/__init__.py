@@ -4,7 +4,8 @@ Renderer stands in for mujoco.Renderer, Batch draws many worlds at once, and mak
 The world keeps MuJoCo's axes, with Z up.
 """
 
+from ._batch import Batch
 from ._renderer import Renderer
 from ._scene import make_scene
 
-__all__ = ["Renderer", "make_scene"]
+__all__ = ["Batch", "Renderer", "make_scene"]

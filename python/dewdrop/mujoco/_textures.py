@@ -4,7 +4,7 @@ import mujoco
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._data import Array
+from .._data import Array, Vector
 from .._structs import Mesh
 
 # For each face of an OpenGL cube map: the way that its columns run, that its rows run, and that it faces.
@@ -27,7 +27,8 @@ _LARGEST_TILE = 768
 def to_linear(color: ArrayLike) -> Array:
     """MuJoCo's colours are those on the screen."""
     value = np.clip(np.asarray(color, float), 0, 1)
-    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+    linear: Array = np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+    return linear
 
 
 def pixels_of(model: mujoco.MjModel, index: int) -> Array:
@@ -68,7 +69,7 @@ def _split(corners: Array) -> Array:
     return points[:, [0, 3, 5, 3, 1, 4, 5, 4, 2, 3, 4, 5]].reshape(-1, *corners.shape[1:])
 
 
-def with_cube_uvs(mesh: Mesh, stretch: ArrayLike, offset: ArrayLike) -> Mesh:
+def with_cube_uvs(mesh: Mesh, stretch: Vector, offset: Vector) -> Mesh:
     """The mesh with UVs into cube_atlas(). A point shows what lies toward its position plus offset, times stretch."""
     attributes = [mesh.positions] if mesh.normals is None else [mesh.positions, mesh.normals]
     corners = np.stack([np.asarray(item) for item in attributes], axis=1)[np.reshape(np.asarray(mesh.indices), (-1, 3))]

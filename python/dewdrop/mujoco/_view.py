@@ -114,8 +114,10 @@ def lighting_of(model: mujoco.MjModel, scene: mujoco.MjvScene, sky: Array | None
     fill_gain = shaded / max(fill, least)
     key_gain = max((lit - shaded) / max(key, least), fill_gain / 2)
     environment = Environment(np.maximum(ambient, 0) * fill_gain, backdrop=0)
+    lights = [_light(model, source, key_gain if source.castshadow else fill_gain) for source in sources]
     if sky is not None:
-        # A sky lights the scene too, in place of the ambient light and of some of the headlight.
+        # A sky lights the scene too, in place of the ambient light. The others give up as much, in its colour.
         environment = Environment(1, sky)
-        fill_gain *= max(1 - float(sky[::16, ::16].mean()) / max(shaded, least), 0.75)
-    return [_light(model, source, key_gain if source.castshadow else fill_gain) for source in sources], environment
+        for light in lights:
+            light.color = light.color * np.maximum(1 - sky[::16, ::16].mean(axis=(0, 1)) / max(lit, least), 0.6)
+    return lights, environment

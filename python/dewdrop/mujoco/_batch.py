@@ -1,0 +1,131 @@
+"""Many worlds of one model, posed by MuJoCo, MJX or MuJoCo Warp."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import mujoco
+import numpy as np
+
+from .. import _batch
+from .._data import Array
+from .._frame import Results
+from .._structs import Model, Object
+from .._tensor import Tensor, to_host
+from . import _view
+from ._scene import at_rest, make_scene, name_of, scene_camera
+
+
+def _is_still(model: mujoco.MjModel, bodies: Array) -> Array:
+    still: Array = (model.body_weldid[bodies] == 0) & (model.body_mocapid[model.body_rootid[bodies]] < 0)
+    return still
+
+
+def _field(data: Any, name: str) -> Any:
+    """With a first axis for the worlds, if `data` is a list."""
+    return np.stack([getattr(each, name) for each in data]) if isinstance(data, Sequence) else getattr(data, name)
+
+
+def _on_host(data: Any, name: str, *shape: int) -> Array:
+    return to_host(_field(data, name)).reshape(-1, *shape)
+
+
+class Batch:
+    """Draws many worlds of one model at once, from a list of MjData, or from batched MJX or MuJoCo Warp data.
+
+    `cameras` are the model's, by id or name; -1 is the free camera. The default is its first, or else that one. The
+    headlight goes with the first of them. Geoms, lights and cameras that are fixed to the world are held once, where
+    the model has them, unless `pose_all` is set. Other keywords are dewdrop.Batch's.
+    """
+
+    def __init__(
+        self,
+        model: mujoco.MjModel,
+        worlds: int,
+        size: Sequence[int] = (64, 64),
+        passes: Sequence[str] = (),
+        *,
+        cameras: Sequence[int | str] | None = None,
+        scene_option: mujoco.MjvOption | None = None,
+        pose_all: bool = False,
+        **options: Any,
+    ) -> None:
+        chosen = [min(model.ncam - 1, 0)] if cameras is None else [cameras] if isinstance(cameras, str) else cameras
+        if len(chosen) == 0:
+            raise ValueError("a batch needs at least one camera")
+        self._model = model
+        self._cameras = np.array([_view.camera_number(model, camera) for camera in chosen])
+        rest = at_rest(model)
+        scene = make_scene(model, rest, int(self._cameras[0]), scene_option, size=size)
+
+        # Each geom has a body, so that its arrays go in as they are. That of a geom that is held once is empty.
+        bodies = [thing.name for thing in scene.objects]
+        for number in np.flatnonzero(_is_still(model, model.geom_bodyid) & (not pose_all)):
+            bodies[number] = f"#{number} unused"
+            scene.objects.append(Object(bodies[number], Model()))
+        names = [name_of(model, mujoco.mjtObj.mjOBJ_CAMERA, n) if n >= 0 else "#free" for n in self._cameras]
+        view = mujoco.MjvScene(model, maxgeom=model.ngeom + model.nsite + 10000)
+        _view.update_scene(model, rest, -1, mujoco.MjvOption(), view)
+        scene.other_cameras.append(scene_camera("#free", view, size))
+        self.batch = _batch.Batch(scene, worlds, size, passes, cameras=names, bodies=bodies, **options)
+        """The batch that draws them, for its names of materials and lights."""
+
+        self._free_camera = _view.pose_of(view)
+        self._lights = np.array([light.id for light in _view.drawn_lights(view)], int)
+        fixed = mujoco.mjtCamLight.mjCAMLIGHT_FIXED
+        cameras_rest = _is_still(model, model.cam_bodyid) & (model.cam_mode == fixed)
+        lights_rest = _is_still(model, model.light_bodyid) & (model.light_mode == fixed)
+        own = self._cameras[self._cameras >= 0]
+        self._cameras_move = len(own) > 0 and (pose_all or not cameras_rest[own].all())
+        self._lights_move = model.nlight > 0 and (pose_all or not lights_rest.all())
+
+    def render(self, data: Any, **state: Any) -> Results[Tensor]:
+        """Draws the worlds as `data` has them. Other keywords are dewdrop.Batch.render's, and replace its arrays.
+
+        The results are dewdrop.Batch's: "id" is the geom's id plus 1, and it and "depth" are 0 for the background.
+        """
+        return self.batch.render(**self._state(data, state))
+
+    def scan(self, data: Any, directions: Any, sensor_to_world: Any, **state: Any) -> Results[Tensor]:
+        """Casts rays in the worlds as `data` has them; see dewdrop.Batch.scan."""
+        return self.batch.scan(directions, sensor_to_world, **self._state(data, state))
+
+    def _state(self, data: Any, given: dict[str, Any]) -> dict[str, Any]:
+        rotations = _field(data, "geom_xmat")
+        if isinstance(rotations, np.ndarray) and rotations.shape[-1] == 9:
+            rotations = rotations.reshape(*rotations.shape[:-1], 3, 3)
+        state = {"positions": _field(data, "geom_xpos"), "rotations": rotations}
+        if self._cameras_move and "camera_to_world" not in given:
+            state["camera_to_world"] = self._camera_poses(data)
+        if self._lights_move or (self._model.vis.headlight.active and "camera_to_world" in state | given):
+            state |= self._light_poses(data, (state | given).get("camera_to_world"))
+        return state | given
+
+    def _camera_poses(self, data: Any) -> Array:
+        positions = _on_host(data, "cam_xpos", self._model.ncam, 3)[:, self._cameras]
+        poses = np.tile(self._free_camera, (*positions.shape[:2], 1, 1))
+        is_own = self._cameras >= 0
+        poses[:, is_own, :3, :3] = _on_host(data, "cam_xmat", self._model.ncam, 3, 3)[:, self._cameras[is_own]]
+        poses[..., :3, 3][:, is_own] = positions[:, is_own]
+        return poses
+
+    def _light_poses(self, data: Any, cameras: Any) -> dict[str, Array]:
+        positions: list[Any] = [light.position for light in self.batch.lights]
+        directions: list[Any] = [light.direction for light in self.batch.lights]
+        if self._lights_move:
+            places, ways = (_on_host(data, name, self._model.nlight, 3) for name in ("light_xpos", "light_xdir"))
+        for index, number in enumerate(self._lights):
+            if number >= 0 and self._lights_move:
+                positions[index], directions[index] = places[:, number], ways[:, number]
+            elif number < 0 and cameras is not None:
+                directions[index] = -to_host(cameras)[..., 0, :3, 2]
+        columns = {"light_positions": positions, "light_directions": directions}
+        return {name: np.stack(np.broadcast_arrays(*items), axis=-2) for name, items in columns.items() if items}
+
+    def close(self) -> None:
+        self.batch.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
