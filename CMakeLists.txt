@@ -2,6 +2,9 @@ cmake_minimum_required(VERSION 3.25)
 
 file(STRINGS include/dewdrop/version.hpp version_line REGEX "^#define DEWDROP_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
+if(SKBUILD)
+    include(python/MissingPackages.cmake)
+endif()
 project(Dewdrop VERSION ${version} DESCRIPTION "A compute-first 3D engine" LANGUAGES C CXX)
 
 # Inside another project, only the library is built.

@@ -20,6 +20,8 @@ foreach(module IN LISTS modules)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/dewdrop/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/dewdrop_launcher.py ${CMAKE_CURRENT_BINARY_DIR}/dewdrop_launcher.py SYMBOLIC)
+
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/dewdrop/*.hpp)
 set(structs ${package}/_structs.py ${package}/_physics_structs.py)
 add_custom_command(OUTPUT fields.inc ${structs}
@@ -39,3 +41,16 @@ dewdrop_compile_options(dewdrop_python)
 # The time goes into Python's own calls, so more optimising would only slow the build.
 target_compile_options(dewdrop_python PRIVATE -O0)
 set_target_properties(dewdrop_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
+
+# What pip installs, beside the package's own files. A wheel holds no links, so the library has only its soname.
+if(SKBUILD)
+    set_target_properties(dewdrop_engine PROPERTIES VERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    set_target_properties(dewdrop_python PROPERTIES INSTALL_RPATH $ORIGIN/lib)
+    set_target_properties(dewdrop PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+    install(TARGETS dewdrop_python LIBRARY DESTINATION dewdrop)
+    install(TARGETS dewdrop_engine LIBRARY DESTINATION dewdrop/lib NAMELINK_SKIP)
+    install(TARGETS dewdrop_assimp_worker dewdrop_glslang_worker RUNTIME DESTINATION dewdrop/lib/dewdrop-${PROJECT_VERSION})
+    install(TARGETS dewdrop RUNTIME DESTINATION dewdrop/bin)
+    install(FILES ${structs} DESTINATION dewdrop)
+    install(FILES dewdrop_launcher.py DESTINATION .)
+endif()

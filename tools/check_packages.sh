@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# check_packages.sh TARBALL DEB: outside the checkout, draws a model with each package, with a program built against
-# each, and with one that fetches this repository's last commit. It installs nothing. Run it through
-# ./dev package --check.
+# check_packages.sh TARBALL DEB WHEEL: outside the checkout, draws a model with each package, with a program built against
+# each, and with one that fetches this repository's last commit. It installs nothing on the system. Run it
+# through ./dev package --check.
 set -euo pipefail
 source tools/packages.sh
 
-readonly SOURCE=$PWD TARBALL=$PWD/$1 DEB=$PWD/$2
+readonly SOURCE=$PWD TARBALL=$PWD/$1 DEB=$PWD/$2 WHEEL=$PWD/$3
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -18,7 +18,7 @@ check_command() {
     if (cd "$SOURCE" && has_denoiser); then
         "$2/bin/dewdrop" render model.glb --size 64x64 --mode path --spp 4 --denoise -o "$1.exr"
     fi
-    "$2/bin/dewdrop-view" --help >/dev/null
+    [[ $1 == wheel ]] || "$2/bin/dewdrop-view" --help >/dev/null
     say "The command in the $1 draws"
 }
 
@@ -36,6 +36,11 @@ check_command tarball tarball
 apt-get install --simulate --quiet=2 "$DEB" >/dev/null
 dpkg-deb --extract "$DEB" deb
 check_command deb deb/usr
+python3 -m venv wheel
+wheel/bin/pip install --quiet --disable-pip-version-check "$WHEEL"
+check_command wheel wheel
+wheel/bin/python -c 'import dewdrop as d; d.render(d.load_scene("model.glb"), size=(640, 360), samples=4).save("module.png")'
+say "The module in the wheel draws"
 
 check_consumer against_tarball "-DCMAKE_PREFIX_PATH=$work/tarball"
 check_consumer against_deb "-DCMAKE_PREFIX_PATH=$work/deb/usr"

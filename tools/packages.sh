@@ -16,6 +16,7 @@ LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck "${PYTHON_PACKAGES[@]}")
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 # NVIDIA's Vulkan driver needs these even where there is no display.
 DRIVER_PACKAGES=(libegl1 libx11-6 libxext6)
+LIBRARY_PACKAGES=("${BUILD_PACKAGES[@]}")
 # For the viewer alone, and to drive it in tests.
 BUILD_PACKAGES+=(libglfw3-dev libimgui-dev)
 TEST_PACKAGES+=(libgl1-mesa-dri xdotool xvfb)
@@ -48,16 +49,21 @@ apt_install() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
 
+missing_packages() {
+    local package
+    for package; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            echo "$package"
+    done
+}
+
 install_packages() {
     if ! command -v apt-get >/dev/null; then
         say "There is no apt here, so nothing is installed. Debian's names for what is needed: $*"
         return
     fi
-    local missing=() package
-    for package; do
-        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
-            missing+=("$package")
-    done
+    local missing
+    mapfile -t missing < <(missing_packages "$@")
     ((${#missing[@]} > 0)) || return 0
     say "Installing ${missing[*]}"
     update_package_lists

@@ -7,6 +7,8 @@
 Units are metres, seconds and kilograms, with Y up. Colours are linear, and rotations are quaternions as x, y, z, w.
 """
 
+import dewdrop_launcher as _launcher
+
 from . import _native, physics as physics
 from ._batch import Batch as Batch, spinning_lidar as spinning_lidar
 from ._content import (
@@ -51,3 +53,5 @@ from ._structs import *
 from ._tensor import Tensor as Tensor
 
 __version__ = _native.VERSION
+
+_launcher.load_fallbacks()

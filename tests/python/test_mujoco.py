@@ -88,7 +88,7 @@ def assert_agree(renderers, *view):
     assert np.isclose(depth, their_depth, rtol=1e-3).mean() >= 0.99
 
 
-@pytest.mark.parametrize("camera", [-1, "front", "calibrated", "parallel", "beneath", 4])
+@pytest.mark.parametrize("camera", [-1, "front", "calibrated", "parallel", "beneath", 5])
 def test_depth_and_segmentation_agree(model, renderers, camera):
     assert_agree(renderers, posed(model, len(str(camera))), camera)
 
@@ -147,7 +147,7 @@ def test_misuse_is_refused_as_in_mujoco(model, device):
 
 
 def test_a_batch_agrees_in_each_world(model, renderers, device):
-    worlds, cameras = [posed(model, seed) for seed in range(2)], ["riding", "calibrated", -1]
+    worlds, cameras = [posed(model, seed) for seed in range(2)], ["riding", "stretched", -1]
     batch = dewdrop.mujoco.Batch(model, 2, (WIDTH, HEIGHT), ["depth", "id"], cameras=cameras, device=device)
     images = {name: np.asarray(image) for name, image in batch.render(worlds).items()}
     only_geoms = mujoco.MjvOption()
@@ -162,3 +162,14 @@ def test_a_batch_agrees_in_each_world(model, renderers, device):
     for name in ("geom_xmat", "cam_xmat"):
         arrays[name] = np.array([getattr(data, name).reshape(-1, 3, 3) for data in worlds])
     assert np.array_equal(batch.render(types.SimpleNamespace(**arrays))["color"], images["color"])
+
+
+def test_a_scene_can_be_traced_through_any_camera(model, renderers):
+    data = posed(model, 0)
+    scene = dewdrop.mujoco.make_scene(model, data, size=(WIDTH, HEIGHT))
+    only_geoms = mujoco.MjvOption()
+    only_geoms.sitegroup[:] = only_geoms.tendongroup[:] = 0
+    for camera in ("", "stretched", "parallel"):
+        frame = dewdrop.render(scene, camera=camera, passes=["id"], mode="path", samples=1, device="cpu")
+        segments = passes_of(renderers[1], data, camera or -1, only_geoms)[1]
+        assert (frame["id"] - 1 == segments[..., 0]).mean() >= 0.99

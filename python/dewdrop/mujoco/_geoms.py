@@ -1,6 +1,5 @@
 """From the geoms of an MjvScene to models."""
 
-import dataclasses
 import functools
 import math
 from collections.abc import Callable
@@ -9,7 +8,7 @@ from typing import NamedTuple, Self
 import mujoco
 import numpy as np
 
-from .._data import Array, Vector
+from .._data import Array, Matrix, Vector
 from .._errors import warn
 from .._rotations import look_at, quaternion_of
 from .._structs import Material, Mesh, Model, Node, Part, Texture, Transform
@@ -17,6 +16,7 @@ from . import _shapes, _textures
 
 _Type = mujoco.mjtGeom
 _UPSIDE_DOWN = (1, 0, 0, 0)
+_HALVES = {"sphere": 0, "dome": 1, "bowl": -1}
 
 
 class Look(NamedTuple):
@@ -64,7 +64,7 @@ def _pieces(geom: Geom, endless: float) -> list[_Piece]:
         case _Type.mjGEOM_SPHERE | _Type.mjGEOM_ELLIPSOID:
             return [_Piece("sphere", geom.size)]
         case _Type.mjGEOM_CAPSULE:
-            ends = [_Piece("dome", (x, y, radius), z), _Piece("dome", (x, y, radius), -z, (0, 1, 0, 0))]
+            ends = [_Piece("dome", (x, y, radius), z), _Piece("bowl", (x, y, radius), -z)]
             return [_Piece("tube", geom.size), *ends]
         case _Type.mjGEOM_CYLINDER:
             return [_Piece("cylinder", geom.size)]
@@ -110,30 +110,30 @@ class Assets:
         for piece in _pieces(geom, self._endless):
             if np.min(piece.scale) <= 0:
                 continue
-            mesh, has_uvs = self._shape(piece.shape, piece.data)
-            repeats = None
-            if texture >= 0 and is_cube and not has_uvs and mesh.topology == "triangles":
+            mesh, mapping = self._shape(piece.shape, piece.data), None
+            has_own_uvs = piece.shape == "mesh" and self._model.mesh_texcoordadr[piece.data] >= 0
+            if is_cube and mesh.topology == "triangles":
                 stretch = np.array(geom.size if self._model.mat_texuniform[geom.look.material] else (1, 1, 1))
-                mesh = self._cube_mapped(piece._replace(scale=1, z=0), tuple(stretch / max(stretch.max(), 1e-9)))
-            elif texture >= 0 and not has_uvs:
-                repeats = self._repeats(geom)
-            material = self._material(geom.look, repeats, piece.shape == "square")
-            part = Part(mesh, material)
+                mesh = self._cube_mapped(piece.shape, piece.data, tuple(stretch / max(stretch.max(), 1e-9)))
+            elif texture >= 0:
+                mapping = self._mapping(geom, is_projected=piece.data >= 0 and not has_own_uvs)
+            part = Part(mesh, self._material(geom.look, mapping, piece.shape == "square"))
             nodes.append(Node(position=(0, 0, piece.z), rotation=piece.rotation, scale=piece.scale, parts=[part]))
         return Model(nodes)
 
-    def _repeats(self, geom: Geom) -> tuple[float, ...]:
-        """How often a flat texture repeats from -1 to 1 of a shape's own X and Y."""
+    def _mapping(self, geom: Geom, *, is_projected: bool) -> Matrix:
+        """The Texture.transform of a flat texture."""
         size = np.array(geom.size[:2])
         units = np.where(size > 0, size, 1)
         repeats = self._model.mat_texrepeat[geom.look.material].astype(float)
         if self._model.mat_texuniform[geom.look.material]:
             repeats *= units
-        if geom.type == _Type.mjGEOM_PLANE:
+        if is_endless := geom.type == _Type.mjGEOM_PLANE and size.min() <= 0:
             repeats *= np.where(size > 0, 1, self._endless)
-        elif geom.data >= 0:
+        elif is_projected:
             repeats /= units
-        return tuple(repeats.tolist())
+        u, v = (1 - repeats) / 2 if is_endless or is_projected else (0, 0)
+        return (repeats[0], 0, u), (0, repeats[1], v)
 
     def deformed_model(self, geom: Geom, source: mujoco.MjvGeom, scene: mujoco.MjvScene) -> Model:
         """Of a skin, a flex, or a triangle, whose axes may be skewed. It is in the world's space."""
@@ -153,28 +153,22 @@ class Assets:
             nodes.append(Node(parts=[Part(Mesh(np.arange(3 * count), positions, normals, uvs=uvs), material)]))
         if geom.size[0] > 0 and not (scene.flexskinopt and faces):
             for shape, places in _flex_frame(index, scene, geom.size[0]).items():
-                nodes += [Node(parts=[Part(self._shape(shape, -1)[0], material)], instances=places)] * bool(places)
+                nodes += [Node(parts=[Part(self._shape(shape, -1), material)], instances=places)] * bool(places)
         return Model(nodes)
 
 
-def _make_shape(model: mujoco.MjModel, name: str, data: int) -> tuple[Mesh, bool]:
-    """And whether it has UVs of its own. Otherwise they are its X and Y."""
+def _make_shape(model: mujoco.MjModel, name: str, data: int) -> Mesh:
     slices, stacks = model.vis.quality.numslices, model.vis.quality.numstacks
-    if data >= 0:
-        mesh: Mesh = getattr(_shapes, name)(model, data)
-    elif name in ("sphere", "dome"):
-        mesh = _shapes.sphere(slices, stacks, upper_half=name == "dome")
-    else:
-        mesh = getattr(_shapes, name)(*[slices] * (name in ("tube", "cylinder", "cone")))
-    has_uvs = mesh.uvs is not None
-    return (mesh if has_uvs else dataclasses.replace(mesh, uvs=np.asarray(mesh.positions)[:, :2].copy())), has_uvs
+    if name in _HALVES:
+        return _shapes.sphere(slices, stacks, _HALVES[name])
+    arguments = (model, data) if data >= 0 else (slices,) if name in ("tube", "cylinder", "cone") else ()
+    mesh: Mesh = getattr(_shapes, name)(*arguments)
+    return _shapes.projected(mesh) if mesh.uvs is None else mesh
 
 
-def _make_cube_mapped(shape: Callable[[str, int], tuple[Mesh, bool]], piece: _Piece, stretch: Vector) -> Mesh:
+def _make_cube_mapped(shape: Callable[[str, int], Mesh], name: str, data: int, stretch: Vector) -> Mesh:
     # MuJoCo maps a capsule's ends as if each sat one radius from the middle.
-    turn = (1, 1, 1) if piece.rotation[3] else (-1, 1, -1)
-    offset = (0, 0, piece.shape == "dome")
-    return _textures.with_cube_uvs(shape(piece.shape, piece.data)[0], np.multiply(stretch, turn), offset)
+    return _textures.with_cube_uvs(shape(name, data), stretch, (0, 0, _HALVES.get(name, 0)))
 
 
 def _texture_of(model: mujoco.MjModel, material: int) -> int:
@@ -189,13 +183,13 @@ def _make_image(model: mujoco.MjModel, texture: int) -> Array:
 
 
 def _make_material(
-    model: mujoco.MjModel, image: Callable[[int], Array], look: Look, repeats: Vector | None, double_sided: bool
+    model: mujoco.MjModel, image: Callable[[int], Array], look: Look, mapping: Matrix | None, double_sided: bool
 ) -> Material:
     color, alpha = _textures.to_linear(look.rgba[:3]), min(max(look.rgba[3], 0), 1)
     # The GGX lobe that is as wide as Blinn and Phong's with OpenGL's exponent.
     roughness = math.pow(2 / (128 * max(look.shininess, 0) + 2), 0.25)
     material = Material(color=(*color, alpha), roughness=roughness, double_sided=double_sided)
-    material.specular = min(max(2 * look.specular, 0), 1)
+    material.specular = min(max(look.specular, 0), 1)
     material.emission = color * _textures.to_linear(look.emission)
     material.alpha_mode = "blend" if alpha < 0.995 else "opaque"
     if look.material >= 0:
@@ -204,8 +198,8 @@ def _make_material(
             material.roughness = min(given, 1)
     if (texture := _texture_of(model, look.material)) >= 0:
         material.color_texture = Texture(image(texture))
-        if repeats:
-            material.color_texture.transform = (repeats[0] / 2, 0, -0.5), (0, -repeats[1] / 2, -0.5)
+        if mapping:
+            material.color_texture.transform = mapping
         material.emission_texture = material.color_texture if look.emission > 0 else Texture()
     return material
 

@@ -1,5 +1,7 @@
 """Triangles for MuJoCo's shapes. Round ones have the same corners as in its renderer, so that depths agree."""
 
+import dataclasses
+
 import mujoco
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,7 +28,13 @@ def _joined(*meshes: Mesh) -> Mesh:
         indices=np.concatenate([np.asarray(mesh.indices) + start for mesh, start in zip(meshes, starts, strict=False)]),
         positions=np.concatenate([np.asarray(mesh.positions) for mesh in meshes]),
         normals=np.concatenate([np.asarray(mesh.normals) for mesh in meshes]),
+        uvs=np.concatenate([np.asarray(mesh.uvs) for mesh in meshes]),
     )
+
+
+def projected(mesh: Mesh, axes: tuple[int, int] = (0, 1), v_sign: int = -1) -> Mesh:
+    """With UVs that go from 0 to 1 where two axes go from -1 to 1."""
+    return dataclasses.replace(mesh, uvs=0.5 + np.asarray(mesh.positions)[:, axes] * (0.5, 0.5 * v_sign))
 
 
 def _lathe(slices: int, profile: ArrayLike, normals: ArrayLike) -> Mesh:
@@ -38,12 +46,14 @@ def _lathe(slices: int, profile: ArrayLike, normals: ArrayLike) -> Mesh:
     directions = np.broadcast_to(normals, points.shape)[:, None, [0, 0, 1]] * around
     triangles = _grid_triangles(len(points), slices + 1)
     sides = positions[triangles] - positions[np.roll(triangles, 1, axis=1)]
-    return Mesh(triangles[sides.any(axis=2).all(axis=1)], positions, directions.reshape(-1, 3))
+    uvs = np.stack(np.meshgrid(np.linspace(0, 1, slices + 1), np.linspace(1, 0, len(points))), axis=-1).reshape(-1, 2)
+    return Mesh(triangles[sides.any(axis=2).all(axis=1)], positions, directions.reshape(-1, 3), uvs=uvs)
 
 
-def sphere(slices: int, stacks: int, *, upper_half: bool = False) -> Mesh:
+def sphere(slices: int, stacks: int, half: int = 0) -> Mesh:
+    """`half` is 1 for only the upper one, or -1 for the lower."""
     rings = max(stacks // 2, 1)
-    elevations = np.arange(0 if upper_half else -rings, rings + 1) * (np.pi / 2 / rings)
+    elevations = np.arange(-rings * (half <= 0), rings * (half >= 0) + 1) * (np.pi / 2 / rings)
     profile = np.stack([np.cos(elevations), np.sin(elevations)], axis=-1).round(12)
     return _lathe(slices, profile, profile)
 
@@ -54,7 +64,7 @@ def tube(slices: int) -> Mesh:
 
 def cylinder(slices: int) -> Mesh:
     bottom, top = _lathe(slices, [(0, -1), (1, -1)], (0, -1)), _lathe(slices, [(1, 1), (0, 1)], (0, 1))
-    return _joined(bottom, tube(slices), top)
+    return _joined(projected(bottom, v_sign=1), tube(slices), projected(top, v_sign=1))
 
 
 def cone(slices: int) -> Mesh:
@@ -63,14 +73,15 @@ def cone(slices: int) -> Mesh:
 
 def square() -> Mesh:
     positions = np.array([(-1.0, -1, 0), (1, -1, 0), (-1, 1, 0), (1, 1, 0)])
-    return Mesh(_grid_triangles(2, 2), positions, np.tile((0.0, 0, 1), (4, 1)))
+    return projected(Mesh(_grid_triangles(2, 2), positions, np.tile((0.0, 0, 1), (4, 1))))
 
 
 def box() -> Mesh:
     face = square()
     turns = [np.roll(np.eye(3), axis, axis=1) * [[1], [side], [side]] for axis in range(3) for side in (1, -1)]
     top, normals = np.asarray(face.positions) + (0, 0, 1), np.asarray(face.normals)
-    return _joined(*(Mesh(face.indices, top @ turn, normals @ turn) for turn in turns))
+    faces = [Mesh(face.indices, top @ turn, normals @ turn) for turn in turns]
+    return _joined(*map(projected, faces, [(0, 1)] * 2 + [(1, 2)] * 2 + [(0, 2)] * 2))
 
 
 def line() -> Mesh:
