@@ -45,7 +45,7 @@
       <geom type="sphere" size=".3" material="cube"/>
     </body>
     <body mocap="true" pos="-.8 -.9 .3">
-      <geom type="box" size=".2 .2 .2" rgba=".2 .3 1 .5"/>
+      <geom type="box" size=".2 .2 .2" rgba=".2 .3 1 .6"/>
     </body>
   </worldbody>
   <tendon>
