@@ -28,8 +28,10 @@ tidy() {
 # Most of the time goes into parsing those headers, so each target is checked as a single unity file.
 cmake --preset release -B $BUILD --log-level=WARNING -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DDEWDROP_PYTHON=ON \
     -DPython_EXECUTABLE="$PWD/build/venv/bin/python" >/dev/null
-ninja -C $BUILD -t targets all | sed -n 's/^\([^/].*\.inc\): .*/\1/p' |
-    xargs -r ninja -C $BUILD -j "${JOBS:-1}" --quiet >/dev/null
+generated=$(ninja -C $BUILD -t targets all | sed -n 's/^\([^/].*\.inc\): .*/\1/p')
+grep -v /spirv/ <<<"$generated" | xargs -r ninja -C $BUILD -j "${JOBS:-1}" --quiet >/dev/null
+# Every check would visit each of SPIR-V's million numbers, so one stands for a kernel.
+grep /spirv/ <<<"$generated" | while read -r kernel; do echo 0 >"$BUILD/$kernel"; done
 
 if [[ ${folders[*]} == *python* ]]; then
     build/venv/bin/ruff check --quiet . || status=1

@@ -70,6 +70,17 @@ install_packages() {
     apt_install "${missing[@]}"
 }
 
+# What the tests need to be compiled. The rest can come while they are.
+install_test_libraries() {
+    install_packages "${BUILD_PACKAGES[@]}" "${PEER_PACKAGES[@]}" libgmock-dev libgtest-dev
+}
+
+# install_test_tools [PACKAGE...]
+install_test_tools() {
+    install_packages "${TEST_PACKAGES[@]}" "$@"
+    install_gltf_validator
+}
+
 install_gltf_validator() {
     local version=2.0.0-dev.3.10
     grep -qsF "\"version\": \"$version\"" build/node/node_modules/gltf-validator/package.json && return

@@ -1,1 +1,1 @@
-dewdrop_tests(render dewdrop_render dewdrop_trace dewdrop_sim dewdrop_io)
+dewdrop_tests(render TOGETHER dewdrop_render dewdrop_trace dewdrop_sim dewdrop_io)

@@ -5,7 +5,7 @@
 #include <dewdrop/tracer.hpp>
 
 #include "set.hpp"
-#include "support/device.hpp"
+#include "support/shared_device.hpp"
 #include "support/vectors.hpp"
 
 namespace dewdrop::test {
@@ -38,12 +38,13 @@ protected:
                const std::shared_ptr<const Snapshot>& before = {}) {
         if (is_traced()) {
             if (!tracer_)
-                tracer_.emplace(GetParam() == "cpu" ? TracerOptions{"cpu"} : TracerOptions{.shared_device = device()});
+                tracer_.emplace(GetParam() == "cpu" ? TracerOptions{"cpu"}
+                                                    : TracerOptions{.shared_device = shared_device()});
             return tracer_->render(
                 snapshot,
                 {.width = kSide, .height = kSide, .samples = traced_samples, .passes = passes, .motion_from = before});
         }
-        if (!renderer_) renderer_.emplace(RendererOptions{.shared_device = device()});
+        if (!renderer_) renderer_.emplace(RendererOptions{.shared_device = shared_device()});
         return renderer_->render(snapshot, {.width = kSide,
                                             .height = kSide,
                                             .shadow_size = 256,
@@ -54,8 +55,6 @@ protected:
     }
 
 private:
-    static Device device() { return Device({.validate = use_validation()}); }
-
     std::optional<Renderer> renderer_;
     std::optional<Tracer> tracer_;
 };

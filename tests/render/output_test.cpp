@@ -82,6 +82,7 @@ TEST_F(Output, MemoryStaysFlatAsObjectsComeAndGo) {
     Mesh heavy = card(1, 1);  // Its 1.2 MB would soon outgrow a block of device memory, if any were kept.
     heavy.uvs[0].resize(150'000, glm::vec2(0));
     heavy.positions.resize(heavy.uvs[0].size(), glm::vec3(0));
+    renderer = Renderer({.validate = use_validation()});  // Other tests leave room that would hide a leak.
     uint64_t settled = 0;
     for (int round = 0; round < 40; ++round) {
         clear();

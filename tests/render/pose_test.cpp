@@ -6,6 +6,7 @@
 #include "scene/crowd/expansion.hpp"
 #include "set.hpp"
 #include "support/errors.hpp"
+#include "support/shared_device.hpp"
 #include "support/vectors.hpp"
 
 namespace dewdrop::test {
@@ -120,7 +121,7 @@ TEST_F(Poses, BoundsFollowARootJointFarFromRest) {
     EXPECT_GT(seen_at(culled, {-0.5, 0.5, -49.6}).r, 0.05);
     EXPECT_EQ(seen_at(culled, {1.8, -1.5, -50}).r, 0);
     options.culling = false;
-    EXPECT_EQ(Renderer().render(snapshot, options).radiance.values, culled.values);
+    EXPECT_EQ(Renderer({.shared_device = other_device()}).render(snapshot, options).radiance.values, culled.values);
 }
 
 TEST_F(Poses, MotionFollowsTheJoints) {

@@ -4,6 +4,7 @@
 
 #include "set.hpp"
 #include "support/errors.hpp"
+#include "support/shared_device.hpp"
 
 namespace dewdrop::test {
 namespace {
@@ -83,7 +84,7 @@ TEST_F(Raster, AFrameDoesNotDependOnThoseBeforeIt) {
         frame();
     }
     const Frame late = frame();
-    const Frame alone = Renderer().render(snapshot, options);
+    const Frame alone = Renderer({.shared_device = other_device()}).render(snapshot, options);
     EXPECT_EQ(late.radiance.values, alone.radiance.values);
     EXPECT_EQ(late.picture.rgba, alone.picture.rgba);
 }

@@ -12,6 +12,7 @@
 #include "set.hpp"
 #include "support/device.hpp"
 #include "support/errors.hpp"
+#include "support/shared_device.hpp"
 
 namespace dewdrop::test {
 namespace {
@@ -31,13 +32,10 @@ protected:
     }
 
     void expect_as_if_alone(const Frame& drawn, const Snapshot& shown) {
-        const Frame alone = Renderer({.shared_device = other_device_}).render(shown, options);
+        const Frame alone = Renderer({.shared_device = other_device()}).render(shown, options);
         EXPECT_TRUE(drawn.radiance.values == alone.radiance.values);
         EXPECT_TRUE(drawn.passes.at(Pass::id).values == alone.passes.at(Pass::id).values);
     }
-
-private:
-    Device other_device_{{.validate = use_validation()}};
 };
 
 TEST_F(Sequence, AnyMixOfMovesAdditionsAndRemovalsDrawsWhatAFreshRendererDoes) {
@@ -93,7 +91,7 @@ TEST_F(Sequence, AQueueThatOverflowsInFlightIsFoundAndItsFramesAreDrawnAgain) {
     };
     std::vector<std::future<Frame>> frames = draw_all(renderer, false);
 
-    Renderer grown({.validate = use_validation()});
+    Renderer grown({.shared_device = other_device()});
     grown.render(snapshot,
                  {.width = options.width, .height = options.height, .samples = 1, .shadows = false, .view = 1});
     std::vector<std::future<Frame>> expected = draw_all(grown, true);
@@ -170,13 +168,12 @@ TEST_F(Sequence, ImagesKeptOnTheDeviceOutlastLaterFramesAndTheRenderer) {
 }
 
 TEST_F(Sequence, RenderersOnThreadsOfTheirOwnShareADeviceAndWhatIsOnIt) {
-    const Device device({.validate = use_validation()});
     const Part rock = part_of(lumpy_ball(40), glm::vec3(1));
     std::array<Snapshot, 2> shown{snapshot, snapshot};
     std::array<Frame, 2> last;
     std::array<double, 2> uploaded{};
     const auto draw = [&](size_t index) {
-        Renderer own({.shared_device = device});
+        Renderer own({.shared_device = shared_device()});
         Stage stage;
         const uint32_t id = stage.add(rock);
         for (int number = 0; number < 6; ++number) {
@@ -194,9 +191,8 @@ TEST_F(Sequence, RenderersOnThreadsOfTheirOwnShareADeviceAndWhatIsOnIt) {
 }
 
 TEST_F(Sequence, ATracerOnARenderersDeviceFollowsAMovingSceneAsIfItTracedEachFrameAlone) {
-    const Device device({.validate = use_validation()});
-    Renderer drawer({.shared_device = device});
-    Tracer tracer({.shared_device = device});
+    Renderer drawer({.shared_device = shared_device()});
+    Tracer tracer({.shared_device = shared_device()});
     Stage stage;
     stage.add(part_of(floor_of(12), glm::vec3(0.8f)));
     const Part lamp{std::make_shared<const Mesh>(box(glm::dvec3(0.5))),
@@ -217,7 +213,7 @@ TEST_F(Sequence, ATracerOnARenderersDeviceFollowsAMovingSceneAsIfItTracedEachFra
         last = tracer.render(snapshot, tracing);
     }
     expect_as_if_alone(drawer.render(snapshot, options), snapshot);
-    const Frame alone = Tracer({.shared_device = Device({.validate = use_validation()})}).render(snapshot, tracing);
+    const Frame alone = Tracer({.shared_device = other_device()}).render(snapshot, tracing);
     EXPECT_TRUE(last.radiance.values == alone.radiance.values);
 
     const Frame on_cpu = Tracer({.device = "cpu"}).render(snapshot, tracing);

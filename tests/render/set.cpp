@@ -2,7 +2,7 @@
 
 #include <glm/gtc/constants.hpp>
 
-#include "support/device.hpp"
+#include "support/shared_device.hpp"
 
 namespace dewdrop::test {
 
@@ -53,8 +53,8 @@ Mesh lumpy_ball(uint32_t rings) {
 }
 
 Set::Set()
-    : renderer({.validate = use_validation(),
-                .on_warning = [this](const std::string& text) { warnings.push_back(text); }}) {}
+    : renderer({.on_warning = [this](const std::string& text) { warnings.push_back(text); },
+                .shared_device = shared_device()}) {}
 
 void Set::add(Mesh mesh, Material material, const Transform& transform) {
     add({.mesh = std::make_shared<const Mesh>(std::move(mesh)),

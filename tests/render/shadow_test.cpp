@@ -3,6 +3,7 @@
 #include <glm/gtc/constants.hpp>
 
 #include "set.hpp"
+#include "support/shared_device.hpp"
 
 namespace dewdrop::test {
 namespace {
@@ -210,7 +211,7 @@ TEST_F(Shadows, CastersThatAreLeftOutOfACascadeShadeNothingInView) {
     EXPECT_EQ(maps_drawn(), 0);
     snapshot.camera.rotation *= glm::angleAxis(0.02, glm::dvec3(0, 1, 0));
     const Image turned = radiance();
-    EXPECT_EQ(turned.values, Renderer().render(snapshot, options).radiance.values);
+    EXPECT_EQ(turned.values, Renderer({.shared_device = other_device()}).render(snapshot, options).radiance.values);
 }
 
 TEST_F(Shadows, TooManyCastersGetOneWarning) {

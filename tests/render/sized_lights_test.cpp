@@ -4,8 +4,8 @@
 #include <dewdrop/tracer.hpp>
 
 #include "set.hpp"
-#include "support/device.hpp"
 #include "support/errors.hpp"
+#include "support/shared_device.hpp"
 
 namespace dewdrop::test {
 namespace {
@@ -19,9 +19,8 @@ protected:
     Image draw() {
         if (GetParam() == "realtime") return radiance();
         if (!tracer_)
-            tracer_.emplace(GetParam() == "vulkan"
-                                ? TracerOptions{.shared_device = Device({.validate = use_validation()})}
-                                : TracerOptions{"cpu"});
+            tracer_.emplace(GetParam() == "vulkan" ? TracerOptions{.shared_device = shared_device()}
+                                                   : TracerOptions{"cpu"});
         return tracer_
             ->render(snapshot, {.width = options.width, .height = options.height, .samples = 64, .bounces = 1})
             .radiance;

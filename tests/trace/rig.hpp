@@ -4,11 +4,10 @@
 
 #include <gtest/gtest.h>
 
-#include <dewdrop/device.hpp>
 #include <dewdrop/tracer.hpp>
 
 #include "stage.hpp"
-#include "support/device.hpp"
+#include "support/shared_device.hpp"
 
 namespace dewdrop::test {
 
@@ -34,16 +33,7 @@ protected:
     }
 
 private:
-    static std::string best_vulkan_device() {
-        const std::vector<DeviceInfo> devices = list_devices();
-        size_t best = 0;
-        for (size_t i = 0; i < devices.size(); ++i) {
-            if (devices[i].missing_features.empty() && (devices[i].is_gpu || !devices[best].is_gpu)) best = i;
-        }
-        return std::to_string(best);
-    }
-
-    Tracer tracer_{{.device = GetParam() == "vulkan" ? best_vulkan_device() : "cpu", .validate = use_validation()}};
+    Tracer tracer_{GetParam() == "vulkan" ? TracerOptions{.shared_device = shared_device()} : TracerOptions{"cpu"}};
 };
 
 }  // namespace dewdrop::test
