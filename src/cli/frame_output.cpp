@@ -102,10 +102,7 @@ void FrameOutput::write(int64_t number, Frame& frame, const Snapshot& snapshot, 
     if (video_) return video_->add(std::move(frame.picture));
     const FrameLog::Files files = files_of(number);
     log_.forget(files);
-    if (!frame.passes.empty()) {
-        const Image& any = frame.passes.begin()->second;
-        write_file(files.back(), passes_report(snapshot, any.width, any.height, stereo));
-    }
+    if (!frame.passes.empty()) write_file(files.back(), passes_report(snapshot, frame, stereo));
     std::map<std::string, Image> layers;
     for (auto& [pass, image] : frame.passes) {
         if (has_layers_) {

@@ -23,9 +23,9 @@ public:
         options.debug_view = debug_view_;
         const auto renderer =
             std::make_shared<Renderer>(RendererOptions{settings.device, settings.validate, print_warning});
-        return [renderer, options](const Snapshot& snapshot, Stereo stereo,
-                                   std::shared_ptr<const Snapshot> before) mutable {
-            options.motion_from = std::move(before);
+        return [renderer, options](const Snapshot& snapshot, Stereo stereo, const Neighbors& neighbors) mutable {
+            options.motion_from = neighbors.before;
+            options.motion_to = neighbors.after;
             options.stereo = stereo;
             return renderer->render_async(snapshot, options);
         };

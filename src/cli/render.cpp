@@ -66,7 +66,9 @@ public:
                           "The most times that light scatters; 1 is direct light only (default: 64 when traced, and 32 "
                           "in real time)");
         arguments.option("--passes", "NAME,...",
-                         "Also write depth, normal, albedo, diffuse, specular, ao, shadow, id, motion",
+                         "Also write depth, normal, albedo, diffuse, specular, ao, shadow, id, motion; or the labels "
+                         "instance, part, class, position, object_position, flow_forward, flow_backward, "
+                         "occluded_forward, occluded_backward, with a record of each object",
                          [this](const std::string& text) { passes_ = parse_passes(text); });
         arguments.flag("--layers", has_layers_, "Put the passes in the .exr, as layers");
         arguments.choice("--bits", {"8", "16"}, has_16_bits_, "For each channel of a .png (default: 8)");
@@ -141,6 +143,7 @@ private:
         options.read_picture = !output.holds_radiance() && !has_16_bits_;
         options.display.precise = has_16_bits_;
         options.passes = passes_;
+        options.objects = std::ranges::any_of(passes_, [](Pass pass) { return pass >= Pass::instance; });
         settings_.saves_unfinished = settings_.mode != "realtime" && !output.is_numbered() && !output.is_video();
     }
 
@@ -207,22 +210,29 @@ private:
     void draw_frames(const std::vector<int64_t>& numbers, Simulation& simulation, FrameOutput& output) {
         const DrawFrame draw = mode_by_name_[mode_]->start(settings_);
         const double aspect = stereo_.aspect_of_eye(settings_.options.width, settings_.options.height);
+        std::map<int64_t, std::shared_ptr<const Snapshot>> known;
         const auto snapshot_of = [&](int64_t number) {
-            return std::make_shared<const Snapshot>(simulation.snapshot(time_of(number), aspect, camera_name_));
+            std::shared_ptr<const Snapshot>& snapshot = known[number];
+            if (!snapshot)
+                snapshot = std::make_shared<Snapshot>(simulation.snapshot(time_of(number), aspect, camera_name_));
+            return snapshot;
         };
         Progress progress;
-        std::shared_ptr<const Snapshot> shown;
+        const auto has_any = [&](std::initializer_list<Pass> wanted) {
+            return std::ranges::find_first_of(passes_, wanted) != passes_.end();
+        };
         for (size_t i = 0; i < numbers.size(); ++i) {
             // Motion is measured from the frame before, wherever a run starts.
-            const int64_t before = numbers[i] - stereo_.frames_per_instant();
-            std::shared_ptr<const Snapshot> earlier;
-            if (std::ranges::count(passes_, Pass::motion) > 0)
-                earlier = i > 0 && numbers[i - 1] == before ? shown : snapshot_of(before);
+            const int64_t step = stereo_.frames_per_instant();
+            std::erase_if(known, [&](const auto& entry) { return entry.first < numbers[i] - step; });
+            Neighbors neighbors;
+            if (has_any({Pass::motion, Pass::flow_backward, Pass::occluded_backward}))
+                neighbors.before = snapshot_of(numbers[i] - step);
+            const Snapshot& snapshot = *snapshot_of(numbers[i]);
+            if (has_any({Pass::flow_forward, Pass::occluded_forward})) neighbors.after = snapshot_of(numbers[i] + step);
 
             const Stereo stereo = stereo_.layout_of(numbers[i]);
-            shown = snapshot_of(numbers[i]);
-            const Snapshot& snapshot = *shown;
-            std::future<Frame> frame = draw(snapshot, stereo, std::move(earlier));
+            std::future<Frame> frame = draw(snapshot, stereo, neighbors);
             // An unfinished frame would spoil a video, and --resume would take it for a finished one.
             if (is_interrupted() && !settings_.saves_unfinished) {
                 if (!output.is_video()) output.finish();

@@ -25,8 +25,13 @@ struct RenderSettings {
         false;  ///< Whether an interrupt leaves the image so far, as it does for one traced picture.
 };
 
-/// The last argument is what motion is measured from; it may be null.
-using DrawFrame = std::function<std::future<Frame>(const Snapshot&, Stereo, std::shared_ptr<const Snapshot>)>;
+/// The snapshots of the frames before and after one, for motion and flow. Each is null unless a pass needs it.
+struct Neighbors {
+    std::shared_ptr<const Snapshot> before;
+    std::shared_ptr<const Snapshot> after;
+};
+
+using DrawFrame = std::function<std::future<Frame>(const Snapshot&, Stereo, const Neighbors&)>;
 
 /// One or more values of --mode, with the options that only they take.
 class RenderMode {

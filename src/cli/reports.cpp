@@ -9,6 +9,7 @@
 #include <dewdrop/terrain.hpp>
 
 #include "json.hpp"
+#include "label_report.hpp"
 
 namespace dewdrop::cli {
 namespace {
@@ -75,8 +76,24 @@ Json describe_eyes(const Camera& middle, const glm::uvec2& picture, Stereo stere
 }  // namespace
 
 const std::vector<std::string>& pass_names() {
-    static const std::vector<std::string> names{"depth", "normal", "albedo", "diffuse", "specular",
-                                                "ao",    "shadow", "id",     "motion"};
+    static const std::vector<std::string> names{"depth",
+                                                "normal",
+                                                "albedo",
+                                                "diffuse",
+                                                "specular",
+                                                "ao",
+                                                "shadow",
+                                                "id",
+                                                "motion",
+                                                "instance",
+                                                "part",
+                                                "class",
+                                                "position",
+                                                "object_position",
+                                                "flow_forward",
+                                                "flow_backward",
+                                                "occluded_forward",
+                                                "occluded_backward"};
     return names;
 }
 
@@ -97,7 +114,8 @@ std::string stats_report(std::vector<FrameStats> frames) {
     return json_text(report);
 }
 
-std::string passes_report(const Snapshot& snapshot, uint32_t width, uint32_t height, Stereo stereo) {
+std::string passes_report(const Snapshot& snapshot, const Frame& frame, Stereo stereo) {
+    const uint32_t width = frame.passes.begin()->second.width, height = frame.passes.begin()->second.height;
     Json ids = Json::object();
     const auto list = [&](uint32_t id, const std::string& name) {
         ids[std::to_string(id)] = name.empty() ? "object " + std::to_string(id - 1) : name;
@@ -111,6 +129,8 @@ std::string passes_report(const Snapshot& snapshot, uint32_t width, uint32_t hei
                 {"camera", describe_camera(eye_views(snapshot.camera, {width, height}).front())},
                 {"ids", ids}};
     if (stereo != Stereo::off) report["eyes"] = describe_eyes(snapshot.camera, {width, height}, stereo);
+    if (frame.passes.rbegin()->first >= Pass::instance)
+        report.update(describe_labels(snapshot, frame.objects, eye_size({width, height}, stereo)));
     return json_text(report);
 }
 

@@ -17,6 +17,6 @@ const std::vector<std::string>& pass_names();
 std::string stats_report(std::vector<FrameStats> frames);
 
 /// The camera's intrinsics and pose, and the name of each id.
-std::string passes_report(const Snapshot& snapshot, uint32_t width, uint32_t height, Stereo stereo);
+std::string passes_report(const Snapshot& snapshot, const Frame& frame, Stereo stereo);
 
 }  // namespace dewdrop::cli

@@ -47,14 +47,16 @@ public:
         options.height = settings.options.height;
         options.display = settings.options.display;
         options.passes = settings.options.passes;
+        options.objects = settings.options.objects;
         options.samples =
             settings.samples.value_or(options.time_limit > 0 ? TraceOptions::kMaxSamples : options.samples);
         options.bounces = settings.bounces.value_or(options.bounces);
         options.seed = settings.seed;
         const auto tracer = std::make_shared<Tracer>(TracerOptions{settings.device, settings.validate, print_warning});
         return [tracer, options, saves_unfinished = settings.saves_unfinished](
-                   const Snapshot& snapshot, Stereo /*stereo*/, std::shared_ptr<const Snapshot> before) mutable {
-            options.motion_from = std::move(before);
+                   const Snapshot& snapshot, Stereo /*stereo*/, const Neighbors& neighbors) mutable {
+            options.motion_from = neighbors.before;
+            options.motion_to = neighbors.after;
             std::promise<Frame> frame;
             frame.set_value(trace_with_progress(*tracer, snapshot, options, saves_unfinished));
             return frame.get_future();

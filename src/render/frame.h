@@ -42,7 +42,7 @@ struct SeeThroughLayers {
     PicturePyramid behind;  // The opaque surfaces, lit.
 };
 
-// The values of Pass.
+// The values of Pass, but for the labels.
 const uint kPassDepth = 0;
 const uint kPassNormal = 1;
 const uint kPassAlbedo = 2;

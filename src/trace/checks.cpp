@@ -44,12 +44,11 @@ void check_options(const TraceOptions& options) {
     check_range("the noise threshold", options.noise_threshold, 0, 1);
     check_range("the clamp", options.clamp, 0, 1e30);
     for (const Pass pass : options.passes) {
-        if (pass != Pass::depth && pass != Pass::id && pass != Pass::albedo && pass != Pass::normal &&
-            pass != Pass::motion) {
+        check_range("the number of a pass", int(pass), 0, int(Pass::occluded_backward));
+        if (pass >= Pass::diffuse && pass <= Pass::shadow)
             fail(
-                "path tracing and photon mapping have the passes depth, normal, albedo, id and motion; render the "
-                "others in real time");
-        }
+                "path tracing and photon mapping lack the passes diffuse, specular, ao and shadow; render those in "
+                "real time");
     }
     const bool has_more = options.denoise || options.noise_threshold > 0;
     check_memory((kBytesPerPixel * (has_more ? 2 : 1) + kBytesPerPassPixel * options.passes.size()) * options.width *

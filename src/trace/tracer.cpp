@@ -12,12 +12,13 @@
 #include "core/fail.hpp"
 #include "image/develop.hpp"
 #include "trace/checks.hpp"
-#include "trace/cpu/host_scene.hpp"
+#include "trace/cpu/host_finder.hpp"
 #include "trace/gpu/availability.hpp"
+#include "trace/gpu/device_finder.hpp"
 #include "trace/gpu/wavefront.hpp"
+#include "trace/labels/labels.hpp"
 #include "trace/photon/photon_mapper.hpp"
 #include "trace/picture/images.hpp"
-#include "trace/picture/motion_pass.hpp"
 #include "trace/scene/particle_meshes.hpp"
 #include "trace/scene/point_meshes.hpp"
 #include "trace/stopwatch.hpp"
@@ -38,12 +39,17 @@ std::shared_ptr<const DrawableList> joined(const DrawableList* first, DrawableLi
     return std::make_shared<const DrawableList>(std::move(rest));
 }
 
-/// Those that are asked for, and those that the denoiser and the motion pass are made from.
-std::vector<Pass> passes_to_trace(const TraceOptions& options) {
-    std::set<Pass> passes(options.passes.begin(), options.passes.end());
-    if (options.denoise) passes.insert({Pass::albedo, Pass::normal});
-    if (passes.contains(Pass::motion)) passes.insert(Pass::depth);
-    return {passes.begin(), passes.end()};
+bool is_guide(Pass pass) {
+    return pass == Pass::albedo || pass == Pass::normal;
+}
+
+/// Those that are asked for, and those that the denoiser needs.
+std::vector<Pass> guides_to_trace(const TraceOptions& options) {
+    std::vector<Pass> guides;
+    for (const Pass pass : {Pass::normal, Pass::albedo}) {
+        if (options.denoise || std::ranges::count(options.passes, pass) > 0) guides.push_back(pass);
+    }
+    return guides;
 }
 
 }  // namespace
@@ -79,10 +85,12 @@ public:
             trace::add_time(frame.stats, {"building trees", preparing.milliseconds()});
             return trace::ShownScene{integrator_.get(), origin};
         };
-        trace::trace_images(snapshot, options, passes_to_trace(options), show, frame);
+        trace::trace_images(snapshot, options, guides_to_trace(options), show, frame);
         integrator_.reset();
         lights_.reset();
-        finish(snapshot, options, frame);
+        if (options.objects || !std::ranges::all_of(options.passes, is_guide))
+            add_labels(snapshot, options, is_on_device, frame);
+        finish(options, frame);
         return frame;
     }
 
@@ -116,16 +124,37 @@ private:
         return scene.layout.origin;
     }
 
-    void finish(const Snapshot& snapshot, const TraceOptions& options, Frame& frame) {
+    void add_labels(const Snapshot& snapshot, const TraceOptions& options, bool is_on_device, Frame& frame) {
+        const glm::uvec2 size(options.width, options.height);
+        const auto instant = [&](const Snapshot* other) {
+            if (other) trace::check_snapshot(*other);
+            const Snapshot& shown = other ? *other : snapshot;
+            return trace::LabelledInstant{shown, shading::model_of(shown.camera, size)};
+        };
+        const trace::LabelRequest request{size,
+                                          options.passes,
+                                          options.objects,
+                                          instant(nullptr),
+                                          instant(options.motion_from.get()),
+                                          instant(options.motion_to.get())};
+        std::unique_ptr<trace::SurfaceFinder> finder;
+        if (is_on_device) {
+            finder =
+                std::make_unique<trace::DeviceFinder>(*gpu_scene::DeviceAccess::scene_of(*device_), *device_scene_);
+        } else {
+            finder = std::make_unique<trace::HostFinder>(host_scene_, options.accelerator, options_.on_warning);
+        }
+        Frame labels = trace::find_labels(request, *finder, points_);
+        frame.passes.merge(labels.passes);
+        frame.objects = std::move(labels.objects);
+    }
+
+    void finish(const TraceOptions& options, Frame& frame) {
         const auto is_wanted = [&](Pass pass) { return std::ranges::count(options.passes, pass) > 0; };
         if (options.denoise) {
             const trace::Stopwatch denoising;
             frame.radiance = denoiser_->denoise(frame.radiance, frame.passes[Pass::albedo], frame.passes[Pass::normal]);
             frame.stats.passes.push_back({"denoising", denoising.milliseconds()});
-        }
-        if (is_wanted(Pass::motion)) {
-            const Snapshot& before = options.motion_from ? *options.motion_from : snapshot;
-            frame.passes[Pass::motion] = trace::motion_pass(snapshot, before, frame.passes[Pass::depth]);
         }
         std::erase_if(frame.passes, [&](const auto& entry) { return !is_wanted(entry.first); });
         image::develop(frame, options.display);

@@ -41,7 +41,8 @@ protected:
         std::string file;
         bool in_block = false, is_first = false;
         for (const std::string& line : lines_of(text)) {
-            const std::vector<std::string> words = words_of(line.substr(0, line.find("  #")));
+            std::vector<std::string> words = words_of(line.substr(0, line.find("  #")));
+            if (line.starts_with("<!--")) words = {"#", words.at(1)};
             if (line.starts_with("```")) {
                 is_first = in_block = !in_block;
                 file.clear();

@@ -109,12 +109,12 @@ TEST_F(Ground, NothingPopsAsTheErrorAllowedGrows) {
     use(hills());
     look({0, 400, 0}, {0, 0, 0}, 20);
     options.shadows = false;
-    options.detail_error = 0.25f;
+    options.detail_error = options.pass_detail_error = 0.25f;
     const Image first = pass(Pass::depth);
     Image before = first;
     double largest_step = 0, whole_change = 0;
     for (int step = 0; step < 50; ++step) {
-        options.detail_error *= 1.03f;
+        options.pass_detail_error = options.detail_error *= 1.03f;
         const Image after = pass(Pass::depth);
         double change = 0;
         whole_change = 0;

@@ -14,6 +14,7 @@ constexpr uint32_t kMostInFlight = 4;
 FrameQueue::FrameQueue(std::shared_ptr<GpuScene> scene, const WarningHandler& on_warning) : scene_(std::move(scene)) {
     const auto device_lock = scene_->lock();
     recorder_.emplace(scene_, on_warning);
+    labels_.emplace(*scene_, on_warning);
 }
 
 FrameQueue::~FrameQueue() {
@@ -25,6 +26,7 @@ FrameQueue::~FrameQueue() {
     for (std::thread& worker : workers_) worker.join();
     const auto device_lock = scene_->lock();
     recorder_.reset();
+    labels_.reset();
 }
 
 std::future<Frame> FrameQueue::draw_async(const Snapshot& snapshot, const RenderOptions& options) {
@@ -43,6 +45,17 @@ std::future<Frame> FrameQueue::draw_async(const Snapshot& snapshot, const Render
 
 FrameQueue::Flight FrameQueue::start(const Snapshot& snapshot, const RenderOptions& options) {
     check_options(options);
+    if (!wants_labels(options)) return record(snapshot, options);
+    auto device_lock = scene_->lock();
+    const RenderOptions resolved = recorder_->view(options.view).next_job(snapshot, options).options;
+    device_lock.unlock();
+    Frame labels = labels_->find(snapshot, resolved);
+    Flight flight = record(snapshot, without_labels(options));
+    flight.labels = std::move(labels);
+    return flight;
+}
+
+FrameQueue::Flight FrameQueue::record(const Snapshot& snapshot, const RenderOptions& options) {
     auto device_lock = scene_->lock();
     std::unique_lock lock(mutex_);
     // Frames that must be drawn again go first, since this one may use their history.
@@ -89,6 +102,8 @@ Frame FrameQueue::finish(Flight flight) {
     frame.stats = flight.recorded.statistics();
     frame.on_device = flight.recorded.kept_images;
     if (flight.recorded.images) fill_images(frame, flight.recorded.images->wait());
+    frame.passes.merge(flight.labels.passes);
+    frame.objects = std::move(flight.labels.objects);
     return frame;
 }
 

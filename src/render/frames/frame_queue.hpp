@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "render/frames/frame_recorder.hpp"
+#include "render/output/frame_labels.hpp"
 
 namespace dewdrop::render {
 
@@ -30,9 +31,11 @@ private:
         FrameJob job;
         RecordedFrame recorded;
         uint64_t number = 0;
+        Frame labels;
     };
 
     Flight start(const Snapshot& snapshot, const RenderOptions& options);
+    Flight record(const Snapshot& snapshot, const RenderOptions& options);
     Frame finish(Flight flight);
     /// Call when it is the flight's turn.
     void check(Flight& flight);
@@ -40,6 +43,7 @@ private:
 
     std::shared_ptr<GpuScene> scene_;
     std::optional<FrameRecorder> recorder_;  ///< Made, used and destroyed under the scene's lock.
+    std::optional<FrameLabels> labels_;
 
     std::mutex mutex_;  ///< Guards the rest. If both are held, the scene's lock is taken first.
     std::condition_variable progress_;

@@ -252,13 +252,14 @@ bool FrameRecorder::submit_eye(size_t eye) {
 
 /// Starts `frame_` for a face whose pixels are sampled at `offset` from their centres.
 void FrameRecorder::draw_visibility(gpu::Commands& commands, size_t eye, size_t face, const glm::dvec2& offset,
-                                    float footprint, bool with_see_through) {
+                                    float footprint, bool is_for_passes) {
     const EyeFace& seen = lenses_.eyes[eye][face];
-    const Lens lens = seen.lens.shifted(offset);
+    Lens lens = seen.lens.shifted(offset);
+    if (is_for_passes) lens.detail_error = options().pass_detail_error;
     const glm::dvec3& origin = lenses_.middle.position;
     Visibility& visibility = view_->faces[face];
     visibility.resize(lens.size);
-    visibility.draw(commands, rasterizer_, scene_, {.footprint = footprint}, with_see_through, lens, origin);
+    visibility.draw(commands, rasterizer_, scene_, {.footprint = footprint}, is_for_passes, lens, origin);
     commands.end_section("visibility");
     frame_ = {
         .view = lens.view(origin),
@@ -366,8 +367,8 @@ void FrameRecorder::develop(gpu::Commands& commands, size_t eye) {
 void FrameRecorder::draw_passes(gpu::Commands& commands, size_t eye, size_t face) {
     if (options().passes.empty()) return;
     rasterizer_.set_purpose(RasterPurpose::aovs);
-    const bool has_that_sample =
-        options().samples == 1 && !has_shutter() && !job_->is_temporal() && scene_.see_through.count == 0;
+    const bool has_that_sample = options().samples == 1 && !has_shutter() && !job_->is_temporal() &&
+                                 scene_.see_through.count == 0 && options().pass_detail_error == options().detail_error;
     if (!has_that_sample) draw_visibility(commands, eye, face, {0, 0}, 1, true);
     if (options().ambient_occlusion && needs_light(options().passes) && frame_.occlusion.access == 0)
         occlusion_.draw(commands, frame_, scene_, options().occlusion_radius);

@@ -4,6 +4,7 @@
 
 #include "render/geometry/hit.glsl"
 #include "render/raster/stage.glsl"
+#include "shading/label_alpha.h"
 
 #ifdef POSITIONS_ONLY
 
@@ -61,7 +62,7 @@ vec4 color_and_coverage(PlacedTriangle triangle, View view, uvec2 pixel) {
 bool is_hole(PlacedTriangle triangle, View view, uvec2 pixel) {
     MaterialAddress material = triangle.draw.material;
     const vec4 color = color_and_coverage(triangle, view, pixel);
-    if (kTarget != kTargetShadow) return kTarget == kTargetVisibility ? color.a < 0.5 : color.a <= 0;
+    if (kTarget != kTargetShadow) return kTarget == kTargetVisibility ? color.a < kLeastLabelledAlpha : color.a <= 0;
     return shadow_opacity(material.at[0].factors, color) < dither_threshold(pixel);
 }
 

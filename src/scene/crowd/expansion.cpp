@@ -18,28 +18,35 @@ const std::vector<Part>& CrowdExpansion::parts_with(const BakedModel& model, con
 }
 
 DrawableList CrowdExpansion::drawables_at(const Crowd& crowd, double time) {
+    struct Characters {
+        std::vector<glm::dmat4x3> transforms;
+        std::vector<Label> labels;
+    };
     DrawableList drawables;
-    const auto add = [&](const std::shared_ptr<const Pose>& pose, const Tint& tint,
-                         const std::vector<glm::dmat4x3>& transforms) {
+    const auto add = [&](const std::shared_ptr<const Pose>& pose, const Tint& tint, const Characters& group) {
         for (const Part& part : parts_with(*crowd.model, tint)) {
-            drawables.push_back(std::make_shared<const Drawable>(
-                Drawable{part.mesh, part.material, pose, transforms, crowd.name, crowd.object_id}));
+            drawables.push_back(std::make_shared<const Drawable>(Drawable{
+                part.mesh, part.material, pose, group.transforms, crowd.name, crowd.object_id, false, group.labels}));
         }
     };
-    std::map<std::pair<uint32_t, size_t>, std::map<Tint, std::vector<glm::dmat4x3>>> sharing;
+    std::map<std::pair<uint32_t, size_t>, std::map<Tint, Characters>> sharing;
     std::map<std::pair<uint32_t, double>, std::shared_ptr<const Pose>> exact_poses;
+    Label label = crowd.label;
     for (const Character& character : crowd.characters) {
         const Tint tint{character.tint.r, character.tint.g, character.tint.b};
         const glm::dmat4x3 transform(placement_of(crowd, character, time).matrix());
         const double share = clip_share_of(crowd, character, time);
         if (shares_poses()) {
             const auto step = size_t(share * double(steps_));
-            sharing[{character.clip, std::min(step, steps_ - 1)}][tint].push_back(transform);
+            Characters& group = sharing[{character.clip, std::min(step, steps_ - 1)}][tint];
+            group.transforms.push_back(transform);
+            group.labels.push_back(label);
         } else {
             std::shared_ptr<const Pose>& pose = exact_poses[{character.clip, share}];
             if (!pose) pose = std::make_shared<const Pose>(pose_in(crowd.model->clips[character.clip], share));
-            add(pose, tint, {transform});
+            add(pose, tint, {{transform}, {label}});
         }
+        ++label.instance_id;
     }
     for (const auto& [moment, by_tint] : sharing) {
         std::shared_ptr<const Pose>& pose = shared_poses_[moment];
@@ -47,7 +54,7 @@ DrawableList CrowdExpansion::drawables_at(const Crowd& crowd, double time) {
             const double share = (double(moment.second) + 0.5) / double(steps_);
             pose = std::make_shared<const Pose>(pose_in(crowd.model->clips[moment.first], share));
         }
-        for (const auto& [tint, transforms] : by_tint) add(pose, tint, transforms);
+        for (const auto& [tint, group] : by_tint) add(pose, tint, group);
     }
     return drawables;
 }

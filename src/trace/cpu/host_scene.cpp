@@ -28,6 +28,7 @@ void HostScene::update(const Snapshot& snapshot, AcceleratorType type, const War
         state = std::make_unique<State>(std::move(layout), type);
     }
     state->shown = snapshot;
+    state->drawables = flat.drawables;
     state->bounds = flat.bounds;
     triangles_built_ = state->accelerator.triangles_built();
     state_ = std::move(state);

@@ -16,6 +16,8 @@ public:
 
     const TraceScene& scene() const { return state_->scene; }
     const Accelerator& accelerator() const { return state_->accelerator; }
+    /// Those that the layout's sources refer to: the snapshot's own, then its crowds' and its terrain's.
+    const DrawableList& drawables() const { return state_->drawables; }
     /// Those whose trees the last update built from nothing.
     size_t triangles_built() const { return triangles_built_; }
 
@@ -30,6 +32,7 @@ private:
         Accelerator accelerator;
         AcceleratorType type;
         Snapshot shown;
+        DrawableList drawables;
         Bounds bounds;
     };
 

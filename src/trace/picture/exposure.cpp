@@ -122,7 +122,7 @@ private:
 };
 
 SampledImage Exposure::take(const Plate& plate) {
-    const bool blurs = snapshot_.shutter && plate.result != kOutputCenter;
+    const bool blurs = snapshot_.shutter != nullptr;
     if (!blurs && !still_) still_ = show_(snapshot_);
     return blurs || plate.noise_threshold > 0 ? Rounds(*this, plate).take() : take_part(plate, plate.limits, {});
 }

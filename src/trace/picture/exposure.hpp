@@ -27,7 +27,6 @@ public:
     Exposure(const Snapshot& snapshot, const TraceOptions& options, const ShowScene& show, FrameStats& stats)
         : snapshot_(snapshot), options_(options), show_(show), stats_(stats) {}
 
-    /// kOutputCenter is of the snapshot's own instant, through a pinhole.
     SampledImage take(const Plate& plate);
 
 private:

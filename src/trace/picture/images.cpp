@@ -17,11 +17,11 @@ constexpr uint32_t kMostGuideSamples = 32;
 constexpr double kCatchersShare = 0.35;
 constexpr double kRestShare = 0.45;
 
-Image channels_of(const Image& rgba, uint32_t first, uint32_t count) {
-    Image image{rgba.width, rgba.height, count};
-    image.values.reserve(size_t{image.width} * image.height * count);
-    for (size_t start = first; start < rgba.values.size(); start += rgba.channels)
-        image.values.insert(image.values.end(), &rgba.values[start], &rgba.values[start] + count);
+Image without_alpha(const Image& rgba) {
+    Image image{rgba.width, rgba.height, 3};
+    image.values.reserve(size_t{image.width} * image.height * 3);
+    for (size_t start = 0; start < rgba.values.size(); start += 4)
+        image.values.insert(image.values.end(), &rgba.values[start], &rgba.values[start + 3]);
     return image;
 }
 
@@ -113,15 +113,8 @@ private:
     /// Guides take the picture's own first camera rays.
     void trace_passes(Exposure& exposure, std::span<const Pass> passes, uint32_t layer, uint32_t guide_samples) {
         for (const Pass pass : passes) {
-            if (pass != Pass::albedo && pass != Pass::normal) continue;
             const Plate guide{pass == Pass::albedo ? kOutputAlbedo : kOutputNormal, layer, {guide_samples}};
-            frame_.passes[pass] = channels_of(exposure.take(guide).image, 0, 3);
-        }
-        Image centers;
-        for (const Pass pass : passes) {
-            if (pass != Pass::depth && pass != Pass::id) continue;
-            if (centers.values.empty()) centers = exposure.take({kOutputCenter}).image;
-            frame_.passes[pass] = channels_of(centers, pass == Pass::id ? 1 : 0, 1);
+            frame_.passes[pass] = without_alpha(exposure.take(guide).image);
         }
     }
 

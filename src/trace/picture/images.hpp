@@ -4,7 +4,7 @@
 
 namespace dewdrop::trace {
 
-/// Traces the frame's radiance, and `passes` but for motion, and counts the work in its statistics.
+/// Traces the frame's radiance, and `passes`, which are albedo or normal, and counts the work in its statistics.
 void trace_images(const Snapshot& snapshot, const TraceOptions& options, std::span<const Pass> passes,
                   const ShowScene& show, Frame& frame);
 

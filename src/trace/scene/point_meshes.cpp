@@ -177,7 +177,8 @@ void add_stroke_meshes(const Drawable& drawable, const PreciseCamera& camera, Dr
             .material = flat,
             .transforms = {placement},
             .name = drawable.name,
-            .object_id = drawable.object_id + (drawable.id_per_copy ? copy : 0)}));
+            .object_id = drawable.object_id + (drawable.id_per_copy ? copy : 0),
+            .labels = drawable.labels.empty() ? std::vector<Label>() : std::vector{drawable.label_of(copy)}}));
     }
 }
 

@@ -55,7 +55,7 @@ SHARED_FUNCTION Path camera_path_through(IN(PathSettings) settings, vec2 place, 
 SHARED_FUNCTION Path camera_path(IN(SceneView) scene, IN(PathSettings) settings, uint pixel, uint sample_index) {
     Sampler source = make_sampler(settings.seed, pixel, sample_index);
     vec2 corner = vec2(pixel_at(settings, pixel));
-    vec4 u = settings.result == kOutputCenter ? vec4(0.5f, 0.5f, 0.0f, 0.0f) : sample_set(scene.sobol, source, 0U);
+    vec4 u = sample_set(scene.sobol, source, 0U);
     Path path = camera_path_through(settings, corner + vec2(u), source);
     if (settings.layer == kCatchersOnly) path.gathered.w = 0.0f;
     if (settings.aperture_radius > 0.0f && path.near < kFarthest) {
@@ -368,10 +368,7 @@ SHARED_FUNCTION void advance_guide(IN(SceneView) scene, IN(PathSettings) setting
         Bsdf bsdf = make_bsdf(scene, contact, -path.direction);
         path.gathered = vec4(path.throughput * contact.surface.color, 1.0f);
         if (settings.result == kOutputNormal) path.gathered = vec4(contact.surface.normal, 1.0f);
-        if (settings.result == kOutputCenter) {
-            float depth = hit.distance * depth_per_metre(settings.camera, path.direction);
-            path.gathered = vec4(depth, float(contact.placement.object_id), 0.0f, 1.0f);
-        } else if (!has_spread(bsdf) && path.steps < kMostSteps) {
+        if (!has_spread(bsdf) && path.steps < kMostSteps) {
             vec3 u = vec3(sample_set(scene.sobol, path.source, bounce_set(path)));
             BsdfSample chosen = sample_bsdf(bsdf, u);
             chosen.weight /= max(largest(chosen.weight), 1e-9f);

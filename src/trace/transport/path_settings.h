@@ -14,7 +14,6 @@ using shading::CameraModel, shading::CameraRay, shading::VisibleSun;
 const uint kOutputRadiance = 0U;
 const uint kOutputAlbedo = 1U;
 const uint kOutputNormal = 2U;
-const uint kOutputCenter = 3U;  ///< Depth and object id, at the pixel's centre.
 
 // What the camera's own rays make of shadow catchers.
 const uint kWholeScene = 0U;

@@ -127,6 +127,7 @@ void RealtimePictures::draw(double scale) {
     options.temporal = is_temporal();
     options.debug_view = view.debug;
     options.read_picture = !view.pass;
+    options.pass_detail_error = options.detail_error;
     if (request_.probe) options.passes = {Pass::depth, Pass::id};
     if (view.pass) options.passes.push_back(*view.pass);
 
