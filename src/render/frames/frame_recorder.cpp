@@ -252,14 +252,14 @@ bool FrameRecorder::submit_eye(size_t eye) {
 
 /// Starts `frame_` for a face whose pixels are sampled at `offset` from their centres.
 void FrameRecorder::draw_visibility(gpu::Commands& commands, size_t eye, size_t face, const glm::dvec2& offset,
-                                    float footprint, bool is_for_passes) {
+                                    float footprint, float detail_error, bool with_see_through) {
     const EyeFace& seen = lenses_.eyes[eye][face];
     Lens lens = seen.lens.shifted(offset);
-    if (is_for_passes) lens.detail_error = options().pass_detail_error;
+    lens.detail_error = detail_error;
     const glm::dvec3& origin = lenses_.middle.position;
     Visibility& visibility = view_->faces[face];
     visibility.resize(lens.size);
-    visibility.draw(commands, rasterizer_, scene_, {.footprint = footprint}, is_for_passes, lens, origin);
+    visibility.draw(commands, rasterizer_, scene_, {.footprint = footprint}, with_see_through, lens, origin);
     commands.end_section("visibility");
     frame_ = {
         .view = lens.view(origin),
@@ -302,7 +302,7 @@ void FrameRecorder::light_sample(gpu::Commands& commands, size_t eye, size_t fac
     rasterizer_.set_purpose(RasterPurpose::picture);
     if (number == 0 || faces.size() > 1 || blurs() || shows_others())
         lights_.cluster(commands, faces[face].lens.view(lenses_.middle.position));
-    draw_visibility(commands, eye, face, offset, footprint, false);
+    draw_visibility(commands, eye, face, offset, footprint, options().detail_error, false);
     frame_.sample_number = job_->is_temporal() ? job_->number : number;
     if (options().ambient_occlusion && (options().global_illumination || !environment_.is_dark()))
         occlusion_.draw(commands, frame_, scene_, options().occlusion_radius);
@@ -363,20 +363,35 @@ void FrameRecorder::develop(gpu::Commands& commands, size_t eye) {
     if (options().read_radiance) images_.radiance().place(commands, film_.radiance().texels, eye, options());
 }
 
-/// Passes (AOVs) are sampled at the pixel's centre, and see-through surfaces count as solid in them.
+/// `has_visibility` says that `frame_` shows the face as they need it.
+void FrameRecorder::write_passes(gpu::Commands& commands, size_t eye, size_t face, std::span<const Pass> passes,
+                                 float detail_error, bool has_visibility) {
+    if (passes.empty()) return;
+    if (!has_visibility) draw_visibility(commands, eye, face, {0, 0}, 1, detail_error, true);
+    if (options().ambient_occlusion && needs_light(passes) && frame_.occlusion.access == 0)
+        occlusion_.draw(commands, frame_, scene_, options().occlusion_radius);
+    const auto is_lobe = [](Pass pass) { return pass == Pass::diffuse || pass == Pass::specular; };
+    if (options().global_illumination && !has_visibility && std::ranges::any_of(passes, is_lobe))
+        light_surroundings(commands, lenses_.eyes[eye][face].lens, face, 0, 1);
+    passes_.draw(commands, frame_, scene_, passes);
+}
+
+/// Passes (AOVs) are sampled at the pixel's centre, and see-through surfaces count as solid in them. Those that add up
+/// to the picture have its detail.
 void FrameRecorder::draw_passes(gpu::Commands& commands, size_t eye, size_t face) {
     if (options().passes.empty()) return;
     rasterizer_.set_purpose(RasterPurpose::aovs);
-    const bool has_that_sample = options().samples == 1 && !has_shutter() && !job_->is_temporal() &&
-                                 scene_.see_through.count == 0 && options().pass_detail_error == options().detail_error;
-    if (!has_that_sample) draw_visibility(commands, eye, face, {0, 0}, 1, true);
-    if (options().ambient_occlusion && needs_light(options().passes) && frame_.occlusion.access == 0)
-        occlusion_.draw(commands, frame_, scene_, options().occlusion_radius);
-    const auto is_lobe = [](Pass pass) { return pass == Pass::diffuse || pass == Pass::specular; };
-    if (options().global_illumination && !has_that_sample && std::ranges::any_of(options().passes, is_lobe))
-        light_surroundings(commands, lenses_.eyes[eye][face].lens, face, 0, 1);
     if (face == 0) passes_.clear(commands, lenses_.size, options().passes);
-    passes_.draw(commands, frame_, scene_, options().passes);
+    std::vector<Pass> like_picture, of_geometry;
+    for (const Pass pass : options().passes) {
+        const bool is_shading = pass >= Pass::albedo && pass <= Pass::shadow;
+        (is_shading || options().pass_detail_error == options().detail_error ? like_picture : of_geometry)
+            .push_back(pass);
+    }
+    const bool has_that_sample =
+        options().samples == 1 && !has_shutter() && !job_->is_temporal() && scene_.see_through.count == 0;
+    write_passes(commands, eye, face, like_picture, options().detail_error, has_that_sample);
+    write_passes(commands, eye, face, of_geometry, options().pass_detail_error, false);
     if (face + 1 < lenses_.eyes[eye].size()) return;
     for (const Pass pass : options().passes) images_.pass(pass).show(commands, passes_.image(pass), eye, options());
 }

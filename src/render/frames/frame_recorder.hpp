@@ -52,12 +52,14 @@ private:
     bool show_sample(size_t eye, uint32_t number, const SamplePlace& place);
     bool submit_eye(size_t eye);
     void draw_visibility(gpu::Commands& commands, size_t eye, size_t face, const glm::dvec2& offset, float footprint,
-                         bool is_for_passes);
+                         float detail_error, bool with_see_through);
     void light_surroundings(gpu::Commands& commands, const Lens& lens, size_t face, uint32_t sample, uint32_t samples);
     void light_sample(gpu::Commands& commands, size_t eye, size_t face, uint32_t number, const glm::dvec2& offset);
     void blur_sample(gpu::Commands& commands, size_t eye, size_t face, const glm::dvec2& offset);
     void draw_sample(gpu::Commands& commands, size_t eye, size_t face, uint32_t number, const glm::dvec2& offset);
     void develop(gpu::Commands& commands, size_t eye);
+    void write_passes(gpu::Commands& commands, size_t eye, size_t face, std::span<const Pass> passes,
+                      float detail_error, bool has_visibility);
     void draw_passes(gpu::Commands& commands, size_t eye, size_t face);
 
     const RenderOptions& options() const { return job_->options; }
