@@ -21,6 +21,7 @@ foreach(module IN LISTS modules)
 endforeach()
 
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/dewdrop_launcher.py ${CMAKE_CURRENT_BINARY_DIR}/dewdrop_launcher.py SYMBOLIC)
+file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${package}/bin SYMBOLIC)
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/dewdrop/*.hpp)
 set(structs ${package}/_structs.py ${package}/_physics_structs.py)

@@ -41,3 +41,7 @@ def main() -> None:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     os.execv(_PACKAGE / "bin/dewdrop", ["dewdrop", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

@@ -26,6 +26,8 @@ from ._content import (
     make_terrain as make_terrain,
     make_walker as make_walker,
     save_model as save_model,
+    with_joints as with_joints,
+    with_trajectory as with_trajectory,
     with_variant as with_variant,
 )
 from ._drawing import Device as Device, Renderer as Renderer, Tracer as Tracer, list_devices as list_devices

@@ -1,6 +1,6 @@
 """Loading and making what scenes hold."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from . import _native
 from ._calls import call, wait, wait_and_warn
 from ._data import Array, Path
 from ._structs import (
+    AngleUnit,
     BakeOptions,
     Crowd,
     CrowdOptions,
@@ -65,6 +66,16 @@ def make_walker() -> Model:
 def with_variant(model: Model, name: str) -> Model:
     """The model with the materials of one of its variants. The two share their meshes."""
     return call(_native.with_variant, model, name)
+
+
+def with_joints(model: Model, values: Mapping[str, float]) -> Model:
+    """A robot with some of its joints, by name, at other values: degrees, or metres for one that slides."""
+    return wait_and_warn(_native.with_joints, model, values)
+
+
+def with_trajectory(model: Model, path: Path, unit: AngleUnit = "degrees") -> Model:
+    """A robot whose first clip plays a CSV file: a column named "time", and one for each joint that moves."""
+    return wait_and_warn(_native.with_trajectory, model, path, unit)
 
 
 def bake_access(model: Model, **options: Any) -> Model:

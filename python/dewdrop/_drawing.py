@@ -55,6 +55,8 @@ def _changed(options: Options, size: Sequence[int] | None, changes: dict[str, An
     if unknown := changes.keys() - options.__dataclass_fields__.keys():
         names = ", ".join(options.__dataclass_fields__)
         raise TypeError(f"{type(options).__name__} has no {', '.join(sorted(unknown))}; it has {names}")
+    if "detail_error" in changes:
+        changes = {"pass_detail_error": changes["detail_error"]} | changes
     options = dataclasses.replace(options, **changes, **({} if size is None else split_size(size)))
     passes: Sequence[Any] = as_items(options.passes)
     if isinstance(options, RenderOptions) and "radiance" in passes:
@@ -64,8 +66,8 @@ def _changed(options: Options, size: Sequence[int] | None, changes: dict[str, An
 
 
 def _frame(parts: "_native.FrameParts") -> Frame:
-    color, radiance, precise, passes, stats = parts
-    return Frame({"color": color, "radiance": radiance, "precise_color": precise, **passes}, stats)
+    color, radiance, precise, passes, stats, objects = parts
+    return Frame({"color": color, "radiance": radiance, "precise_color": precise, **passes}, stats, objects)
 
 
 class Renderer(Resource):

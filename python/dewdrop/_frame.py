@@ -1,7 +1,5 @@
 """What the renderers give."""
 
-import struct
-import zlib
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
@@ -9,23 +7,13 @@ import numpy as np
 
 from ._data import Array, Path
 from ._images import save_image
-from ._structs import FrameStats
+from ._png import encode_png
+from ._structs import FrameStats, ObjectRecord
 
 T = TypeVar("T")
 
 # The engine gives these as floats, which hold them exactly.
-_INTEGER_PASSES = ("id", "instance", "part", "class")
-
-
-def encode_png(rgba: Array) -> bytes:
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    height, width, _ = rgba.shape
-    header = struct.pack(">2I5B", width, height, 8, 6, 0, 0, 0)
-    unfiltered_rows = np.insert(rgba.reshape(height, -1), 0, 0, axis=1)
-    pixels = zlib.compress(unfiltered_rows.tobytes())
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+_INTEGER_PASSES = ("id", "instance", "part", "class", "occluded_forward", "occluded_backward")
 
 
 class Results(Mapping[str, T]):
@@ -57,7 +45,7 @@ class Frame(Results[Array]):
     tone mapping. Ids are int32 and other passes float32: [height, width], and then their channels if they have several.
     """
 
-    def __init__(self, images: dict[str, Array | None], stats: FrameStats) -> None:
+    def __init__(self, images: dict[str, Array | None], stats: FrameStats, objects: list[ObjectRecord]) -> None:
         super().__init__(
             {
                 name: image.astype(np.int32) if name in _INTEGER_PASSES else image
@@ -66,6 +54,8 @@ class Frame(Results[Array]):
             }
         )
         self.stats = stats
+        self.objects = objects
+        """With the option objects=True, a record of each object in the picture."""
 
     def save(self, path: Path) -> None:
         """Writes the picture as PNG or JPEG, or the radiance as EXR with the passes as layers."""

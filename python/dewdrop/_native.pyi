@@ -10,7 +10,9 @@ VERSION: str
 
 class Opaque: ...
 
-FrameParts: TypeAlias = tuple[Array | None, Array | None, Array | None, dict[str, Array], data.FrameStats]
+FrameParts: TypeAlias = tuple[
+    Array | None, Array | None, Array | None, dict[str, Array], data.FrameStats, list[data.ObjectRecord]
+]
 
 add_body: Callable[..., physics.BodyId]
 add_character: Callable[..., physics.CharacterId]
@@ -110,6 +112,7 @@ simulation_set_controller: Callable[..., None]
 simulation_world: Callable[..., Opaque]
 snapshot: Callable[..., data.Snapshot]
 snapshot_bounds: Callable[..., data.Bounds]
+snapshot_placements: Callable[..., list[list[Matrix]]]
 stage_add: Callable[..., int]
 stage_contains: Callable[..., bool]
 stage_drawables: Callable[..., Opaque]
@@ -121,6 +124,8 @@ tensor_form: Callable[..., tuple[str, list[int], int | None]]
 tensor_read: Callable[..., None]
 trace: Callable[..., FrameParts]
 unproject: Callable[..., Array]
+with_joints: Callable[..., data.Model]
+with_trajectory: Callable[..., data.Model]
 with_variant: Callable[..., data.Model]
 world_add_force: Callable[..., None]
 world_add_impulse: Callable[..., None]

@@ -47,7 +47,7 @@ def render(
     """Draws a scene at `time` seconds, through its camera or the one that is named.
 
     `size` is (width, height). `passes` names the images to give beside "color", such as "depth", "id" or "radiance";
-    "motion" is since 1 / `fps` seconds before. Other keywords are fields of RenderOptions, which start as
+    motion and flow are over 1 / `fps` seconds. Other keywords are fields of RenderOptions, which start as
     `scene.render` has them, or of TraceOptions when tracing.
 
     Each call runs the scene's physics from the start: for a sequence, keep a Simulation and a Renderer.
@@ -65,9 +65,11 @@ def render(
 
     stereo = options.get("stereo", settings.stereo) if mode == "realtime" else "off"
     aspect = width / height * {"side_by_side": 0.5, "over_under": 2}.get(stereo, 1)
-    if "motion" in passes and "motion_from" not in options:
+    if {"motion", "flow_backward", "occluded_backward"} & {*passes} and "motion_from" not in options:
         options["motion_from"] = simulation.snapshot(max(time - 1 / fps, 0), aspect, camera)
     snapshot = simulation.snapshot(time, aspect, camera)
+    if {"flow_forward", "occluded_forward"} & {*passes} and "motion_to" not in options:
+        options["motion_to"] = simulation.snapshot(time + 1 / fps, aspect, camera)
     if mode == "realtime":
         return _renderer(device).render(snapshot, settings, size=size, passes=passes, **options)
     tracing = TraceOptions(method=mode, display=settings.display)

@@ -17,7 +17,7 @@ from headers import Declaration, Field, Type, read_headers
 # These, and all that their fields hold.
 ROOTS = """
     Scene Snapshot Transform Bounds BakeOptions CompareOptions ImageDifference CrowdOptions DeviceInfo FrameStats
-    HeightmapOptions LandscapeOptions RecordStats TraceOptions TraceProgress
+    HeightmapOptions LandscapeOptions ObjectRecord RecordStats TraceOptions TraceProgress AngleUnit
     physics::BodySettings physics::BodyState physics::CharacterSettings physics::CharacterState physics::CharacterId
     physics::ClothSettings physics::ClothState physics::ClothId physics::CompoundPart physics::Contact
     physics::ContactEvent physics::HeightField physics::JointSettings physics::JointState physics::JointId physics::Ray
@@ -28,12 +28,12 @@ ROOTS = """
 PRIVATE_ROOTS = ["BatchOptions", "BatchState", "Lidar", "ScalarType"]
 
 # Their lists of numbers are long, so they are NumPy arrays.
-WITH_ARRAYS = {"Attribute", "Mesh", "MorphTarget", "Terrain", "Track"}
+WITH_ARRAYS = {"Attribute", "Mesh", "MorphTarget", "PixelMask", "Terrain", "Track"}
 WITH_ARRAYS |= {"physics::ClothMesh", "physics::ClothState", "physics::HeightField"}
 
 # Too large to convert for every frame. A field whose type is not known here is opaque too.
 OPAQUE = {"Crowd.model", "Crowd.characters", "Snapshot.crowds", "Snapshot.terrain", "Snapshot.effects"}
-OPAQUE |= {"Snapshot.shutter"}
+OPAQUE |= {"Snapshot.shutter", "Snapshot.objects"}
 
 # Batch is the way to leave images on the device, and takes that as the renderers do.
 LEFT_OUT = {"RenderOptions.keep_on_device", "BatchOptions.renderer"}
@@ -135,7 +135,7 @@ class Generator:
                 Member("second_uvs", "uvs[1]", "array", "Array | None", "None", "For textures whose `uv_set` is 1."),
             ]
         element = field.type.arguments[0].name if field.type.name == "std::vector" else ""
-        if scope in WITH_ARRAYS and re.fullmatch(r"float|uint32_t|glm::vec\d|Influence", element):
+        if scope in WITH_ARRAYS and re.fullmatch(r"float|uint8_t|uint32_t|glm::vec\d|Influence", element):
             return [Member(name, name, "array", "Array | None", "None", field.doc)]
         try:
             if f"{scope}.{name}" not in OPAQUE:

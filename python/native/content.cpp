@@ -13,6 +13,8 @@ void bind_content(Binder& bind) {
          [](const std::filesystem::path& path, const WarningHandler& warn) { return load_model(path, warn); });
     bind("save_model", save_model);
     bind("with_variant", with_variant);
+    bind("with_joints", with_joints);
+    bind("with_trajectory", with_trajectory);
     bind("bake_access", bake_access);
     bind("make_walker", make_walker);
     bind("make_mesh", make_mesh);

@@ -7,7 +7,7 @@ namespace {
 
 auto parts_of(Frame frame) {
     return std::tuple(std::move(frame.picture), std::move(frame.radiance), std::move(frame.precise_picture),
-                      std::move(frame.passes), std::move(frame.stats));
+                      std::move(frame.passes), std::move(frame.stats), std::move(frame.objects));
 }
 
 template <typename Drawer, typename Options>

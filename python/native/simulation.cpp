@@ -58,6 +58,13 @@ void bind_simulation(Binder& bind) {
     bind("snapshot_bounds",
          [](const Snapshot& snapshot) { return snapshot.drawables ? bounds_of(*snapshot.drawables) : Bounds(); });
 
+    bind("snapshot_placements", [](const Snapshot& snapshot) {
+        std::vector<std::vector<glm::dmat4x3>> placements;
+        for (size_t index = 0; snapshot.objects && index < snapshot.objects->size(); ++index)
+            placements.push_back((*snapshot.objects)[index]->placements);
+        return placements;
+    });
+
     bind("record_csv", [](const Scene& scene, const std::filesystem::path& path, double seconds, nb::handle progress,
                           const WarningHandler& warn) {
         return record_csv(scene, path, {seconds, progress_to(progress), warn});

@@ -6,7 +6,7 @@
 #include <dewdrop/walker.hpp>
 
 #include "set.hpp"
-#include "support/device.hpp"
+#include "support/shared_device.hpp"
 #include "support/vectors.hpp"
 
 namespace dewdrop::test {
@@ -185,10 +185,9 @@ protected:
     }
 
 private:
-    Device device_{{.validate = use_validation()}};
-    Renderer renderer_{{.shared_device = device_}};
+    Renderer renderer_{{.shared_device = shared_device()}};
     Tracer on_cpu_{{"cpu"}};
-    Tracer on_device_{{.shared_device = device_}};
+    Tracer on_device_{{.shared_device = shared_device()}};
 };
 
 TEST_F(Labels, AreExactInEveryMode) {

@@ -1,0 +1,53 @@
+"""Starting workers. Dask runs any code that it is sent, so these listen on loopback unless told otherwise."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import distributed
+
+from ._spread import usable_gpus
+
+LOOPBACK = "127.0.0.1"
+
+
+@contextlib.contextmanager
+def local_client(workers: int | None = None) -> Iterator[distributed.Client]:
+    """Worker processes on this machine, for a `with` block: by default one for each GPU, or one if there is none."""
+    with (
+        distributed.LocalCluster(
+            n_workers=workers or max(len(usable_gpus()), 1),
+            threads_per_worker=1,
+            memory_limit=0,
+            host=LOOPBACK,
+            dashboard_address=f"{LOOPBACK}:0",
+            worker_dashboard_address=f"{LOOPBACK}:0",
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@contextlib.contextmanager
+def slurm_client(jobs: int, *, host: str = LOOPBACK, **settings: Any) -> Iterator[distributed.Client]:
+    """Slurm jobs of one worker each, for a `with` block. The settings are those of dask_jobqueue.SLURMCluster.
+
+    Other nodes need a `host`, the address of this machine at which they reach the scheduler. That connection has TLS,
+    with keys made for the run, unless `security` says otherwise.
+    """
+    import dask_jobqueue  # Only Slurm needs it.
+
+    is_local = host == LOOPBACK
+    defaults = {
+        "cores": 4,
+        "memory": "8GB",
+        "processes": 1,
+        "security": None if is_local else True,
+        "scheduler_options": {"host": host, "dashboard_address": f"{LOOPBACK}:0"},
+        "worker_extra_args": ["--dashboard-address", f"{LOOPBACK}:0", *(["--host", LOOPBACK] if is_local else [])],
+    }
+    with (
+        dask_jobqueue.SLURMCluster(n_workers=jobs, **defaults | settings) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client

@@ -1,0 +1,67 @@
+"""Running a function of each of many pieces of work on a client's workers."""
+
+import functools
+import itertools
+import pickle
+import re
+from collections.abc import Callable, Generator, Iterable
+from typing import TypeAlias, TypeVar
+
+import cloudpickle
+import distributed
+
+from .._drawing import list_devices
+from .._errors import Error
+
+Piece = TypeVar("Piece")
+Work: TypeAlias = Callable[[Piece, str | int], str | None]
+
+
+@functools.cache
+def usable_gpus() -> list[int]:
+    try:
+        return [index for index, device in enumerate(list_devices()) if device.is_gpu and not device.missing_features]
+    except Error:  # There is no Vulkan, which the CPU's tracers do not need.
+        return []
+
+
+def _run(work: Work[Piece], piece: Piece, device: str | int) -> str | None:
+    """The workers of a machine take its GPUs in turn, by the number that ends their names."""
+    if device == "auto" and len(gpus := usable_gpus()) > 1:
+        number = re.search(r"\d*$", str(distributed.get_worker().name))
+        device = gpus[int(number and number[0] or 0) % len(gpus)]
+    return work(piece, device)
+
+
+def spread(
+    client: distributed.Client, work: Work[Piece], pieces: Iterable[Piece], device: str | int = "auto"
+) -> Generator[tuple[Piece, str | None], None, None]:
+    """Calls `work(piece, device)` for each piece, and yields each piece with its result as it ends.
+
+    That is None, or the text of a failure. The pieces of a worker that dies go to others, and one that kills several
+    fails. What `work` raises is raised here.
+    """
+    # Unlike scattered data, a task's result is made again if the workers that hold it die.
+    shared = client.submit(pickle.loads, cloudpickle.dumps(work), pure=False)
+    waiting = iter(pieces)
+    running: dict[distributed.Future, Piece] = {}
+    finished = distributed.as_completed(loop=client.loop)
+    try:
+        for turn in itertools.count():
+            # Only a few tasks for each thread are known to the scheduler, so its memory does not grow with the run.
+            if turn % 64 == 0:
+                window = 64 + 3 * sum(client.nthreads().values())
+            for piece in itertools.islice(waiting, max(window - len(running), 0)):
+                future = client.submit(_run, shared, piece, device, pure=False)
+                running[future] = piece
+                finished.add(future)
+            if not running:
+                return
+            future = next(finished)
+            try:
+                result = future.result()
+            except distributed.KilledWorker:
+                result = "every worker that tried it died"
+            yield running.pop(future), result
+    finally:
+        client.cancel([shared, *running])
