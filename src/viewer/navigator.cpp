@@ -55,6 +55,13 @@ void Navigator::set_camera(const Camera& camera) {
     follows_scene_ = false;
 }
 
+void Navigator::set_depth_of_field(bool on) {
+    constexpr double kUsualFNumber = 2;
+    follows_scene_ = false;
+    camera_.f_number = on ? kUsualFNumber : 0;
+    camera_.focus_distance = camera_.convergence;
+}
+
 void Navigator::turn(const glm::dvec2& drag) {
     follows_scene_ = false;
     const glm::dvec3 center = pivot();
@@ -90,6 +97,7 @@ void Navigator::zoom(double notches) {
 void Navigator::focus(const glm::dvec3& point) {
     follows_scene_ = false;
     camera_.convergence = std::max(glm::distance(camera_.position, point), kNearestPivot);
+    camera_.focus_distance = camera_.convergence;
     if (camera_.ortho_height > 0) {
         camera_.position += point - pivot();
     } else if (point != camera_.position) {

@@ -28,13 +28,15 @@ public:
     void set_mode(CameraMode mode);
     /// For changes to the lens.
     void set_camera(const Camera& camera);
+    /// It starts out focused on the pivot.
+    void set_depth_of_field(bool on);
 
     // A drag is in heights of the picture, to the right and down.
     void turn(const glm::dvec2& drag);  ///< Around the pivot, or on the spot when flying or walking.
     void pan(const glm::dvec2& drag);   ///< What lies at the pivot's depth stays under the pointer.
     /// Toward the pivot for positive notches of the wheel. When flying or walking it changes the speed instead.
     void zoom(double notches);
-    /// Turns to a point and makes it the pivot.
+    /// Turns to a point and makes it the pivot, and the focus of the lens.
     void focus(const glm::dvec3& point);
 
     /// Goes right, up and back, by `way` times the speed. When walking it stays level and on the ground, if that is

@@ -41,6 +41,17 @@ TEST(ViewerCamera, OrbitsAndZoomsAboutItsPivotAndStopsAtThePoles) {
     EXPECT_GT(navigator.camera().convergence, 0);
 }
 
+TEST(ViewerCamera, ItsLensStartsFocusedOnThePivotAndFollowsADoubleClick) {
+    Navigator navigator = navigator_at({0, 0, 6}, {0, 0, 2});
+    navigator.set_depth_of_field(true);
+    EXPECT_GT(navigator.camera().f_number, 0);
+    EXPECT_DOUBLE_EQ(navigator.camera().focus_distance, 4);
+    navigator.focus({3, 0, 2});
+    EXPECT_DOUBLE_EQ(navigator.camera().focus_distance, 5);
+    navigator.set_depth_of_field(false);
+    EXPECT_EQ(navigator.camera().f_number, 0);
+}
+
 TEST(ViewerCamera, PansWithThePointerAndFocusesOnWhatIsUnderIt) {
     for (const double ortho_height : {0.0, 3.0}) {
         Navigator navigator = navigator_at({4, 5, 6}, {0, 1, 0});

@@ -5,6 +5,7 @@
 #include <dewdrop/simulation.hpp>
 #include <dewdrop/walker.hpp>
 
+#include "support/errors.hpp"
 #include "viewer/edits.hpp"
 #include "viewer/pictures/resolution.hpp"
 #include "viewer/pictures/traced.hpp"
@@ -114,6 +115,34 @@ TEST(ViewerTracing, AddsUpBatchesAndKeepsThemThroughAChangeOfExposure) {
     pictures.show(snapshot, options);
     ASSERT_TRUE(eventually([&] { return pictures.latest().samples > 0; }));
     EXPECT_EQ(pictures.latest().picture->width, 16);
+}
+
+TEST(ViewerTracing, DenoisesTheMeanAndShowsItsNoiseAgainWhenAsked) {
+    if (const std::string error = error_from([] { Denoiser(); }); !error.empty()) GTEST_SKIP() << error;
+    // An even wall that sees the sky only past a plate, which is behind the camera.
+    const Snapshot snapshot =
+        Simulation({.camera = {.position = {{0, 0, 1}}, .target = {{0, 0, 0}}, .ortho_height = 0.01},
+                    .environment = {.color = glm::vec3(1)},
+                    .objects = {{.shape = Primitive()},
+                                {.shape = Primitive{.size = {6, 6, 0.1}}, .transform = {{0, 0, 1.5}}}}})
+            .snapshot();
+    const auto grain_of = [](const Bitmap& picture) {
+        double sum = 0;
+        for (size_t i = 4; i < picture.rgba.size(); ++i) sum += std::abs(picture.rgba[i] - picture.rgba[i - 4]);
+        return sum;
+    };
+    TraceOptions options{.width = 96, .height = 96, .denoise = true};
+    viewer::TracedPictures pictures({"cpu"}, [] {});
+    pictures.show(snapshot, options);
+    ASSERT_TRUE(eventually([&] { return pictures.latest().samples >= 4; }));
+    const viewer::Traced clean = pictures.latest();
+    EXPECT_TRUE(clean.is_denoised);
+
+    options.denoise = false;
+    pictures.show(snapshot, options);
+    ASSERT_TRUE(eventually([&] { return !pictures.latest().is_denoised; }));
+    EXPECT_GE(pictures.latest().samples, clean.samples);
+    EXPECT_LT(grain_of(*clean.picture), grain_of(*pictures.latest().picture) / 3);
 }
 
 }  // namespace

@@ -26,10 +26,32 @@ bool edit_surface(Material& material) {
     changed |= slider("Roughness", material.roughness, 0, 1);
     changed |= slider("Specular", material.specular, 0, 1);
     changed |= slider("Transmission", material.transmission, 0, 1);
+    if (material.transmission > 0) changed |= magnitude("Thickness", material.thickness);
+    if (material.transmission > 0 && material.thickness > 0) changed |= slider("Dispersion", material.dispersion, 0, 2);
     changed |= slider("IOR", material.ior, 1, 3);
     changed |= slider("Subsurface", material.subsurface, 0, 1);
     if (material.normal_texture.image) changed |= slider("Normal scale", material.normal_scale, 0, 4);
     return edit_emission(material.emission) || changed;
+}
+
+/// A finish's other fields are shown once it is there.
+bool edit_finishes(Material& material) {
+    bool changed = slider("Clearcoat", material.clearcoat, 0, 1);
+    if (material.clearcoat > 0) changed |= slider("Coat roughness", material.clearcoat_roughness, 0, 1);
+    changed |= color_picker("Sheen", material.sheen_color);
+    if (material.sheen_color != glm::vec3(0)) changed |= slider("Sheen roughness", material.sheen_roughness, 0, 1);
+    changed |= slider("Anisotropy", material.anisotropy, 0, 1);
+    if (material.anisotropy > 0) changed |= slider("Grain angle", material.anisotropy_rotation, -180, 180, "%.0f°");
+    changed |= slider("Iridescence", material.iridescence, 0, 1);
+    if (material.iridescence > 0) {
+        changed |= slider("Film IOR", material.iridescence_ior, 1, 3);
+        changed |= slider("Film thickness", material.iridescence_thickness, 0, 1500, "%.0f nm");
+    }
+    changed |= slider("Translucency", material.diffuse_transmission, 0, 1);
+    tooltip("diffuse_transmission");
+    if (material.diffuse_transmission > 0)
+        changed |= color_picker("Backlit colour", material.diffuse_transmission_color);
+    return changed;
 }
 
 /// GLSL has no type for colours, so the name has to tell.
@@ -93,6 +115,8 @@ void draw_material_editor(State& state) {
     Material material = is_edited ? *edits[own] : *own;
     bool changed = edit_parameters(material);
     changed |= edit_surface(material);
+    changed |= edit_finishes(material);
+    changed |= ImGui::Checkbox("Shadow catcher", &material.shadow_catcher);
     if (changed) edits[own] = std::make_shared<const Material>(std::move(material));
     if (is_edited && ImGui::Button("Undo changes", {share_of_row(1), 0})) edits.erase(own);
 }

@@ -6,13 +6,33 @@
 namespace dewdrop::viewer {
 namespace {
 
+constexpr float kWidestAperture = 0.01f;
+constexpr float kNearestFocus = 1e-3f;  ///< Metres.
+
+bool edit_display(DisplayOptions& display) {
+    bool changed = slider("Exposure", display.exposure, -8, 8, "%+.1f stops");
+    constexpr std::array kToneMapNames{"PBR Neutral", "AgX", "ACES", "None"};
+    auto tone_map = static_cast<size_t>(display.tone_map);
+    changed |=
+        chooser("Tone map", tone_map, kToneMapNames.size(), [&](size_t index) { return kToneMapNames.at(index); });
+    display.tone_map = static_cast<ToneMap>(tone_map);
+
+    constexpr float kDaylightKelvin = 6500;
+    float kelvin = display.white_balance > 0 ? display.white_balance : kDaylightKelvin;
+    if (slider("White balance", kelvin, 1700, 12000, display.white_balance > 0 ? "%.0f K" : "off")) {
+        display.white_balance = kelvin;
+        changed = true;
+    }
+    return slider("Tint", display.tint, -1, 1, "%+.2f") || changed;
+}
+
 void draw_view_section(State& state) {
     RenderOptions& options = state.request.options;
     size_t view = state.request.view, stereo = static_cast<size_t>(options.stereo);
     if (chooser("Show", view, kViews.size(), [](size_t index) { return kViews.at(index).name; })) state.set_view(view);
     if (chooser("Stereo", stereo, kStereoNames.size(), [](size_t index) { return kStereoNames.at(index); }))
         state.set_stereo(static_cast<Stereo>(stereo));
-    if (slider("Exposure", options.display.exposure, -8, 8, "%+.1f stops")) state.revise();
+    if (edit_display(options.display)) state.revise();
 
     const float width = share_of_row(2);
     const bool is_split = state.is_tracing && state.is_split;
@@ -30,9 +50,12 @@ std::string as_scene_file(const Navigator& navigator) {
         return fmt::format("[{:.3f}, {:.3f}, {:.3f}]", point.x, point.y, point.z);
     };
     const bool is_parallel = camera.ortho_height > 0;
-    return fmt::format("[camera]\nposition = {}\ntarget = {}\n{} = {:.4g}\n", list(camera.position),
+    const std::string lens =
+        camera.f_number > 0 ? fmt::format("f_number = {:.3g}\nfocus = {:.4g}\n", camera.f_number, camera.focus_distance)
+                            : "";
+    return fmt::format("[camera]\nposition = {}\ntarget = {}\n{} = {:.4g}\n{}", list(camera.position),
                        list(navigator.pivot()), is_parallel ? "ortho_height" : "fov",
-                       is_parallel ? camera.ortho_height : camera.fov);
+                       is_parallel ? camera.ortho_height : camera.fov, lens);
 }
 
 void draw_camera_section(State& state) {
@@ -54,6 +77,15 @@ void draw_camera_section(State& state) {
     };
     if (camera.ortho_height == 0)
         edit(camera.fov, [](float& fov) { return slider("Field of view", fov, 5, 130, "%.0f°"); });
+    if (camera.ortho_height == 0 && camera.projection == Projection::perspective) {
+        bool has_aperture = camera.f_number > 0;
+        if (ImGui::Checkbox("Depth of field", &has_aperture)) navigator.set_depth_of_field(has_aperture);
+        tooltip("Double click on the picture to focus");
+        if (has_aperture && camera.f_number > 0) {
+            edit(camera.f_number, [](float& stop) { return magnitude("f-number", stop, kWidestAperture); });
+            edit(camera.focus_distance, [](float& metres) { return magnitude("Focus", metres, kNearestFocus); });
+        }
+    }
     if (state.request.options.stereo != Stereo::off)
         edit(camera.eye_distance, [](float& metres) { return magnitude("Eyes apart", metres); });
 
@@ -76,6 +108,7 @@ void draw_rendering_section(State& state) {
     options.rasterizer = static_cast<Rasterizer>(rasterizer);
     changed |= slider("Detail error", options.detail_error, 0, 16, "%.1f pixels");
     changed |= slider("Bloom", options.bloom, 0, 0.3f);
+    changed |= ImGui::Checkbox("Global illumination", &options.global_illumination);
     changed |= ImGui::Checkbox("Shadows", &options.shadows);
     changed |= ImGui::Checkbox("Ambient occlusion", &options.ambient_occlusion);
     changed |= ImGui::Checkbox("Culling", &options.culling);

@@ -29,9 +29,9 @@ bool slider(const char* label, float& value, float low, float high, const char* 
                               ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
 }
 
-bool magnitude(const char* label, float& value) {
+bool magnitude(const char* label, float& value, float least) {
     constexpr float kLargest = 1e9f;
-    return ImGui::DragFloat(row(label).c_str(), &value, std::max(value * 0.01f, 0.002f), 0, kLargest, "%.4g",
+    return ImGui::DragFloat(row(label).c_str(), &value, std::max(value * 0.01f, 0.002f), least, kLargest, "%.4g",
                             ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
 }
 

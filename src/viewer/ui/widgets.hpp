@@ -23,8 +23,8 @@ void begin_panel(const char* name, const Area& area, ImGuiWindowFlags flags = 0)
 std::string row(const char* label);
 
 bool slider(const char* label, float& value, float low, float high, const char* format = "%.2f");
-/// For a value of at least 0 with no usual range: a drag changes it in proportion.
-bool magnitude(const char* label, float& value);
+/// For a value with no usual range: a drag changes it in proportion.
+bool magnitude(const char* label, float& value, float least = 0);
 /// Shows a linear colour as it looks.
 bool color_picker(const char* label, glm::vec3& linear);
 /// A list that may be very long.
