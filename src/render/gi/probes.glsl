@@ -58,6 +58,7 @@ struct Probe {
     uint64_t key;
     uvec2 place;  // Of its cell, along the surface.
     uint nearness;
+    vec3 middle;  // Of its cell, in the surface's plane.
 };
 
 Probe probe_of(const Hit hit, float ahead) {
@@ -74,7 +75,10 @@ Probe probe_of(const Hit hit, float ahead) {
     const vec3 facing = abs(hit.face_normal) * vec3(1, 1.1, 1.05);
     const bool along_x = facing.x < max(facing.y, facing.z), along_z = facing.z < max(facing.x, facing.y);
     const vec2 across = vec2(along_x ? offset.x : offset.y, along_z ? offset.z : offset.y);
+    const vec3 along = vec3(along_x, !along_x || !along_z, along_z), aside = offset * along * cell_width(level);
+    const vec3 rise = (1 - along) * dot(aside, hit.face_normal) / dot(1 - along, hit.face_normal);
     return Probe(cell_key(cell, cell_kind(level, hit.face_normal, 2) | lobes << 17),
                  uvec2(along_x ? cell.x : cell.y, along_z ? cell.z : cell.y),
-                 uint(((1u << 32u - kSiteBits) - 1u) * max(1 - 2 * dot(across, across), 0)));
+                 uint(((1u << 32u - kSiteBits) - 1u) * max(1 - 2 * dot(across, across), 0)),
+                 hit.position - aside + rise);
 }

@@ -4,6 +4,7 @@
 #include "render/gi/probes.glsl"
 #include "trace/gpu/add_request.glsl"
 
+const float kFlatWithinPixels = 0.5;
 const uint kProbeTileBits = 4u;
 const uint kPixelTileBits = 6u;
 const uint kSamplesPerRound = 1u << 2u * kPixelTileBits;
@@ -24,8 +25,27 @@ GatherRequest request_at(uvec2 pixel, const Hit hit, float ahead, uint kind, uve
                          finish.sheen != vec3(0) ? max(finish.sheen_roughness, 1e-3) : 0);
 }
 
+// Whether the four pixels around a place all show the plane of `hit`.
+bool shows_plane(vec2 place, const Hit hit, float tolerance) {
+    bool shows = true;
+    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
+        const uvec2 pixel = uvec2(ivec2(floor(place - 0.5)) + ivec2(corner & 1, corner >> 1));
+        if (any(greaterThanEqual(pixel, parameters.view.size))) return false;
+        const float ahead = parameters.gbuffer.distances.at[pixel_index(parameters.view.size, pixel)];
+        const vec3 seen = point_along(pixel_ray(parameters.view, pixel + 0.5), ahead);
+        shows = shows && ahead > 0 && abs(dot(seen - hit.position, hit.face_normal)) < tolerance;
+    }
+    return shows;
+}
+
 void request_for_probe(GatherRequest request, const Hit hit, const Cell cell) {
     const Probe probe = probe_of(hit, request.distance);
+    // Paths that start a pixel apart soon part ways. From the very same point, they repeat as the camera moves.
+    const vec2 middle = project(parameters.view.to_screen, probe.middle);
+    if (shows_plane(middle, hit, kFlatWithinPixels * metres_per_pixel(parameters.view, request.distance))) {
+        request.place = middle;
+        request.distance = distance_ahead_of(parameters.view, probe.middle);
+    }
     const uint rays = min(parameters.sites.probe_rays, parameters.sites.rays_per_site * cell.count);
     // A dielectric's reflection is faint, and even if it is rough.
     const uint specular_rays =

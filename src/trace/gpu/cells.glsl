@@ -11,6 +11,10 @@ int cell_level(float least_width) {
     return int(ceil(2 * log2(clamp(least_width, 1e-9, 1e9))));
 }
 
+float cell_width(int level) {
+    return exp2(0.5 * level);
+}
+
 // Returns how far across its cell the point is.
 vec3 find_cell(const CellTable table, vec3 position, int level, out ivec3 cell) {
     const float off_round_numbers = 0.37;  // Where floors and walls tend to be.

@@ -66,9 +66,8 @@ bool can_be_cached(const Contact contact, const Path path) {
 }
 
 void join_cache(uint ray, const Contact contact, const Path path, const Intersection hit) {
-    const CameraModel camera = parameters.settings.camera;
-    const float pixel = (camera.type == kParallelCamera ? 1 : distance(contact.point.position, camera.position)) /
-                        camera.focal_length.y;
+    const float pixel =
+        metres_per_pixel(parameters.settings, distance(contact.point.position, parameters.settings.camera.position));
     const float width =
         parameters.gather.settings.blur *
         max(kCellPerMetre * hit.distance, (path.is_sharp ? kLeastSharpCellPixels : kLeastCellPixels) * pixel);

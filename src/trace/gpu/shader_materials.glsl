@@ -8,8 +8,7 @@ const float kShaderFootprint = 0.25;
 // Slopes are those that the camera would see, if it looked at the point along `direction` from as far as it is.
 void set_slopes(mat2x3 edges, vec3 position, vec3 direction) {
     const CameraModel camera = parameters.settings.camera;
-    const float metres = kShaderFootprint / camera.focal_length.y *
-                         (camera.type == kParallelCamera ? 1 : distance(position, camera.position));
+    const float metres = kShaderFootprint * metres_per_pixel(parameters.settings, distance(position, camera.position));
     const vec3 right = direction_or(cross(camera.axes[1], direction), camera.axes[0]);
     const mat2x3 gradient = mat2x3(cross(direction, edges[1]), cross(edges[0], direction));
     const float volume = dot(edges[0], gradient[0]);

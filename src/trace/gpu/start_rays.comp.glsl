@@ -16,9 +16,8 @@ const float kShortOfSurface = 0.95;
 
 // A white surface where the request is, with no lobes yet. `hit` becomes the triangle that rays leave, if any.
 Contact contact_for(const GatherRequest request, const Path camera, inout Intersection hit) {
-    const CameraModel model = parameters.settings.camera;
-    float metres = request.distance / dot(camera.direction, model.axes[2]);
-    const float pixel = (model.type == kParallelCamera ? 1 : metres) / model.focal_length.y;
+    float metres = request.distance / dot(camera.direction, parameters.settings.camera.axes[2]);
+    const float pixel = metres_per_pixel(parameters.settings, metres);
     vec3 face_normal = unpack_direction(request.face_normal, 16), normal = unpack_direction(request.normal, 16);
     const float tolerance = kSurfaceTolerance * pixel / max(abs(dot(face_normal, camera.direction)), 0.1);
     if (request.kind == kInAir && hit.triangle != kNone) metres = min(metres, kShortOfSurface * hit.distance);

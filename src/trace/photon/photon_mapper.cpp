@@ -107,9 +107,7 @@ bool PhotonMapper::gather_from_global_map(const Contact& contact, Bsdf& bsdf, Pa
 
 void PhotonMapper::gather_caustics(const Contact& contact, const Bsdf& bsdf, Path& path, const Walk& walk) const {
     if (walk.caustic_weight == 0 || caustics_.size() == 0) return;
-    const CameraModel& camera = settings().camera;
-    const float picture_height =
-        settings().height / camera.focal_length.y * (camera.type == shading::kParallelCamera ? 1 : walk.metres);
+    const float picture_height = settings().height * metres_per_pixel(settings(), walk.metres);
     gather(path, path.throughput * walk.caustic_weight *
                      caustics_.radiance({contact.point.position, contact.face_normal}, bsdf,
                                         kWidestCausticBlur * picture_height, settings().bounces - path.bounces - 1));

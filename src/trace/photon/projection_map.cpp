@@ -12,16 +12,14 @@ vec3 ProjectionMap::Beam::sample(vec2 u, float u_side) const {
 float ProjectionMap::Beam::density(const vec3& direction) const {
     if (is_cosine)
         return is_two_sided ? std::abs(dot(axis, direction)) / (2 * kPi) : max(dot(axis, direction), 0.0f) / kPi;
-    // Half the squared chord is one less the cosine, and keeps its digits in a narrow cone.
-    const vec3 chord = direction - axis;
-    return dot(chord, chord) / 2 <= height ? 1 / (2 * kPi * height) : 0;
+    return is_in_cone(axis, height, direction) ? 1 / (2 * kPi * height) : 0;
 }
 
 ProjectionMap::Beam ProjectionMap::beam_toward(const Sphere& target, const vec3& origin, const Beam& natural) {
     const vec3 toward = target.center - origin;
     const float sine_squared = square(target.radius) / dot(toward, toward);
     if (!(sine_squared < 1)) return natural;
-    const Beam cone{glm::normalize(toward), sine_squared / (1 + std::sqrt(1 - sine_squared))};
+    const Beam cone{glm::normalize(toward), cone_height(sine_squared)};
     return cone.height < natural.height ? cone : natural;
 }
 

@@ -18,9 +18,9 @@ SHARED_FUNCTION vec3 direction_in_cone(vec3 axis, float sine_squared, vec2 u) {
     return basis_around(axis) * sample_cone(u, cone_height(sine_squared));
 }
 
-SHARED_FUNCTION bool is_in_cone(vec3 axis, float sine_squared, vec3 direction) {
+SHARED_FUNCTION bool is_in_cone(vec3 axis, float height, vec3 direction) {
     // Half the squared chord is one less the cosine, and keeps its digits in a narrow cone.
-    return 0.5f * dot(direction - axis, direction - axis) < cone_height(sine_squared);
+    return 0.5f * dot(direction - axis, direction - axis) <= height;
 }
 
 /// For a direction chosen evenly in a cone of even radiance, which gives `irradiance` to a surface that faces it.
@@ -75,7 +75,8 @@ SHARED_FUNCTION LightSample shape_toward(IN(PunctualLight) light, IN(LightShape)
     vec3 to_center = light.position - position;
     if (shape.kind == kBall) {
         float sine_squared = ball_sine_squared(shape, to_center);
-        if (!is_in_cone(direction_or(to_center, vec3(0.0f, 1.0f, 0.0f)), sine_squared, direction)) return missed;
+        if (!is_in_cone(direction_or(to_center, vec3(0.0f, 1.0f, 0.0f)), cone_height(sine_squared), direction))
+            return missed;
         return sample_on_ball(light, to_center, sine_squared, direction);
     }
     float approach = dot(direction, light.direction);

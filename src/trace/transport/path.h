@@ -217,7 +217,7 @@ SHARED_FUNCTION void gather_sized_lights(IN(SceneView) scene, IN(Intersection) h
     }
     for (uint index = 0U; hit.triangle == kNone && index < scene.lights.hittable_suns; ++index) {
         Sun sun = scene.lights.suns.at[index];
-        if (!is_in_cone(sun.toward, sun.sine_squared, path.direction)) continue;
+        if (!is_in_cone(sun.toward, cone_height(sun.sine_squared), path.direction)) continue;
         float chance = (1.0f - local_light_share(scene.lights, receiver)) * scene.lights.sun_share *
                        interval_width(scene.lights.sun_bounds, index);
         gather_found_light(sample_in_cone(path.direction, kFarthest, sun.irradiance, sun.sine_squared), chance, path);

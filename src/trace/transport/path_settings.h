@@ -7,7 +7,7 @@
 
 SHARED_BEGIN(dewdrop::trace)
 #ifdef __cplusplus
-using shading::CameraModel, shading::CameraRay, shading::VisibleSun;
+using shading::CameraModel, shading::CameraRay, shading::kParallelCamera, shading::VisibleSun;
 #endif
 
 // What a path finds out. All but the first are guides for a denoiser.
@@ -41,6 +41,11 @@ struct PathSettings {
     float least_roughness;  ///< After a rough bounce, of all but mirrors. It spreads glints that few paths would find.
     uint padding;
 };
+
+/// How wide a pixel is, `metres` from the camera.
+SHARED_FUNCTION float metres_per_pixel(IN(PathSettings) settings, float metres) {
+    return (settings.camera.type == kParallelCamera ? 1.0f : metres) / settings.camera.focal_length.y;
+}
 
 /// Pixels are numbered down the columns of strips, so that any run of them is a compact block.
 SHARED_FUNCTION uvec2 pixel_at(IN(PathSettings) settings, uint index) {
