@@ -56,15 +56,31 @@ Denoiser::Denoiser(Denoiser&&) noexcept = default;
 Denoiser& Denoiser::operator=(Denoiser&&) noexcept = default;
 
 Image Denoiser::denoise(const Image& radiance, const Image& albedo, const Image& normal) {
-    Image clean = radiance;
-    std::vector<image::Oidn::Pixels> images{{"color", &radiance}, {"output", &clean}};
-    if (!albedo.values.empty()) images.push_back({"albedo", &albedo});
-    if (!albedo.values.empty() && !normal.values.empty()) images.push_back({"normal", &normal});
+    const bool has_albedo = !albedo.values.empty(), has_both_guides = has_albedo && !normal.values.empty();
     check_shape("radiance", radiance, radiance);
-    for (const auto& pixels : images) check_shape(pixels.role, *pixels.image, radiance);
-    implementation_->filter(images, true);
+    if (has_albedo) check_shape("albedo", albedo, radiance);
+    if (has_both_guides) check_shape("normal", normal, radiance);
+
+    Image clean = radiance;
+    if (has_both_guides) {
+        // The best of the networks trusts its guides, which have noise of their own in glass and where they are
+        // blurred.
+        const auto cleaned = [&](const char* role, const Image& guide) {
+            Image result = guide;
+            implementation_->filter({{role, &guide}, {"output", &result}});
+            return result;
+        };
+        const Image clean_albedo = cleaned("albedo", albedo), clean_normal = cleaned("normal", normal);
+        implementation_->filter(
+            {{"color", &radiance}, {"albedo", &clean_albedo}, {"normal", &clean_normal}, {"output", &clean}},
+            {"hdr", "cleanAux"});
+    } else {
+        std::vector<image::Oidn::Pixels> images{{"color", &radiance}, {"output", &clean}};
+        if (has_albedo) images.push_back({"albedo", &albedo});
+        implementation_->filter(images, {"hdr"});
+    }
     if (has_varying_alpha(radiance)) {
-        implementation_->filter({{"color", &radiance, kAlphaChannel}, {"output", &clean, kAlphaChannel}}, false);
+        implementation_->filter({{"color", &radiance, kAlphaChannel}, {"output", &clean, kAlphaChannel}});
         keep_even_alpha(radiance, clean);
     }
     return clean;

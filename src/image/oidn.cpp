@@ -62,7 +62,7 @@ Oidn::Oidn()
     check(device_.get());
 }
 
-void Oidn::filter(const std::vector<Pixels>& images, bool is_radiance) {
+void Oidn::filter(const std::vector<Pixels>& images, std::initializer_list<const char*> flags) {
     const Handle filter(function<void*(void*, const char*)>("oidnNewFilter")(device_.get(), "RT"),
                         function<void(void*)>("oidnReleaseFilter"));
     check(device_.get());
@@ -73,7 +73,8 @@ void Oidn::filter(const std::vector<Pixels>& images, bool is_radiance) {
                   image->width, image->height, sizeof(float) * std::max(channel, 0), sizeof(float) * image->channels,
                   0);
     }
-    function<void(void*, const char*, bool)>("oidnSetFilterBool")(filter.get(), "hdr", is_radiance);
+    for (const char* flag : flags)
+        function<void(void*, const char*, bool)>("oidnSetFilterBool")(filter.get(), flag, true);
     function<void(void*)>("oidnCommitFilter")(filter.get());
     function<void(void*)>("oidnExecuteFilter")(filter.get());
     check(device_.get());

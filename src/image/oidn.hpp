@@ -20,8 +20,9 @@ public:
         int channel = -1;
     };
 
-    /// Runs the filter for ray-traced pictures. It writes to the image whose role is "output".
-    void filter(const std::vector<Pixels>& images, bool is_radiance);
+    /// Runs the filter for ray-traced pictures. It writes to the image whose role is "output". `flags` name the
+    /// settings to turn on, such as "hdr".
+    void filter(const std::vector<Pixels>& images, std::initializer_list<const char*> flags = {});
 
 private:
     using Handle = std::unique_ptr<void, void (*)(void*)>;
