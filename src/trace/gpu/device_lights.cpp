@@ -6,7 +6,9 @@ LightsView DeviceLights::update(const gpu_scene::RayScene& scene, const Snapshot
     if (environment_ != snapshot.environment) {
         environment_.reset();
         sky_arrays_.clear();
-        sky_ = LightTables(TraceScene(lay_out({}, origin)), {}, snapshot.environment).view(sky_arrays_.placer());
+        const LightTables tables(TraceScene(lay_out({}, origin)), {}, snapshot.environment);
+        sky_ = tables.view(sky_arrays_.placer());
+        sky_peak_share_ = tables.sky_peak_share;
         environment_ = snapshot.environment;
     }
     if (Emitters emitters = find_emitters(scene, snapshot.time, origin); !emitter_scene_ || emitters != emitters_) {
@@ -22,7 +24,7 @@ LightsView DeviceLights::update(const gpu_scene::RayScene& scene, const Snapshot
     }
     LightsView view = local_;
     view.environment = sky_.environment;
-    share_distant_samples(local_.distant_irradiance, sky_.distant_irradiance, view);
+    share_distant_samples(local_.distant_irradiance, sky_.distant_irradiance, sky_peak_share_, view);
     return view;
 }
 

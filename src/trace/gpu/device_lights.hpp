@@ -31,6 +31,7 @@ private:
     std::optional<Environment> environment_;
     DeviceArrays sky_arrays_;
     LightsView sky_{};
+    float sky_peak_share_ = 0;
 
     Emitters emitters_;
     std::optional<TraceScene> emitter_scene_;

@@ -28,6 +28,19 @@ std::vector<vec3> environment_texels(const Image& image) {
     return texels;
 }
 
+float peak_share_of(const LightTables& tables) {
+    constexpr float kPeakOverMean = 8;
+    const EnvironmentView& sky = tables.constants.environment;
+    double share = 0;
+    for (size_t index = 0; index < tables.texels.size(); ++index) {
+        if (average(tables.texels[index] * sky.color) <= kPeakOverMean * tables.mean_sky_radiance) continue;
+        const auto row = static_cast<uint32_t>(index / sky.width);
+        share += interval_width({tables.row_bounds.data()}, row) *
+                 interval_width({tables.column_bounds.data()}, index + row);
+    }
+    return static_cast<float>(share);
+}
+
 void add_environment(const Environment& environment, LightTables& tables) {
     EnvironmentView& sky = tables.constants.environment;
     sky.color = environment.color;
@@ -59,6 +72,7 @@ void add_environment(const Environment& environment, LightTables& tables) {
         rows[y] = static_cast<float>(sum / width * (height_at(y) - height_at(y + 1)) / 2);
     });
     tables.mean_sky_radiance = static_cast<float>(fill_intervals(rows, tables.row_bounds));
+    tables.sky_peak_share = peak_share_of(tables);
 }
 
 void add_point_light(const Light& light, const glm::dvec3& origin, LightTables& tables,
@@ -205,13 +219,15 @@ LightTables::LightTables(const TraceScene& scene, std::span<const Light> lights,
     constants.node_count = nodes.size();
     constants.point_count = points.size();
     constants.sun_count = suns.size();
-    share_distant_samples(from_suns, from_image, constants);
+    share_distant_samples(from_suns, from_image, sky_peak_share, constants);
 }
 
-void share_distant_samples(float from_suns, float from_image, LightsView& lights) {
+void share_distant_samples(float from_suns, float from_image, float peak_share, LightsView& lights) {
+    constexpr float kLeastSunShare = 0.25f, kMostSunShare = 0.95f;
     lights.distant_irradiance = from_suns + from_image;
     lights.sun_share = from_suns > 0 ? 1 : 0;
-    if (from_suns > 0 && from_image > 0) lights.sun_share = clamp(from_suns / (from_suns + from_image), 0.25f, 0.75f);
+    if (from_suns > 0 && from_image > 0)
+        lights.sun_share = clamp(from_suns / (from_suns + from_image * peak_share), kLeastSunShare, kMostSunShare);
 }
 
 }  // namespace dewdrop::trace

@@ -34,6 +34,7 @@ struct LightTables {
 
     LightsView constants{};
     float mean_sky_radiance = 0;
+    float sky_peak_share = 0;  ///< Of the environment's power, what comes from texels far brighter than its mean.
     std::vector<vec3> texels;
     std::vector<float> row_bounds;
     std::vector<float> column_bounds;
@@ -45,8 +46,9 @@ struct LightTables {
     std::vector<float> sun_bounds;
 };
 
-/// Shares the samples of distant lights between the suns and an environment image, by the irradiance of each.
-void share_distant_samples(float from_suns, float from_image, LightsView& lights);
+/// Shares the samples of distant lights between the suns and an environment image, by the irradiance of each. Only
+/// the image's peaks count, since bounces find the rest just as well.
+void share_distant_samples(float from_suns, float from_image, float peak_share, LightsView& lights);
 
 /// Fills `bounds`, which is one longer than `weights`, for `sample_interval`. Returns the weights' sum.
 double fill_intervals(std::span<const float> weights, std::span<float> bounds);
