@@ -5,6 +5,8 @@
 #include "trace/gpu/add_request.glsl"
 
 const float kFlatWithinPixels = 0.5;
+// A smaller probe serves a single site, whose light would show the step aside.
+const float kLeastSteadiedPixels = 3;
 const uint kProbeTileBits = 4u;
 const uint kPixelTileBits = 6u;
 const uint kSamplesPerRound = 1u << 2u * kPixelTileBits;
@@ -42,7 +44,8 @@ void request_for_probe(GatherRequest request, const Hit hit, const Cell cell) {
     const Probe probe = probe_of(hit, request.distance);
     // Paths that start a pixel apart soon part ways. From the very same point, they repeat as the camera moves.
     const vec2 middle = project(parameters.view.to_screen, probe.middle);
-    if (shows_plane(middle, hit, kFlatWithinPixels * metres_per_pixel(parameters.view, request.distance))) {
+    if (parameters.sites.probe_pixels >= kLeastSteadiedPixels &&
+        shows_plane(middle, hit, kFlatWithinPixels * metres_per_pixel(parameters.view, request.distance))) {
         request.place = middle;
         request.distance = distance_ahead_of(parameters.view, probe.middle);
     }
