@@ -115,10 +115,10 @@ TEST_P(EveryTracer, FinishedBallsVanishInAFurnace) {
     materials.back().dispersion = 5;
     Stage stage;
     stage.environment.color = vec3(1);
-    // So far apart in depth that each is alone in the furnace.
+    // They touch, so each is also lit by its neighbours.
     for (int i = 0; i < std::ssize(materials); ++i) {
         materials[i].double_sided = true;
-        stage.add(ball(0.5), materials[i], {glm::ivec3(i, 0, -20 * i)});
+        stage.add(ball(0.5), materials[i], {glm::ivec3(i, 0, 0)});
     }
     const auto count = static_cast<uint32_t>(materials.size());
     stage.look({(count - 1) / 2.0, 0, 5}, {(count - 1) / 2.0, 0, 0}, 45);
