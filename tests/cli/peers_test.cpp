@@ -1,9 +1,13 @@
 // Files that go through other programs: Blender, and the Khronos validator.
 
+#include <sstream>
+
 #include <dewdrop/model.hpp>
 #include <dewdrop/primitive.hpp>
 
 #include "cli/command_line.hpp"
+#include "scene/animation/fields.hpp"
+#include "scene/textures/texture_slots.hpp"
 #include "support/gltf_file.hpp"
 
 namespace dewdrop::test {
@@ -106,6 +110,42 @@ TEST_F(Peers, MaterialsComeBackFromBlenderLookingTheSame) {
     EXPECT_NEAR(nlohmann::json::parse(far.out)["bounds"][1][0].get<double>(), 500019, 0.05);
 }
 
+/// A clip changes every field that a pointer can name, most of which the material has at their defaults.
+Model with_every_field_animated() {
+    Material material{.name = "paint"};
+    for (const MaterialSlot& slot : kMaterialSlots) (material.*slot.texture).image = checks(4, {9, 9, 9}, {99, 99, 99});
+    Model model = row_of_balls({material, {.name = "plain"}});
+    model.nodes.push_back({.name = "lamp", .light = Light{.type = LightType::spot, .range = 9}});
+    model.nodes.push_back({.name = "lens", .camera = Camera{.near = 0.1, .far = 9}});
+    model.nodes.push_back({.name = "plan", .camera = Camera{.ortho_height = 2, .near = 0.1, .far = 9}});
+
+    Clip& clip = model.clips.emplace_back(Clip{.duration = 1});
+    clip.tracks.push_back({0, Property::visible, Interpolation::step, {0, 1}, {1, 0}});
+    const auto animate = [&](uint32_t node, Property kind, const std::string& field, const std::string& owner = "") {
+        const auto interpolation = static_cast<Interpolation>(clip.tracks.size() % 3);
+        const size_t count = 2 * field_size(kind, field) * (interpolation == Interpolation::cubic ? 3 : 1);
+        clip.tracks.push_back({node, kind, interpolation, {0, 1}, std::vector<float>(count, 1), field, owner});
+    };
+    for (const char* field : {"color", "intensity", "range", "inner_angle", "outer_angle"})
+        animate(2, Property::light, field);
+    for (const char* field : {"fov", "aspect", "near", "far"}) animate(3, Property::camera, field);
+    for (const char* field : {"ortho_height", "near", "far"}) animate(4, Property::camera, field);
+    for (const char* owner : {"paint", "plain"}) {
+        std::istringstream fields(
+            "color alpha_cutoff metallic roughness normal_scale occlusion_strength emission emission_strength ior "
+            "specular specular_color transmission thickness attenuation_color attenuation_distance clearcoat "
+            "clearcoat_roughness clearcoat_normal_scale sheen_color sheen_roughness anisotropy anisotropy_rotation "
+            "iridescence iridescence_ior iridescence_thickness iridescence_thinnest dispersion diffuse_transmission "
+            "diffuse_transmission_color");
+        for (std::string field; fields >> field;) animate(0, Property::material, field, owner);
+        for (const MaterialSlot& slot : kMaterialSlots) {
+            for (const char* part : {".offset", ".rotation", ".scale"})
+                animate(0, Property::material, std::string(slot.name) + part, owner);
+        }
+    }
+    return model;
+}
+
 TEST_F(Peers, TheKhronosValidatorFindsNoErrorInWhatIsWritten) {
     const std::filesystem::path modules = source_path("build/node/node_modules");
     if (!exists(modules / "gltf-validator")) GTEST_SKIP() << "the validator is not installed; ./dev test installs it";
@@ -142,6 +182,7 @@ TEST_F(Peers, TheKhronosValidatorFindsNoErrorInWhatIsWritten) {
                       .status,
                   0);
     ASSERT_EQ(run("bake-ao wire.obj --rays 4 -o out/baked.glb").status, 0);
+    save_model(folder / "out/pointers.glb", with_every_field_animated());
     const Outcome outcome = validate("out/*.glb");
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
