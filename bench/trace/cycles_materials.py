@@ -24,9 +24,23 @@ SAMPLES = 512
 BOUNCES = 32
 SKY = 0.3
 LAMP = 6
+RAMP_STEPS = 30
 WHITE = (1, 1, 1, 1)
 GOLD = (0.9, 0.6, 0.2, 1)
 RED = (0.6, 0.05, 0.05, 1)
+
+
+def ggx_albedo(cos_view: float, alpha: float) -> float:
+    """Of Cycles' white GGX, whose masking is separable. It is a sum over facets, each chosen by its share of the area."""
+
+    def unmasked(cosine: Any) -> Any:
+        return 2 * cosine / (cosine + numpy.sqrt(alpha**2 + (1 - alpha**2) * cosine**2))
+
+    share, turn = (numpy.indices((1024, 64)) + 0.5) / numpy.reshape((1024, 64), (2, 1, 1))
+    tilt = numpy.arctan(alpha * numpy.sqrt(share / (1 - share)))
+    facing = numpy.sin(tilt) * numpy.cos(math.pi * turn) * math.sqrt(1 - cos_view**2) + numpy.cos(tilt) * cos_view
+    cos_light = (2 * facing * numpy.cos(tilt) - cos_view).clip(0)
+    return float((unmasked(cos_view) * unmasked(cos_light) * facing.clip(0) / (numpy.cos(tilt) * cos_view)).mean())
 
 
 class Nodes:
@@ -61,7 +75,14 @@ class Nodes:
         return self.node("BsdfGlossy", self.node("MixRGB", self.grazing(), color, WHITE), 0, distribution="SHARP")
 
     def rough_white(self, roughness: float) -> Any:
-        return self.node("BsdfGlossy", WHITE, roughness, distribution="MULTI_GGX")
+        """One bounce off the facets, over its own albedo toward the viewer: Dewdrop's way to lose no energy."""
+        ramp = self.node("ValToRGB", self.node("LayerWeight", 0.5).node.outputs["Facing"])
+        stops = ramp.node.color_ramp.elements
+        for step in range(1, RAMP_STEPS):
+            stops.new(step / RAMP_STEPS)
+        for stop in stops:
+            stop.color = [ggx_albedo(max(1 - stop.position, 0.01), roughness**2)] * 3 + [1]
+        return self.node("BsdfGlossy", self.node("Math", 1, ramp, operation="DIVIDE"), roughness, distribution="GGX")
 
     def brushed_white(self, along: float, across: float) -> Any:
         """Takes the two alphas. Cycles is rougher along the tangent for an anisotropy below 0."""
@@ -85,6 +106,7 @@ MATERIALS: dict[str, tuple[str, Callable[[Nodes], Any]]] = {
     "textured metal": ("color_texture = 'tiles.png', metallic = 1, roughness = 0", lambda n: n.mirror(n.tiles())),
     "glossy metal": ("color = 1, metallic = 1, roughness = 0.25", lambda n: n.rough_white(0.25)),
     "rough metal": ("color = 1, metallic = 1, roughness = 0.5", lambda n: n.rough_white(0.5)),
+    "very rough metal": ("color = 1, metallic = 1, roughness = 0.8", lambda n: n.rough_white(0.8)),
     "brushed metal": (
         "color = 1, metallic = 1, roughness = 0.2, anisotropy = 0.45",
         lambda n: n.brushed_white(0.04 + 0.96 * 0.45**2, 0.04),
