@@ -38,9 +38,11 @@ add_fallbacks() {
 
 rm -rf $WORK
 {
-    CMAKE_BUILD_PARALLEL_LEVEL=${JOBS:-1} $VENV/bin/pip wheel . --quiet --disable-pip-version-check --no-deps \
-        --no-build-isolation --wheel-dir $WORK/built --config-settings build-dir=build/wheel \
-        --config-settings cmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache
+    # With the same compiler and flags as the usual build, ccache has nearly all of it.
+    CXX=${CXX:-c++} CMAKE_BUILD_PARALLEL_LEVEL=${JOBS:-1} $VENV/bin/pip wheel . --quiet --disable-pip-version-check \
+        --no-deps --no-build-isolation --wheel-dir $WORK/built --config-settings build-dir=build/wheel \
+        --config-settings cmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache \
+        --config-settings cmake.define.DEWDROP_WERROR="${DEWDROP_WERROR:-OFF}"
     repack $WORK/built add_denoiser
     $VENV/bin/auditwheel repair --wheel-dir $WORK/repaired $WORK/built/*.whl
     repack $WORK/repaired add_fallbacks

@@ -88,7 +88,7 @@ def assert_agree(renderers, *view):
     assert np.isclose(depth, their_depth, rtol=1e-3).mean() >= 0.99
 
 
-@pytest.mark.parametrize("camera", [-1, "front", "calibrated", "parallel", "beneath", 5])
+@pytest.mark.parametrize("camera", [-1, "front", "calibrated", "stretched", "parallel", "beneath", 5])
 def test_depth_and_segmentation_agree(model, renderers, camera):
     assert_agree(renderers, posed(model, len(str(camera))), camera)
 
@@ -173,3 +173,17 @@ def test_a_scene_can_be_traced_through_any_camera(model, renderers):
         frame = dewdrop.render(scene, camera=camera, passes=["id"], mode="path", samples=1, device="cpu")
         segments = passes_of(renderers[1], data, camera or -1, only_geoms)[1]
         assert (frame["id"] - 1 == segments[..., 0]).mean() >= 0.99
+
+
+@pytest.mark.parametrize("mode", ["fixed", "track", "trackcom", "targetbody", "targetbodycom"])
+def test_lights_are_placed_for_mjx_as_mujoco_places_them(mode):
+    model = mujoco.MjModel.from_xml_string(f"""
+        <mujoco><worldbody>
+          <body pos="1 0 1"><freejoint/><geom size=".1" pos=".2 0 0"/>
+            <light mode="{mode}" target="other" pos=".1 .2 1" dir="1 2 -3"/></body>
+          <body name="other"><freejoint/><geom size=".1" pos="0 .3 0"/></body>
+        </worldbody></mujoco>""")
+    data = posed(model, 0)
+    as_in_mjx = types.SimpleNamespace(xpos=data.xpos, xmat=data.xmat, subtree_com=data.subtree_com)
+    positions, directions = dewdrop.mujoco._poses.lights(model, as_in_mjx)
+    assert positions[0] == pytest.approx(data.light_xpos) and directions[0] == pytest.approx(data.light_xdir)

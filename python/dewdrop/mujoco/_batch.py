@@ -11,22 +11,13 @@ from .._data import Array
 from .._frame import Results
 from .._structs import Model, Object
 from .._tensor import Tensor, to_host
-from . import _view
+from . import _poses, _view
 from ._scene import at_rest, make_scene, name_of, scene_camera
 
 
 def _is_still(model: mujoco.MjModel, bodies: Array) -> Array:
     still: Array = (model.body_weldid[bodies] == 0) & (model.body_mocapid[model.body_rootid[bodies]] < 0)
     return still
-
-
-def _field(data: Any, name: str) -> Any:
-    """With a first axis for the worlds, if `data` is a list."""
-    return np.stack([getattr(each, name) for each in data]) if isinstance(data, Sequence) else getattr(data, name)
-
-
-def _on_host(data: Any, name: str, *shape: int) -> Array:
-    return to_host(_field(data, name)).reshape(-1, *shape)
 
 
 class Batch:
@@ -90,10 +81,7 @@ class Batch:
         return self.batch.scan(directions, sensor_to_world, **self._state(data, state))
 
     def _state(self, data: Any, given: dict[str, Any]) -> dict[str, Any]:
-        rotations = _field(data, "geom_xmat")
-        if isinstance(rotations, np.ndarray) and rotations.shape[-1] == 9:
-            rotations = rotations.reshape(*rotations.shape[:-1], 3, 3)
-        state = {"positions": _field(data, "geom_xpos"), "rotations": rotations}
+        state = {"positions": _poses.field(data, "geom_xpos"), "rotations": _poses.geom_rotations(data)}
         if self._cameras_move and "camera_to_world" not in given:
             state["camera_to_world"] = self._camera_poses(data)
         if self._lights_move or (self._model.vis.headlight.active and "camera_to_world" in state | given):
@@ -101,10 +89,10 @@ class Batch:
         return state | given
 
     def _camera_poses(self, data: Any) -> Array:
-        positions = _on_host(data, "cam_xpos", self._model.ncam, 3)[:, self._cameras]
+        positions = _poses.on_host(data, "cam_xpos", self._model.ncam, 3)[:, self._cameras]
         poses = np.tile(self._free_camera, (*positions.shape[:2], 1, 1))
         is_own = self._cameras >= 0
-        poses[:, is_own, :3, :3] = _on_host(data, "cam_xmat", self._model.ncam, 3, 3)[:, self._cameras[is_own]]
+        poses[:, is_own, :3, :3] = _poses.on_host(data, "cam_xmat", self._model.ncam, 3, 3)[:, self._cameras[is_own]]
         poses[..., :3, 3][:, is_own] = positions[:, is_own]
         return poses
 
@@ -112,7 +100,7 @@ class Batch:
         positions: list[Any] = [light.position for light in self.batch.lights]
         directions: list[Any] = [light.direction for light in self.batch.lights]
         if self._lights_move:
-            places, ways = (_on_host(data, name, self._model.nlight, 3) for name in ("light_xpos", "light_xdir"))
+            places, ways = _poses.lights(self._model, data)
         for index, number in enumerate(self._lights):
             if number >= 0 and self._lights_move:
                 positions[index], directions[index] = places[:, number], ways[:, number]

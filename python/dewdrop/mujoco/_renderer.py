@@ -1,5 +1,6 @@
 """The stand-in for mujoco.Renderer."""
 
+import math
 from collections import defaultdict
 from typing import Any, Self
 
@@ -166,7 +167,10 @@ class Renderer:
         snapshot, ids = self._snapshot(geoms)
         options = RenderOptions(samples=1, detail_error=0, shadows=False, ambient_occlusion=False, view=1)
         options.global_illumination = options.read_picture = False
-        frame = self._renderer.render(snapshot, options, size=self._size, passes=[self._mode])
+        # Pixels that are not square would be resampled. With a label among the passes, they are traced instead.
+        lens = snapshot.camera.intrinsics
+        passes = [self._mode, *["instance"] * (lens is not None and not math.isclose(lens.fx, lens.fy, rel_tol=1e-5))]
+        frame = self._renderer.render(snapshot, options, size=self._size, passes=passes)
         if self._mode == "depth":
             return np.where(frame["depth"] > 0, frame["depth"], np.float32(_view.far_plane(self._model)))
         known = np.array([0, *ids])
