@@ -1,6 +1,6 @@
 // render_bench [--pictures FOLDER] [--compute-only] [--read-back] [--endurance] [--flicker] [SHOT...]: times each shot
 // by the clock and on the device, with nothing read back, under both rasterisers; and checks that they see the same
-// depths. The shot "moving" is of objects that a program moves.
+// depths. The shot "moving" is of objects that a program moves, and "steered" of characters that it steers.
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -15,6 +15,7 @@
 #include "flicker.hpp"
 #include "moving.hpp"
 #include "sequences.hpp"
+#include "steered.hpp"
 
 namespace dewdrop::bench {
 namespace {
@@ -146,19 +147,23 @@ int run(const std::vector<std::string>& arguments) {
         }
     }
     // The larger shots take a software driver minutes a frame.
-    if (settings.shots.empty() && !settings.has_gpu) settings.shots = {"street", "lights", "moving"};
+    if (settings.shots.empty() && !settings.has_gpu) settings.shots = {"street", "lights", "moving", "steered"};
 
     const char* shared = std::getenv("DEWDROP_SHARED");
     const std::filesystem::path data = std::filesystem::path(shared ? shared : "../shared") / "data";
     const std::vector<NamedShot> shots = all_shots();
     if (settings.shots.empty()) {
         std::ranges::transform(shots, std::back_inserter(settings.shots), &NamedShot::name);
-        settings.shots.emplace_back("moving");
+        settings.shots.insert(settings.shots.end(), {"moving", "steered"});
     }
     bool all_right = true;
     for (const std::string& name : settings.shots) {
         if (name == "moving") {
             all_right = measure_moving_objects(settings.has_gpu, settings.pictures) && all_right;
+            continue;
+        }
+        if (name == "steered") {
+            all_right = measure_steered_characters(settings.has_gpu, settings.pictures) && all_right;
             continue;
         }
         const auto shot = std::ranges::find(shots, name, &NamedShot::name);

@@ -38,6 +38,14 @@ struct alignas(16) Character {
     float speed = 1;    ///< Of the clip; below 0 plays it backward.
 };
 
+/// The clip that a character is fading out of. Its numbers are as in Character.
+struct CrossFade {
+    uint32_t clip = 0;
+    float phase = 0;
+    float speed = 1;
+    float share = 0;  ///< Of the pose that still comes from it, from 0 to 1.
+};
+
 /// Many copies of one animated model. Nothing in it changes with time: where a character is, and in what pose, follows
 /// from the time alone, so a frame costs the CPU nothing per character.
 struct Crowd {
@@ -53,6 +61,9 @@ struct Crowd {
     uint32_t object_id = 1;  ///< In the id pass. A Simulation numbers its crowds after its objects.
     std::string class_name;
     Label label{1, 1};  ///< Of the first character; instance ids count up from it. A Simulation sets this too.
+
+    double epoch = 0;              ///< The time in seconds that stands for its characters' time 0.
+    std::vector<CrossFade> fades;  ///< One for each character, or none.
 };
 
 /// Each character draws a number evenly from between the two.

@@ -26,6 +26,7 @@ std::vector<DeviceInfo> list_devices();
 struct DeviceOptions {
     std::string device = "auto";  ///< "auto", "cpu", "gpu" or an index into list_devices().
     bool validate = false;        ///< Runs Vulkan's validation layers, and throws if they report anything.
+    bool presents = false;        ///< Turns on what a Presenter needs of the driver.
 };
 
 /// A Vulkan device for several renderers and tracers to share, each of which may be on a thread of its own. Meshes,

@@ -9,12 +9,14 @@
 // Units are metres, seconds and kilograms, right-handed with Y up. Colours are linear. Bad input and a failing device
 // throw an Error.
 
+#include <dewdrop/animator.hpp>
 #include <dewdrop/bake.hpp>
 #include <dewdrop/batch.hpp>
 #include <dewdrop/bounds.hpp>
 #include <dewdrop/camera.hpp>
 #include <dewdrop/compare.hpp>
 #include <dewdrop/crowd.hpp>
+#include <dewdrop/crowd_animator.hpp>
 #include <dewdrop/denoise.hpp>
 #include <dewdrop/develop.hpp>
 #include <dewdrop/device.hpp>
@@ -27,8 +29,10 @@
 #include <dewdrop/material.hpp>
 #include <dewdrop/mesh.hpp>
 #include <dewdrop/model.hpp>
+#include <dewdrop/overlay.hpp>
 #include <dewdrop/particles.hpp>
 #include <dewdrop/physics.hpp>
+#include <dewdrop/presenter.hpp>
 #include <dewdrop/primitive.hpp>
 #include <dewdrop/projector.hpp>
 #include <dewdrop/rays.hpp>
@@ -36,8 +40,10 @@
 #include <dewdrop/renderer.hpp>
 #include <dewdrop/scene.hpp>
 #include <dewdrop/scene_physics.hpp>
+#include <dewdrop/scene_text.hpp>
 #include <dewdrop/shader.hpp>
 #include <dewdrop/simulation.hpp>
+#include <dewdrop/sky.hpp>
 #include <dewdrop/snapshot.hpp>
 #include <dewdrop/stage.hpp>
 #include <dewdrop/terrain.hpp>

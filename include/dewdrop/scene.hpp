@@ -32,6 +32,14 @@ struct Attachment {
     std::string joint;   ///< The name of a node of its model; empty is the object itself.
 };
 
+/// Part of an object's transform at one time. Each part runs smoothly through the keys that have it.
+struct ObjectKey {
+    double time = 0;  ///< Seconds.
+    std::optional<glm::dvec3> position;
+    std::optional<glm::dquat> rotation;
+    std::optional<glm::dvec3> scale;
+};
+
 /// A model or a shape in a scene. Its id in the id pass is its place in Scene::objects, from 1.
 struct Object {
     std::string name;
@@ -48,6 +56,32 @@ struct Object {
     std::optional<RigidBody> body;  ///< Without one, nothing collides with it.
     bool visible = true;            ///< A hidden object still collides, and carries what is attached to it.
     std::string class_name;         ///< For the class pass; see Scene::classes.
+
+    std::vector<ObjectKey> path;  ///< In rising time. What they give takes the place of that in `transform`.
+    bool loop_path = false;       ///< It starts again after its last key.
+    bool face_ahead = false;      ///< It is also turned about Y, so that +Z is the way that its path goes.
+    /// As its path or its velocity takes it from where `transform` puts it, it rises and falls with the terrain.
+    bool follows_terrain = false;
+    std::vector<std::string> variants;  ///< The names of those that its model's file has.
+};
+
+/// As ObjectKey. Units are as in Light.
+struct LightKey {
+    double time = 0;
+    std::optional<glm::dvec3> position;
+    std::optional<glm::dvec3> direction;
+    std::optional<glm::dvec3> target;  ///< In place of a direction.
+    std::optional<glm::vec3> color;
+    std::optional<float> intensity;
+};
+
+/// A light of a scene with its copies, which are in a row in Scene::lights.
+struct LightGroup {
+    std::string name;
+    uint32_t first = 0;
+    uint32_t count = 1;
+    std::vector<LightKey> path;  ///< For a light with no copies.
+    bool loop_path = false;
 };
 
 struct SceneEmitter {
@@ -127,6 +161,8 @@ struct Scene {
     /// The names of the classes whose ids are 1, 2 and so on. Any others follow, in the order in which they are used.
     std::vector<std::string> classes;
     std::string terrain_class;
+
+    std::vector<LightGroup> light_groups;  ///< A light need not be in any.
 };
 
 struct SceneLoadOptions {

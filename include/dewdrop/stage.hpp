@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
+#include <dewdrop/animator.hpp>
 #include <dewdrop/model.hpp>
+#include <dewdrop/physics/cloth.hpp>
 #include <dewdrop/snapshot.hpp>
 
 namespace dewdrop {
@@ -28,6 +32,23 @@ public:
     uint32_t add_many(const Model& model, std::span<const Transform> transforms);
     uint32_t add_many(const Part& part, std::span<const Transform> transforms);
 
+    /// A model in whatever pose the animator has at each frame. Objects may share one.
+    uint32_t add_animated(std::shared_ptr<const Animator> animator, const Transform& transform = {});
+    /// Its particles are left behind as it moves. Its times are those of the snapshots.
+    uint32_t add_emitter(const Emitter& emitter, const Transform& transform = {});
+    /// A sheet that is seen from both sides, with a texture laid flat over its shape at rest.
+    uint32_t add_cloth(const physics::ClothMesh& mesh, const Material& material);
+    /// Gives a cloth the shape that a physics::World has found for it.
+    void set_cloth(uint32_t id, const physics::ClothState& state);
+
+    /// Carries an object along with another, or with a joint of that one's animator, without taking on its scale. Its
+    /// transform is then relative to that. If the carrier is removed, it stays where it is.
+    void attach(uint32_t id, uint32_t carrier, const std::string& joint = "");
+    /// It stays where it is.
+    void detach(uint32_t id);
+    /// In the world: of an object, or of a joint of its animator.
+    Transform transform_of(uint32_t id, const std::string& joint = "") const;
+
     /// Replaces the object's transform.
     void move(uint32_t id, const Transform& transform);
     /// The same for the objects whose ids count up from `first_id`, on all cores.
@@ -40,6 +61,8 @@ public:
 
     /// For Snapshot::drawables. Later changes to the stage leave it as it is.
     std::shared_ptr<const DrawableList> drawables();
+    /// For Snapshot::effects, at that one's time in seconds. Times should rise.
+    std::vector<Effect> effects(double time);
 
 private:
     /// Objects of one model whose ids are in a row. They have one drawable for each of its parts.
@@ -51,10 +74,20 @@ private:
         bool has_changed = true;
     };
 
+    struct Carried {
+        uint32_t carrier = 0;
+        std::string joint;
+        glm::dmat4x3 offset{1};
+    };
+
     uint32_t add_groups(const std::shared_ptr<const DrawableList>& at_origin, std::span<const Transform> transforms);
     /// The index of the group that has an object, or the number of groups.
     size_t search(uint32_t id) const;
     Group& find(uint32_t id);
+    void set_matrix(uint32_t id, const glm::dmat4x3& matrix);
+    glm::dmat4 matrix_in_world(uint32_t id, const std::string& joint) const;
+    /// Takes up the animators' poses, and brings what is attached along.
+    void follow();
 
     std::vector<Group> groups_;  ///< In the order of their ids.
     size_t last_found_ = 0;
@@ -62,6 +95,10 @@ private:
     std::shared_ptr<const DrawableList> drawables_;
     bool has_changed_ = true;
     std::shared_ptr<DrawablePool> pool_;
+    std::map<uint32_t, std::shared_ptr<const Animator>> animators_;
+    std::map<uint32_t, Effect> effects_;
+    std::map<uint32_t, Part> cloths_;
+    std::map<uint32_t, Carried> carried_;
 };
 
 }  // namespace dewdrop

@@ -3,6 +3,7 @@
 #include "gpu/vulkan/downloads.hpp"
 #include "gpu/vulkan/errors.hpp"
 #include "gpu/vulkan/recorder.hpp"
+#include "gpu/vulkan/surface_swapchain.hpp"
 
 namespace dewdrop::gpu {
 namespace {
@@ -139,6 +140,11 @@ Download Device::start_download(std::span<const Extent> sources) {
 
 Buffer Device::gather(std::span<const Extent> sources, Memory memory) {
     return with_clear_errors([&] { return parts_->downloads.gather(sources, memory); });
+}
+
+std::unique_ptr<Swapchain> Device::make_swapchain(const SwapchainOptions& options) {
+    return with_clear_errors(
+        [&] { return std::make_unique<SurfaceSwapchain>(parts_->context, parts_->timeline, options); });
 }
 
 Submission Device::submit(const std::function<void(Commands&)>& record) {

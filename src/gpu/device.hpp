@@ -13,12 +13,14 @@
 
 #include "gpu/commands.hpp"
 #include "gpu/resources.hpp"
+#include "gpu/swapchain.hpp"
 
 namespace dewdrop::gpu {
 
 struct DeviceOptions {
     std::string choice = "auto";  ///< "auto", "cpu", "gpu" or an index into list_devices().
     bool validate = false;        ///< Any message from the validation layers makes the next run throw.
+    bool presents = false;
 };
 
 struct SubmissionState;
@@ -130,6 +132,9 @@ public:
     /// `texels` holds every level, largest first, without padding.
     Texture upload_texture(const TextureShape& shape, std::span<const std::byte> texels);
     TextureSlot bind(const Texture& texture, const Sampling& sampling);
+
+    /// Throws if it cannot present to the surface.
+    std::unique_ptr<Swapchain> make_swapchain(const SwapchainOptions& options);
 
     /// Records commands and sends them. It waits only if the device is many submissions behind.
     Submission submit(const std::function<void(Commands&)>& record);

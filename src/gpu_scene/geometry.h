@@ -92,6 +92,14 @@ struct GpuCharacter {
     uint padding;
 };
 
+// See CrossFade.
+struct GpuCrossFade {
+    uint clip;
+    float phase;
+    float speed;
+    float share;
+};
+
 struct GpuClip {
     uint first_frame;
     uint frame_count;
@@ -99,6 +107,7 @@ struct GpuClip {
 };
 
 CONST_ARRAY(Characters, GpuCharacter, 16);
+CONST_ARRAY(CrossFades, GpuCrossFade, 16);
 CONST_ARRAY(Clips, GpuClip, 4);
 
 const int kTickBits = 24;  // A second has 2 to the power of this many ticks.
@@ -130,6 +139,10 @@ struct PlacingParameters {
     GpuCrowd crowd;
     WritableInstances instances;
     WritablePoseStates states;
+    CrossFades fades;  // With these, a fading character's pose is written after the clips' frames.
+    Vec4s rows;
+    uint clip_frames;
+    uint frame_rows;
     uint count;
 };
 

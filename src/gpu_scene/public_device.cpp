@@ -5,7 +5,8 @@
 namespace dewdrop {
 
 Device::Device(const DeviceOptions& options)
-    : scene_(std::make_shared<gpu_scene::GpuScene>(gpu::DeviceOptions{options.device, options.validate})) {}
+    : scene_(std::make_shared<gpu_scene::GpuScene>(
+          gpu::DeviceOptions{options.device, options.validate, options.presents})) {}
 
 const DeviceInfo& Device::info() const {
     return scene_->device().info();

@@ -1,2 +1,2 @@
-dewdrop_layer(image USES core gpu LINKS ${CMAKE_DL_LIBS})
+dewdrop_layer(image USES core shading gpu LINKS ${CMAKE_DL_LIBS})
 target_compile_options(dewdrop_image PRIVATE -fopenmp-simd)

@@ -35,16 +35,21 @@ struct PlacedSolid {
 
 std::optional<RayHit> to_ray_hit(const Bodies& bodies, const std::optional<Hit>& hit) {
     if (!hit) return std::nullopt;
-    return RayHit{id_of(bodies, hit->body), hit->distance, hit->point, hit->normal};
+    return RayHit{id_of(bodies, hit->body), hit->distance, hit->point, hit->normal, hit->point};
 }
 
 }  // namespace
 
 std::optional<RayHit> World::cast(const Ray& ray) const {
     check_vector("the ray's origin", ray.origin, kMaxPosition, "m");
-    const float reach = checked_path("ray", ray.direction, ray.max_distance);
-    return to_ray_hit(implementation_->state.bodies,
-                      implementation_->body_finder().cast(ray.origin, normalize(ray.direction), reach, {ray.layers}));
+    const float reach = checked_path("ray", ray.direction, ray.far == Ray().far ? ray.max_distance : ray.far);
+    check_range("the ray's near", ray.near, 0, kMaxPosition, "m");
+    if (ray.near > reach) return std::nullopt;
+    const vec3 direction = normalize(ray.direction);
+    std::optional<Hit> hit = implementation_->body_finder().cast(ray.origin + dvec3(direction) * double(ray.near),
+                                                                 direction, reach - ray.near, {ray.layers});
+    if (hit) hit->distance += ray.near;
+    return to_ray_hit(implementation_->state.bodies, hit);
 }
 
 std::optional<RayHit> World::sweep(const ShapeCast& cast) const {

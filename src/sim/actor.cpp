@@ -22,7 +22,7 @@ std::vector<glm::dmat4x3> placements_of(const Object& object) {
 }
 
 Actor::Actor(const Object& object, std::shared_ptr<const Model> model, uint32_t id)
-    : name_(object.name), id_(id), model_(std::move(model)), animator_(*model_, object.playbacks) {
+    : name_(object.name), id_(id), model_(std::move(model)), timeline_(*model_, object.playbacks) {
     if (object.visible) make_batches();
     find_joints();
     place(placements_of(object));
@@ -72,13 +72,13 @@ void Actor::make_batches() {
     const std::vector<bool> shown = shown_nodes(*model_, rest_pose(*model_));
     for (size_t index = 0; index < model_->nodes.size(); ++index) {
         const Node& node = model_->nodes[index];
-        if (!shown[index] && !animator_.hides(index)) continue;
+        if (!shown[index] && !timeline_.hides(index)) continue;
         if (node.light) light_nodes_.push_back(index);
         for (const Part& part : node.parts) {
             const bool is_posed = is_skinned(node, part) || !part.mesh->morph_targets.empty();
-            const bool is_animated = (is_posed && is_deforming(index)) || animator_.moves(index) ||
-                                     animator_.hides(index) || animator_.changes(*part.material);
-            if (animator_.changes(*part.material)) animated_materials_[part.material.get()] = nullptr;
+            const bool is_animated = (is_posed && is_deforming(index)) || timeline_.moves(index) ||
+                                     timeline_.hides(index) || timeline_.changes(*part.material);
+            if (timeline_.changes(*part.material)) animated_materials_[part.material.get()] = nullptr;
             if (is_posed) posed_nodes_[index] = {};
             size_t batch = batches_.size();
             if (!is_posed && !is_animated) {
@@ -93,8 +93,8 @@ void Actor::make_batches() {
 
 bool Actor::is_deforming(size_t node) const {
     const std::optional<uint32_t> skin = model_->nodes[node].skin;
-    const auto moves = [&](uint32_t joint) { return animator_.moves(joint); };
-    return animator_.morphs(node) || (skin && std::ranges::any_of(model_->skins[*skin].joints, moves));
+    const auto moves = [&](uint32_t joint) { return timeline_.moves(joint); };
+    return timeline_.morphs(node) || (skin && std::ranges::any_of(model_->skins[*skin].joints, moves));
 }
 
 void Actor::place(std::vector<glm::dmat4x3> placements) {
@@ -131,7 +131,7 @@ Actor::PosedNode Actor::pose_node(size_t index, const ModelPose& pose) const {
 }
 
 void Actor::update_fields(double time) {
-    FieldPose fields = animator_.fields_at(time);
+    FieldPose fields = timeline_.fields_at(time);
     for (auto& [original, animated] : animated_materials_) {
         const FieldOwner owner{.material = original->name};
         if (animated && fields.at(owner) == fields_.at(owner)) continue;
@@ -165,10 +165,10 @@ std::shared_ptr<const Drawable> Actor::make_drawable(const Batch& batch) const {
 }
 
 bool Actor::update(double time) {
-    const bool has_new_pose = !time_ || (*time_ != time && !animator_.is_still());
+    const bool has_new_pose = !time_ || (*time_ != time && !timeline_.is_still());
     if (!has_new_pose && !was_placed_) return false;
     if (has_new_pose) {
-        const ModelPose pose = animator_.pose_at(time);
+        const ModelPose pose = timeline_.pose_at(time);
         matrices_ = node_matrices(*model_, pose);
         shown_ = shown_nodes(*model_, pose);
         update_fields(time);

@@ -9,8 +9,8 @@
 #include <dewdrop/scene.hpp>
 #include <dewdrop/snapshot.hpp>
 
-#include "sim/animator.hpp"
 #include "sim/label_numbers.hpp"
+#include "sim/playback_timeline.hpp"
 
 namespace dewdrop {
 
@@ -40,7 +40,7 @@ public:
 
     const std::string& name() const { return name_; }
     const Model& model() const { return *model_; }
-    const Animator& animator() const { return animator_; }
+    const PlaybackTimeline& timeline() const { return timeline_; }
     const std::vector<glm::dmat4x3>& placements() const { return placements_; }
 
 private:
@@ -69,7 +69,7 @@ private:
     std::string name_;
     uint32_t id_;
     std::shared_ptr<const Model> model_;
-    Animator animator_;
+    PlaybackTimeline timeline_;
     std::vector<Batch> batches_;
     std::vector<size_t> light_nodes_;
     uint32_t first_instance_ = 0;

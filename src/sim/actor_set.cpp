@@ -58,7 +58,9 @@ ActorSet::ActorSet(const Scene& scene) : label_numbers_(scene.classes) {
         with_context(described("object", object.name, index), [&] {
             if (object.attachment) links_.emplace(index, make_link(*object.attachment, placements_of(object)));
             Actor& actor = actors_.emplace_back(object, maker.model_of(object), index + 1);
-            if (object.attachment || !actor.animator().is_still()) restless_.insert(index);
+            if (!object.path.empty())
+                actor.place(paths_.try_emplace(index, object, scene.terrain).first->second.placements_at(0));
+            if (object.attachment || !object.path.empty() || !actor.timeline().is_still()) restless_.insert(index);
             if (object.attachment) carry(actor, links_.at(index));
             actor.take_labels(object.class_name, label_numbers_);
             actor.update(0);
@@ -102,6 +104,8 @@ void ActorSet::update(double time) {
     bool changed = !drawables_;
     for (const size_t index : restless_) {
         if (const auto link = links_.find(index); link != links_.end()) carry(actors_[index], link->second);
+        if (const auto path = paths_.find(index); path != paths_.end())
+            actors_[index].place(path->second.placements_at(time));
         changed |= actors_[index].update(time);
     }
     if (!changed) return;
@@ -120,7 +124,8 @@ void ActorSet::update(double time) {
 
 double ActorSet::duration() const {
     double longest = 0;
-    for (const size_t index : restless_) longest = std::max(longest, actors_[index].animator().duration());
+    for (const size_t index : restless_) longest = std::max(longest, actors_[index].timeline().duration());
+    for (const auto& [index, path] : paths_) longest = std::max(longest, path.duration());
     return longest;
 }
 

@@ -9,6 +9,7 @@
 #include <dewdrop/scene.hpp>
 
 #include "sim/actor.hpp"
+#include "sim/paths.hpp"
 
 namespace dewdrop {
 
@@ -54,7 +55,8 @@ private:
     LabelNumbers label_numbers_;
     std::vector<Actor> actors_;
     std::map<size_t, Link> links_;
-    std::set<size_t> restless_;  ///< The actors that are animated, attached or have been placed.
+    std::map<size_t, ObjectPath> paths_;
+    std::set<size_t> restless_;  ///< The actors that are animated, attached, on a path or have been placed.
     std::shared_ptr<const DrawableList> drawables_;
     std::shared_ptr<const std::vector<std::shared_ptr<const PlacedObject>>> placed_objects_;
     std::vector<Light> lights_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "sim/camera_path.hpp"
 #include "sim/framing.hpp"
 
 namespace dewdrop {
@@ -71,14 +70,14 @@ std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const ActorSe
     fail("no model has a camera on a node \"{}\"; they have {}", settings_.node, known.empty() ? "none" : known);
 }
 
-std::vector<glm::dquat> CameraRig::key_rotations() const {
-    std::vector<glm::dquat> rotations;
+RotationKeys CameraRig::key_rotations() const {
+    RotationKeys rotations;
     if (std::ranges::none_of(settings_.path, [](const CameraKey& key) { return key.rotation.has_value(); })) return {};
     for (const CameraKey& key : settings_.path) {
         const std::optional<glm::dvec3> target =
             key.target || settings_.rotation ? key.target : settings_.target.value_or(center());
-        rotations.push_back(
-            glm::normalize(key.rotation.value_or(aimed({.position = key.position}, target).camera.rotation)));
+        rotations.push_back({key.time, glm::normalize(key.rotation.value_or(
+                                           aimed({.position = key.position}, target).camera.rotation))});
     }
     return rotations;
 }
@@ -123,7 +122,7 @@ CameraRig::Shot CameraRig::on_path(Camera camera, double time) const {
     camera.fov = std::clamp(along_path(keys, time, [&](const CameraKey& key) { return key.fov.value_or(usual_fov); }),
                             narrowest.fov.value_or(usual_fov), widest.fov.value_or(usual_fov));
     if (!key_rotations_.empty()) {
-        camera.rotation = rotation_along_path(keys, key_rotations_, time);
+        camera.rotation = rotation_along_path(key_rotations_, time);
         return as_turned(camera);
     }
     if (settings_.rotation) return aimed(camera, std::nullopt);

@@ -5,6 +5,7 @@
 
 #include <dewdrop/scene.hpp>
 
+#include "sim/spline.hpp"
 #include "sim/subject.hpp"
 
 namespace dewdrop {
@@ -35,7 +36,7 @@ private:
     };
 
     std::optional<ModelCamera> find_model_camera(const ActorSet& actor_set) const;
-    std::vector<glm::dquat> key_rotations() const;
+    RotationKeys key_rotations() const;
     Camera with_lens(Camera camera) const;
     Shot as_turned(const Camera& camera) const;
     Shot aimed(Camera camera, const std::optional<glm::dvec3>& target) const;
@@ -51,7 +52,7 @@ private:
     std::optional<ModelCamera> model_camera_;
     std::optional<Carrier> carrier_;
     std::optional<Carrier> focus_;
-    std::vector<glm::dquat> key_rotations_;  ///< Empty if the path is aimed by targets.
+    RotationKeys key_rotations_;  ///< Empty if the path is aimed by targets.
     double framed_aspect_ = 0;
     Shot framed_;
 };

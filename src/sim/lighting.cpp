@@ -4,7 +4,9 @@
 #include <set>
 
 #include "core/color.hpp"
+#include "core/error_context.hpp"
 #include "scene/lighting/lighting_presets.hpp"
+#include "sim/actor_set.hpp"
 
 namespace dewdrop {
 namespace {
@@ -53,12 +55,18 @@ const Light* first_sun(const std::vector<Light>& lights) {
 
 Lighting::Lighting(const Scene& scene, const Snapshot& opening)
     : environment_(scene.environment), lights_(scene.lights), shows_sun_(scene.sky > 0 && scene.sun_disc) {
+    for (size_t index = 0; index < scene.light_groups.size(); ++index) {
+        const LightGroup& group = scene.light_groups[index];
+        if (!group.path.empty())
+            with_context(described("light", group.name, index), [&] { paths_.emplace_back(group, lights_.size()); });
+    }
     if (scene.sky > 0) {
         environment_.color = glm::vec3(scene.sky);
         environment_.rotation = 0;
         const Light* sun = first_sun(lights_);
-        sky_follows_model_ = !sun && first_sun(opening.lights);
-        if (!sky_follows_model_) update_sky(sun ? *sun : lights_.emplace_back(default_sun()));
+        sun_moves_ = sun ? std::ranges::count(paths_, sun - lights_.data(), &LightPath::light) > 0
+                         : first_sun(opening.lights) != nullptr;
+        if (!sun_moves_) update_sky(sun ? *sun : lights_.emplace_back(default_sun()));
     } else if (scene.studio_lighting && !is_lit(scene, opening)) {
         Snapshot studio = opening;
         add_studio_lighting(studio);
@@ -69,20 +77,27 @@ Lighting::Lighting(const Scene& scene, const Snapshot& opening)
     }
 }
 
+double Lighting::duration() const {
+    double longest = 0;
+    for (const LightPath& path : paths_) longest = std::max(longest, path.duration());
+    return longest;
+}
+
 void Lighting::update_sky(const Light& sun) {
-    if (sun != sun_) environment_.image = make_sky(-sun.direction, sun.intensity);
+    if (sun != sun_) environment_.image = sky_image(-sun.direction, sun.intensity);
     sun_ = sun;
 }
 
 void Lighting::add_to(Snapshot& snapshot) {
-    if (sky_follows_model_) {
+    for (const LightPath& path : paths_) path.move(lights_, snapshot.time);
+    snapshot.lights.insert(snapshot.lights.begin(), lights_.begin(), lights_.end());
+    if (sun_moves_) {
         // A new sky is costly to make and to filter, so it moves in steps of less than half a degree.
         constexpr float kStepsPerUnit = 256;
         const Light& sun = *first_sun(snapshot.lights);
         update_sky({.intensity = sun.intensity, .direction = glm::round(sun.direction * kStepsPerUnit)});
     }
     snapshot.environment = environment_;
-    snapshot.lights.insert(snapshot.lights.begin(), lights_.begin(), lights_.end());
     if (shows_sun_) snapshot.environment.sun_disc = make_sun_disc(*first_sun(snapshot.lights));
 }
 

@@ -50,7 +50,7 @@ public:
 
     double duration() const {
         return std::max({actor_set_.duration(), duration_of(crowds_), dynamics_.duration(), effects_.duration(),
-                         cameras_.duration()});
+                         cameras_.duration(), lighting_.duration()});
     }
 
     const physics::World& world() const { return dynamics_.binding().world; }

@@ -62,6 +62,11 @@ TEST(Cylinders, StopRaysOnTheirEndsAndSide) {
     world.add({.shape = Shape::cylinder(1, 4), .motion = Motion::fixed});
     EXPECT_FLOAT_EQ(world.cast({{0.7, 5, 0.7}}).value().distance, 3);
     EXPECT_FALSE(world.cast({{0.72, 5, 0.72}}));
+    const RayHit between = world.cast({.origin = {0, 5, 0}, .near = 2, .far = 3.1f}).value();
+    EXPECT_FLOAT_EQ(between.distance, 3);
+    EXPECT_NEAR(between.position.y, 2, 1e-6);
+    EXPECT_FALSE(world.cast({.origin = {0, 5, 0}, .near = 3.1f}));
+    EXPECT_FALSE(world.cast({.origin = {0, 5, 0}, .far = 2.9f}));
     EXPECT_FALSE(world.cast({{0, 0, 0}}));
     const RayHit side = world.cast({{5, 6, 0.6}, {-1, -1, 0}}).value();
     EXPECT_LT(distance(side.point, dvec3(0.8, 1.8, 0.6)), 1e-5);

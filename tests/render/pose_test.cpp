@@ -1,5 +1,6 @@
 #include <random>
 
+#include <dewdrop/crowd_animator.hpp>
 #include <dewdrop/walker.hpp>
 
 #include "scene/animation/deform.hpp"
@@ -156,6 +157,20 @@ TEST_F(Poses, ACrowdAgreesWithItsCharactersPosedOnTheHost) {
         snapshot.time = time;
         expect_same_as(with_crowds_expanded(snapshot), 2e-4f);
     }
+}
+
+TEST_F(Poses, ASteeredCrowdAgreesWithItsCharactersPosedOnTheHost) {
+    CrowdAnimator steering(*walkers(12, 5));
+    look({1000, 3, 6}, {1000, 0, 0});
+    options.width = 192;
+    options.height = 128;
+    options.shadow_cascades = 1;
+    steering.crowd(500);
+    for (size_t character = 0; character < 12; character += 2)
+        steering.play(character, (steering.characters()[character].clip + 1) % 3, 1);
+    steering.move(std::vector{glm::vec3(0, 0, 3)}, std::vector{glm::quat(0, 0, 1, 0)});
+    snapshot.crowds = {steering.crowd(snapshot.time = 500.4)};
+    expect_same_as(with_crowds_expanded(snapshot), 2e-4f);
 }
 
 TEST_F(Poses, ACrowdsMotionIsThatOfItsCharacters) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -51,18 +52,22 @@ struct ContactEvent {
     float speed = 0;      ///< Of approach along the normal, in m/s.
 };
 
+/// It has the fields of a dewdrop::Ray, and its hit has those that a dewdrop::RayHit starts with.
 struct Ray {
     glm::dvec3 origin{0};
     glm::vec3 direction{0, -1, 0};  ///< Any length but 0.
-    float max_distance = 1e6f;      ///< Metres.
+    float max_distance = 1e6f;      ///< Holds unless `far` is given.
     uint32_t layers = ~uint32_t{0};
+    float near = 0;                                      ///< It starts this many metres from its origin,
+    float far = std::numeric_limits<float>::infinity();  ///< and ends this far from it.
 };
 
 struct RayHit {
     BodyId body;
-    float distance = 0;  ///< Metres.
-    glm::dvec3 point{0};
+    float distance = 0;   ///< Metres.
+    glm::dvec3 point{0};  ///< The same as `position`.
     glm::vec3 normal{0};  ///< Faces the ray.
+    glm::dvec3 position{0};
 };
 
 /// A solid shape moved along a line, without turning.

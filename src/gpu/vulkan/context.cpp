@@ -29,15 +29,15 @@ bool only_copies(const vk::QueueFamilyProperties& family) {
 
 }  // namespace
 
-Context::Context(const DeviceOptions& options) : instance(options.validate) {
+Context::Context(const DeviceOptions& options) : instance(options.validate, options.presents) {
     const size_t index = instance.choose(options.choice);
-    const vk::raii::PhysicalDevice& physical = instance.device(index);
+    physical = &instance.device(index);
     info = instance.describe_devices()[index];
-    memory = physical.getMemoryProperties();
+    memory = physical->getMemoryProperties();
 
     const auto chain =
-        physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
-                                vk::PhysicalDeviceVulkan12Properties, vk::PhysicalDeviceVulkan13Properties>();
+        physical->getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
+                                 vk::PhysicalDeviceVulkan12Properties, vk::PhysicalDeviceVulkan13Properties>();
     const auto& v11 = chain.get<vk::PhysicalDeviceVulkan11Properties>();
     const auto& v12 = chain.get<vk::PhysicalDeviceVulkan12Properties>();
     const auto& v13 = chain.get<vk::PhysicalDeviceVulkan13Properties>();
@@ -50,21 +50,27 @@ Context::Context(const DeviceOptions& options) : instance(options.validate) {
                         ? std::clamp(kPreferredSubgroupSize, v13.minSubgroupSize, v13.maxSubgroupSize)
                         : v11.subgroupSize;
 
-    const std::vector<vk::QueueFamilyProperties> families = physical.getQueueFamilyProperties();
+    const std::vector<vk::QueueFamilyProperties> families = physical->getQueueFamilyProperties();
     const uint32_t queue_family = choose_queue_family(families);
     queue_families = {queue_family};
     if (const auto copier = std::ranges::find_if(families, only_copies); copier != families.end())
         queue_families.push_back(copier - families.begin());
     timestamp_bits = families[queue_family].timestampValidBits;
 
-    const FeatureChain features = features_to_enable(physical);
+    const FeatureChain features = features_to_enable(*physical);
     can_draw = has_drawing_features(features) && families[queue_family].queueFlags & vk::QueueFlagBits::eGraphics;
     has_anisotropy = features.get<vk::PhysicalDeviceFeatures2>().features.samplerAnisotropy;
 
-    const char* const exporting = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
-    for (const vk::ExtensionProperties& extension : physical.enumerateDeviceExtensionProperties()) {
-        if (std::string_view(extension.extensionName.data()) == exporting) uuid = Uuid(v11.deviceUUID);
-    }
+    const std::vector<vk::ExtensionProperties> offered = physical->enumerateDeviceExtensionProperties();
+    std::vector<const char*> extensions;
+    const auto enable = [&](const char* name) {
+        const bool is_offered = std::ranges::any_of(
+            offered, [&](const auto& one) { return one.extensionName.data() == std::string_view(name); });
+        if (is_offered) extensions.push_back(name);
+        return is_offered;
+    };
+    if (enable(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME)) uuid = Uuid(v11.deviceUUID);
+    can_present = options.presents && enable(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
 
     check_file_size_limit(0);
     const float priority = 1;
@@ -72,11 +78,11 @@ Context::Context(const DeviceOptions& options) : instance(options.validate) {
     queues.reserve(queue_families.size());
     for (const uint32_t family : queue_families)
         queues.push_back({.queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority});
-    device = physical.createDevice({.pNext = &features.get<vk::PhysicalDeviceFeatures2>(),
-                                    .queueCreateInfoCount = uint32_t(queues.size()),
-                                    .pQueueCreateInfos = queues.data(),
-                                    .enabledExtensionCount = uuid ? 1u : 0u,
-                                    .ppEnabledExtensionNames = &exporting});
+    device = physical->createDevice({.pNext = &features.get<vk::PhysicalDeviceFeatures2>(),
+                                     .queueCreateInfoCount = uint32_t(queues.size()),
+                                     .pQueueCreateInfos = queues.data(),
+                                     .enabledExtensionCount = uint32_t(extensions.size()),
+                                     .ppEnabledExtensionNames = extensions.data()});
     queue = device.getQueue(queue_family, 0);
     copy_queue = device.getQueue(queue_families.back(), 0);
 }

@@ -13,6 +13,7 @@ struct Context {
     void check_file_size_limit(uint64_t bytes) const;
 
     Instance instance;
+    const vk::raii::PhysicalDevice* physical;
     DeviceInfo info;
     vk::PhysicalDeviceLimits limits;
     vk::PhysicalDeviceMemoryProperties memory;
@@ -21,6 +22,7 @@ struct Context {
     uint32_t subgroup_size = 0;
     bool can_require_subgroup_size = false;
     bool can_draw = false;
+    bool can_present = false;
     bool has_anisotropy = false;
     uint32_t timestamp_bits = 0;
     std::optional<Uuid> uuid;  ///< Set if it can export memory.

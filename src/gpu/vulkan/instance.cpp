@@ -17,6 +17,8 @@ constexpr const char* kDriverAdvice =
     "Install your GPU's Vulkan driver or, with no GPU, mesa-vulkan-drivers 24 or newer (on Debian 12: apt-get install "
     "-t bookworm-backports mesa-vulkan-drivers)";
 constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
+constexpr std::array kSurfaceExtensions{"VK_KHR_surface", "VK_KHR_xcb_surface", "VK_KHR_xlib_surface",
+                                        "VK_KHR_wayland_surface"};
 
 vk::raii::Context open_loader() {
     try {
@@ -26,20 +28,27 @@ vk::raii::Context open_loader() {
     }
 }
 
-vk::raii::Instance create_instance(const vk::raii::Context& loader, bool validate) {
+vk::raii::Instance create_instance(const vk::raii::Context& loader, bool validate, bool presents) {
     const vk::ApplicationInfo application{.pEngineName = "Dewdrop", .apiVersion = VK_API_VERSION_1_3};
     const auto synchronization = vk::ValidationFeatureEnableEXT::eSynchronizationValidation;
     const vk::ValidationFeaturesEXT checks{.enabledValidationFeatureCount = 1,
                                            .pEnabledValidationFeatures = &synchronization};
-    const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
     vk::InstanceCreateInfo info{.pApplicationInfo = &application};
+    std::vector<const char*> extensions;
     if (validate) {
         info.pNext = &checks;
         info.enabledLayerCount = 1;
         info.ppEnabledLayerNames = &kValidationLayer;
-        info.enabledExtensionCount = extensions.size();
-        info.ppEnabledExtensionNames = extensions.data();
+        extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
     }
+    for (const auto& offered :
+         presents ? loader.enumerateInstanceExtensionProperties() : std::vector<vk::ExtensionProperties>()) {
+        const std::string_view name = offered.extensionName.data();
+        std::ranges::copy_if(kSurfaceExtensions, std::back_inserter(extensions),
+                             [&](const char* own) { return own == name; });
+    }
+    info.enabledExtensionCount = extensions.size();
+    info.ppEnabledExtensionNames = extensions.data();
     try {
         return {loader, info};
     } catch (const vk::LayerNotPresentError&) {
@@ -101,7 +110,8 @@ void keep_driver_loaded() {
 
 }  // namespace
 
-Instance::Instance(bool validate) : loader_(open_loader()), instance_(create_instance(loader_, validate)) {
+Instance::Instance(bool validate, bool presents)
+    : loader_(open_loader()), instance_(create_instance(loader_, validate, presents)) {
     if (validate) {
         using Severity = vk::DebugUtilsMessageSeverityFlagBitsEXT;
         using Type = vk::DebugUtilsMessageTypeFlagBitsEXT;

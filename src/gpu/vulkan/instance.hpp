@@ -13,7 +13,10 @@ namespace dewdrop::gpu {
 /// The Vulkan loader, and the choice among its devices.
 class Instance {
 public:
-    explicit Instance(bool validate);
+    /// With `presents`, it can make whatever kinds of surface the loader has.
+    explicit Instance(bool validate, bool presents = false);
+
+    const vk::raii::Instance& handle() const { return instance_; }
 
     std::vector<DeviceInfo> describe_devices() const;
 

@@ -10,7 +10,8 @@ public:
     Timeline(const Context& context, const vk::raii::Queue& queue);
 
     /// Returns the submission's number. It starts once all that `after` has been given so far has finished.
-    uint64_t submit(std::span<const vk::CommandBuffer> commands, const Timeline* after = nullptr);
+    uint64_t submit(std::span<const vk::CommandBuffer> commands, const Timeline* after = nullptr,
+                    vk::Semaphore also_signal = nullptr);
     uint64_t submitted() const { return submitted_; }
 
     // Any thread may call these two.

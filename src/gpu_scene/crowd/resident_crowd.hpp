@@ -2,7 +2,7 @@
 
 #include <dewdrop/crowd.hpp>
 
-#include "gpu_scene/resources/mesh_store.hpp"
+#include "gpu_scene/crowd/resident_clips.hpp"
 #include "gpu_scene/terrain/resident_terrain.hpp"
 
 namespace dewdrop::gpu_scene {
@@ -11,7 +11,7 @@ namespace dewdrop::gpu_scene {
 class ResidentCrowd {
 public:
     /// The crowd must be valid. `parts` are its meshes, without meshlets.
-    ResidentCrowd(gpu::Device& device, const Crowd& crowd,
+    ResidentCrowd(gpu::Device& device, const Crowd& crowd, std::shared_ptr<const ResidentClips> clips,
                   const std::vector<std::shared_ptr<const ResidentMesh>>& parts,
                   std::shared_ptr<const ResidentTerrain> ground);
 
@@ -25,7 +25,7 @@ public:
 
     const ResidentPoses& poses() const { return poses_; }
     gpu::Address characters() const { return characters_.address(); }
-    gpu::Address clips() const { return clips_.address(); }
+    const ResidentClips& clips() const { return *clips_; }
     /// Fills in the addresses of a draw of one of its parts.
     void attach(Draw& draw) const;
 
@@ -34,9 +34,11 @@ private:
     glm::dvec3 origin_;
     vec2 area_;
     std::shared_ptr<const ResidentTerrain> ground_;
-    ResidentPoses poses_;
+    double epoch_;
+    std::shared_ptr<const ResidentClips> clips_;
+    ResidentPoses poses_;  ///< With fades, the clips' frames are followed by one for each character.
     gpu::Buffer characters_;
-    gpu::Buffer clips_;
+    gpu::Buffer fades_;
     gpu::Buffer record_;
     gpu::Buffer instances_;
     gpu::Buffer states_;
@@ -46,8 +48,5 @@ private:
     Bounds velocities_;
     Bounds reach_;  ///< Of a character from its position.
 };
-
-/// Around a mesh in every frame of every clip.
-Bounds bounds_in_clips(const PoseBounds& mesh, const BakedModel& model);
 
 }  // namespace dewdrop::gpu_scene

@@ -22,7 +22,10 @@ uint pose_of(InstanceSource source, uint copy) {
     const uint number = source.characters.at[copy].clip;
     const GpuClip clip = source.slots.clips.at[number];
     const PoseState state = source.states.at[copy];
-    const float share = (state.frame - clip.first_frame + state.blend) / (clip.frame_count - 1u);
+    const float frame = state.frame - clip.first_frame + state.blend;
+    // One that is fading has a frame of its own, past those of the clips.
+    const float share =
+        frame < clip.frame_count ? frame / (clip.frame_count - 1u) : fract(source.characters.at[copy].phase);
     return number * source.slots.steps + min(uint(share * source.slots.steps), source.slots.steps - 1u);
 }
 

@@ -22,7 +22,7 @@ PoseSlots slots_of(const Batch& batch) {
     if (!batch.crowd) return {.count = is_displaced(batch) && has_room ? batch.copies : 1};
     const uint32_t steps = shared_poses_per_clip(*batch.crowd_source);
     if (steps == 0) return {.states = batch.draw.pose_states, .count = batch.copies};
-    return {.clips = batch.crowd->clips(),
+    return {.clips = batch.crowd->clips().clips(),
             .steps = steps,
             .count = uint32_t(steps * batch.crowd_source->model->clips.size())};
 }

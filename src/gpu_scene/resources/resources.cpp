@@ -38,11 +38,15 @@ std::shared_ptr<const ResidentPoses> Resources::get(const std::shared_ptr<const 
 std::shared_ptr<const ResidentCrowd> Resources::get(const std::shared_ptr<const Crowd>& crowd) {
     if (!crowd) fail("a snapshot's crowd is null");
     return crowds_.get(crowd.get(), {crowd}, [&] {
-        validate(*crowd);
+        validate_characters(*crowd);
+        auto clips = clips_.get(crowd->model.get(), {crowd->model}, [&] {
+            validate(*crowd);
+            return ResidentClips(device_, *crowd->model);
+        });
         std::vector<MeshRequest> requests;
         requests.reserve(crowd->model->parts.size());
         for (const Part& part : crowd->model->parts) requests.push_back({part.mesh});
-        return ResidentCrowd(device_, *crowd, meshes_.get(requests), get(crowd->ground));
+        return ResidentCrowd(device_, *crowd, std::move(clips), meshes_.get(requests), get(crowd->ground));
     });
 }
 
@@ -54,6 +58,7 @@ std::shared_ptr<const ResidentTerrain> Resources::get(const std::shared_ptr<cons
 void Resources::sweep() {
     const bool is_short = is_memory_short();
     crowds_.sweep(is_short);
+    clips_.sweep(is_short);
     terrains_.sweep(is_short);
     poses_.sweep(is_short);
     shaders_.sweep(is_short);

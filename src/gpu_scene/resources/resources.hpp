@@ -49,6 +49,7 @@ private:
     shading::MaterialStore materials_;
     ShaderStore shaders_{device_, materials_};
     SourceCache<const Pose*, ResidentPoses> poses_;
+    SourceCache<const BakedModel*, ResidentClips> clips_;
     SourceCache<const Crowd*, ResidentCrowd> crowds_;
     SourceCache<const Terrain*, ResidentTerrain> terrains_;
 };

@@ -42,8 +42,8 @@ void Batch::set_crowd(const std::shared_ptr<const Crowd>& source, std::shared_pt
     crowd_source = source;
     crowd = std::move(resident);
     if (bounds.empty()) return;
-    bounds = bounds_in_clips(part.mesh->bounds, *source->model);
-    set_posed_box(part.meshlets ? bounds_in_clips(part.meshlets->bounds, *source->model) : bounds, crowd->poses());
+    bounds = crowd->clips().bounds_of(part.mesh, *source->model);
+    set_posed_box(part.meshlets ? crowd->clips().bounds_of(part.meshlets, *source->model) : bounds, crowd->poses());
     crowd->attach(draw);
     draw.object_id = source->object_id;
     copies = source->characters.size();

@@ -15,6 +15,12 @@ class Assets {
 public:
     explicit Assets(const SceneLoadOptions& options) : on_warning_(options.on_warning), on_file_(options.on_file) {}
 
+    /// For another load, which keeps what has been read.
+    void report_to(const SceneLoadOptions& options) {
+        on_warning_ = options.on_warning;
+        on_file_ = options.on_file;
+    }
+
     std::shared_ptr<const Model> model(const std::filesystem::path& path);
     std::shared_ptr<const Model> model(const Value& path);
     void stand_in(const std::filesystem::path& path, std::shared_ptr<const Model> model);  ///< For a file never read.

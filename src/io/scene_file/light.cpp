@@ -20,7 +20,6 @@ void read_light_size(const Value& table, Light& light) {
 
 Light read_one_light(const Value& table) {
     Light light;
-    if (const Value name = table["name"]) name.text();  // Only overrides use it.
     table["type"].read_choice(light.type, kLightTypes);
     table["color"].read_color(light.color);
     table["intensity"].read(light.intensity, kNotNegative);
@@ -49,6 +48,10 @@ void read_lights(const Value& list, Assets& /*assets*/, Scene& scene) {
     for (const Value& table : list.items()) {
         Light light = read_one_light(table);
         const std::vector<Transform> copies = read_copies(table, scene, light.position);
+        LightGroup& group = scene.light_groups.emplace_back(
+            LightGroup{.first = uint32_t(scene.lights.size()), .count = std::max<uint32_t>(copies.size(), 1)});
+        table["name"].read(group.name);
+        read_light_path(table, scene, group);
         if (copies.empty()) scene.lights.push_back(light);
         if (!copies.empty() && light.type == LightType::directional)
             table["type"].fail("a directional light has no copies; give it a type such as \"point\"");

@@ -8,7 +8,6 @@ namespace scene_file {
 namespace {
 
 constexpr int64_t kSceneVersion = 1;
-constexpr uint64_t kMaxSceneBytes = uint64_t{64} << 20;
 constexpr std::string_view kOpenedModel = "(the opened model)";
 
 struct Section {
@@ -23,6 +22,31 @@ constexpr Section kSections[] = {
     {"object", read_objects}, {"crowd", read_crowds},    {"cloth", read_cloths},     {"classes", read_classes},
 };
 
+Scene read_model_as_scene(const std::filesystem::path& path, const SceneLoadOptions& options, Assets& assets) {
+    std::vector<std::string> overrides = options.overrides;
+    const std::shared_ptr<const Model> model = assets.model(path);
+    if (needs_auto_exposure(*model)) overrides.insert(overrides.begin(), "render.exposure=auto");
+    assets.stand_in(path.parent_path() / kOpenedModel, model);
+    const std::string text =
+        fmt::format("[[object]]\nname = '{}'\nmodel = '{}'", plain_name(path.stem()), kOpenedModel);
+    const auto on_file = [&](const std::filesystem::path& file) {
+        if (options.on_file && file.filename() != kOpenedModel) options.on_file(file);
+    };
+    return read_scene(Value::parse(text, path, overrides, on_file), assets);
+}
+
+}  // namespace
+
+std::string plain_name(std::string name) {
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return !std::isprint(letter) || letter == '\''; }, '_');
+    return name;
+}
+
+bool needs_auto_exposure(const Model& model) {
+    return std::ranges::any_of(model.nodes, [](const Node& node) { return node.light.has_value(); });
+}
+
 Scene read_scene(const Value& root, Assets& assets) {
     if (const Value version = root["version"]; version && version.integer({1}) != kSceneVersion) {
         version.fail("this Dewdrop reads scene files of version {}, not {}; use a newer one", kSceneVersion,
@@ -35,30 +59,6 @@ Scene read_scene(const Value& root, Assets& assets) {
     return scene;
 }
 
-/// TOML must be UTF-8 and a file's name need not be, so each byte that is not plain becomes an underscore.
-std::string plain_name(std::string name) {
-    std::ranges::replace_if(
-        name, [](unsigned char letter) { return !std::isprint(letter) || letter == '\''; }, '_');
-    return name;
-}
-
-Scene read_model_as_scene(const std::filesystem::path& path, const SceneLoadOptions& options, Assets& assets) {
-    std::vector<std::string> overrides = options.overrides;
-    const std::shared_ptr<const Model> model = assets.model(path);
-    // Lights in model files are often in real lux and candela, far too bright to show unscaled.
-    if (std::ranges::any_of(model->nodes, [](const Node& node) { return node.light.has_value(); })) {
-        overrides.insert(overrides.begin(), "render.exposure=auto");
-    }
-    assets.stand_in(path.parent_path() / kOpenedModel, model);
-    const std::string text =
-        fmt::format("[[object]]\nname = '{}'\nmodel = '{}'", plain_name(path.stem()), kOpenedModel);
-    const auto on_file = [&](const std::filesystem::path& file) {
-        if (options.on_file && file.filename() != kOpenedModel) options.on_file(file);
-    };
-    return read_scene(Value::parse(text, path, overrides, on_file), assets);
-}
-
-}  // namespace
 }  // namespace scene_file
 
 Scene load_scene(const std::filesystem::path& path, const SceneLoadOptions& options) {

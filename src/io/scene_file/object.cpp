@@ -63,6 +63,8 @@ void read_geometry(const Value& table, Assets& assets, Object& object) {
     } else {
         object.model = read_model(table, assets);
         object.playbacks = read_playbacks(table, *object.model);
+        if (!table["model"]) return;
+        for (const Variant& variant : assets.model(table["model"])->variants) object.variants.push_back(variant.name);
     }
 }
 
@@ -72,6 +74,7 @@ Object read_object(const Value& table, Assets& assets, const Scene& scene) {
     table["class"].read(object.class_name);
     object.transform = read_transform(table);
     object.copies = read_copies(table, scene, object.transform.position);
+    read_object_path(table, scene, object);
     object.attachment = read_attachment(table["attach"]);
     table["visible"].read(object.visible);
     object.body = read_body(table["body"], assets);

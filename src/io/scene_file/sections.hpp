@@ -10,6 +10,16 @@
 
 namespace dewdrop::scene_file {
 
+constexpr uint64_t kMaxSceneBytes = uint64_t{64} << 20;
+
+/// TOML must be UTF-8 and a file's name need not be, so each byte that is not plain becomes an underscore.
+std::string plain_name(std::string name);
+/// Lights in model files are often in real lux and candela, far too bright to show unscaled.
+bool needs_auto_exposure(const Model& model);
+
+/// All of the sections.
+Scene read_scene(const Value& root, Assets& assets);
+
 void read_cameras(const Value& tables, Assets& assets, Scene& scene);
 void read_classes(const Value& list, Assets& assets, Scene& scene);
 void read_crowds(const Value& list, Assets& assets, Scene& scene);
@@ -37,6 +47,10 @@ size_t count_copies(const Value& table);
 /// A pair of ends, or everything where there is no value.
 Band read_band(const Value& value, const Range& range, float fade);
 std::optional<Attachment> read_attachment(const Value& table);
+
+/// The `path` of a table, and the keys that go with it. The rest has been read.
+void read_object_path(const Value& table, const Scene& scene, Object& object);
+void read_light_path(const Value& table, const Scene& scene, LightGroup& group);
 
 /// The `position`, `rotation` and `scale` keys of a table.
 Transform read_transform(const Value& table);

@@ -26,26 +26,6 @@ void check_key_depth(std::string_view text) {
     }
 }
 
-/// Splits "object[0].scale" as it does "object.0.scale".
-std::vector<std::string> split_key(std::string_view key) {
-    std::vector<std::string> parts(1);
-    for (const char letter : key) {
-        if (letter == '.' || letter == '[') {
-            parts.emplace_back();
-        } else if (letter != ']' && letter != '"') {
-            parts.back() += letter;
-        }
-    }
-    parts.back().erase(parts.back().find_last_not_of(' ') + 1);
-    return parts;
-}
-
-std::optional<size_t> as_index(std::string_view part) {
-    size_t index = 0;
-    const auto [end, error] = std::from_chars(part.begin(), part.end(), index);
-    return error == std::errc() && end == part.end() ? std::optional(index) : std::nullopt;
-}
-
 /// The entry of a list that `part` stands for, by number or by name. The number after the last adds an entry.
 size_t find_entry(toml::array& list, const std::string& part) {
     if (const std::optional<size_t> index = as_index(part)) {
@@ -107,7 +87,29 @@ std::string cause_of(const toml::parse_error& error) {
     return fmt::format("{:.40} is too large: {}", quoted, kLargestNumbers);
 }
 
-/// A table whose key "value" is what `text` says. A bare word is a string, as shells strip quotes.
+}  // namespace
+
+std::optional<size_t> as_index(std::string_view part) {
+    size_t index = 0;
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), index);
+    return error == std::errc() && end == part.end() ? std::optional(index) : std::nullopt;
+}
+
+std::vector<std::string> split_key(std::string_view key) {
+    std::vector<std::string> parts(1);
+    bool is_quoted = false;
+    for (const char letter : key.substr(0, key.find_last_not_of(' ') + 1)) {
+        if (letter == '"') {
+            is_quoted = !is_quoted;
+        } else if (!is_quoted && (letter == '.' || letter == '[')) {
+            parts.emplace_back();
+        } else if (is_quoted || letter != ']') {
+            parts.back() += letter;
+        }
+    }
+    return parts;
+}
+
 toml::table parse_override_value(std::string_view text) {
     try {
         toml::table parsed = toml::parse(fmt::format("value = {}", text));
@@ -126,8 +128,6 @@ void apply_override(toml::table& root, std::string_view text) {
     const toml::table parsed = parse_override_value(text.substr(equals + 1));
     assign(root, split_key(text.substr(0, equals)), *parsed.get("value"));
 }
-
-}  // namespace
 
 Document::Document(std::string_view text, std::filesystem::path path, std::span<const std::string> overrides)
     : file(std::move(path)) {

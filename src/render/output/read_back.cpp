@@ -26,6 +26,11 @@ public:
         return frame;
     }
 
+    std::optional<KeptPicture> picture_on(const GpuScene& scene) const {
+        if (scene_.get() != &scene || !options_.read_picture) return std::nullopt;
+        return KeptPicture{images_.front().buffer, {options_.width, options_.height}};
+    }
+
 private:
     std::shared_ptr<GpuScene> scene_;
     RenderOptions options_;
@@ -61,6 +66,11 @@ void fill_images(Frame& frame, const gpu::Pieces& pieces) {
     fill(frame.radiance.values);
     fill(frame.precise_picture.values);
     for (auto& [pass, image] : frame.passes) fill(image.values);
+}
+
+std::optional<KeptPicture> picture_on(const GpuScene& scene, const DeviceImages* images) {
+    const auto* kept = dynamic_cast<const KeptImages*>(images);
+    return kept ? kept->picture_on(scene) : std::nullopt;
 }
 
 std::shared_ptr<const DeviceImages> keep_on_device(std::shared_ptr<GpuScene> scene, std::span<const gpu::Extent> images,

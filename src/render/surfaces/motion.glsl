@@ -21,7 +21,11 @@ vec3 previous_position(PlacedTriangle triangle, vec3 weights) {
         const vec3 area = vec3(crowd.area.x, 0, crowd.area.y);
         const vec3 jump = area * round((instance.position_low - earlier.position_low) / max(area, 1e-20));
         instance.position_low = earlier.position_low + jump;
-        posture.state = character_pose(crowd, character, crowd.before);
+        // The pose of one that is fading is known only as it is now, in a frame past those of its clip.
+        const PoseState now = draw.pose_states.at[triangle.copy];
+        const GpuClip clip = crowd.clips.at[character.clip];
+        posture.state =
+            now.frame < clip.first_frame + clip.frame_count ? character_pose(crowd, character, crowd.before) : now;
     }
     vec3 point = vec3(0);
     for (int corner = 0; corner < 3; ++corner) {

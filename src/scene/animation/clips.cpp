@@ -94,14 +94,17 @@ void apply_clip(const Clip& clip, double time, FieldPose& pose) {
     }
 }
 
+Transform blended(const Transform& from, const Transform& to, double share) {
+    return {glm::mix(from.position, to.position, share), glm::normalize(glm::slerp(from.rotation, to.rotation, share)),
+            glm::mix(from.scale, to.scale, share)};
+}
+
 void blend_poses(ModelPose& pose, const ModelPose& other, double share) {
     for (size_t node = 0; node < pose.size(); ++node) {
         auto& [transform, weights, visible] = pose[node];
         const auto& [goal, goal_weights, goal_visible] = other[node];
         if (share >= 0.5) visible = goal_visible;
-        transform = {glm::mix(transform.position, goal.position, share),
-                     glm::normalize(glm::slerp(transform.rotation, goal.rotation, share)),
-                     glm::mix(transform.scale, goal.scale, share)};
+        transform = blended(transform, goal, share);
         for (size_t i = 0; i < weights.size(); ++i) weights[i] = glm::mix(weights[i], goal_weights[i], share);
     }
 }

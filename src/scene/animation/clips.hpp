@@ -27,6 +27,7 @@ void apply_clip(const Clip& clip, double time, ModelPose& pose);
 /// The same for the owners that `pose` has already.
 void apply_clip(const Clip& clip, double time, FieldPose& pose);
 
+Transform blended(const Transform& from, const Transform& to, double share);
 /// Moves `pose` toward `other`, by a share from 0 to 1.
 void blend_poses(ModelPose& pose, const ModelPose& other, double share);
 /// Both have the same fields.

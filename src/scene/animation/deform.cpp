@@ -1,6 +1,7 @@
 #include "scene/animation/deform.hpp"
 
 #include "core/fail.hpp"
+#include "scene/mesh/mesh_editing.hpp"
 #include "scene/unit_vector.hpp"
 
 namespace dewdrop {
@@ -68,6 +69,14 @@ Mesh deform(const Mesh& mesh, const Pose& pose) {
         }
     }
     return result;
+}
+
+Drawable cloth_drawable(const Part& part, Pose shape) {
+    const Material& material = *part.material;
+    if (!material.normal_texture.image && !material.clearcoat_normal_texture.image && material.anisotropy == 0)
+        return {part.mesh, part.material, std::make_shared<const Pose>(std::move(shape))};
+    // A pose has no tangents, so this needs a new mesh each time.
+    return {with_tangents_for(material, std::make_shared<Mesh>(deform(*part.mesh, shape))), part.material};
 }
 
 }  // namespace dewdrop

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <dewdrop/mesh.hpp>
+#include <dewdrop/model.hpp>
 #include <dewdrop/snapshot.hpp>
 
 namespace dewdrop {
@@ -13,5 +13,8 @@ Mesh deform(const Mesh& mesh, const Pose& pose);
 
 /// The positions of `deform` alone, for less work.
 std::vector<glm::vec3> deform_positions(const Mesh& mesh, const Pose& pose);
+
+/// A part whose vertices a pose gives, with no transforms yet.
+Drawable cloth_drawable(const Part& part, Pose shape);
 
 }  // namespace dewdrop

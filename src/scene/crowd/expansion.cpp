@@ -41,6 +41,8 @@ DrawableList CrowdExpansion::drawables_at(const Crowd& crowd, double time) {
             Characters& group = sharing[{character.clip, std::min(step, steps_ - 1)}][tint];
             group.transforms.push_back(transform);
             group.labels.push_back(label);
+        } else if (fade_of(crowd, character)) {
+            add(std::make_shared<const Pose>(pose_of(crowd, character, time)), tint, {{transform}, {label}});
         } else {
             std::shared_ptr<const Pose>& pose = exact_poses[{character.clip, share}];
             if (!pose) pose = std::make_shared<const Pose>(pose_in(crowd.model->clips[character.clip], share));

@@ -9,25 +9,39 @@
 namespace dewdrop {
 
 double clip_share_of(const Crowd& crowd, const Character& character, double time) {
-    return glm::fract(character.phase + time * character.speed / crowd.model->clips.at(character.clip).duration);
+    return glm::fract(character.phase +
+                      (time - crowd.epoch) * character.speed / crowd.model->clips.at(character.clip).duration);
 }
+
+namespace {
+
+void move_toward(Pose& pose, const Pose& other, float share) {
+    for (size_t i = 0; i < pose.joints.size(); ++i) pose.joints[i] += (other.joints[i] - pose.joints[i]) * share;
+    for (size_t i = 0; i < pose.morph_weights.size(); ++i)
+        pose.morph_weights[i] += (other.morph_weights[i] - pose.morph_weights[i]) * share;
+}
+
+}  // namespace
 
 Pose pose_in(const BakedClip& clip, double share) {
     const double frame = share * static_cast<double>(clip.frames.size() - 1);
     const size_t first = std::min(static_cast<size_t>(frame), clip.frames.size() - 2);
-    const auto blend = static_cast<float>(frame - static_cast<double>(first));
     Pose pose = clip.frames[first];
-    const Pose& next = clip.frames[first + 1];
-    for (size_t i = 0; i < pose.joints.size(); ++i) pose.joints[i] += (next.joints[i] - pose.joints[i]) * blend;
-    for (size_t i = 0; i < pose.morph_weights.size(); ++i) {
-        pose.morph_weights[i] += (next.morph_weights[i] - pose.morph_weights[i]) * blend;
-    }
+    move_toward(pose, clip.frames[first + 1], static_cast<float>(frame - static_cast<double>(first)));
     return pose;
+}
+
+const CrossFade* fade_of(const Crowd& crowd, const Character& character) {
+    const Character* first = crowd.characters.data();
+    const bool is_member = !std::less()(&character, first) && std::less()(&character, first + crowd.fades.size());
+    const CrossFade* fade = is_member ? &crowd.fades[&character - first] : nullptr;
+    return fade && fade->share > 0 ? fade : nullptr;
 }
 
 Transform placement_of(const Crowd& crowd, const Character& character, double time) {
     const glm::dquat rotation(character.rotation);
-    glm::dvec3 position = glm::dvec3(character.position) + rotation * glm::dvec3(0, 0, character.travel * time);
+    glm::dvec3 position =
+        glm::dvec3(character.position) + rotation * glm::dvec3(0, 0, character.travel * (time - crowd.epoch));
     if (character.travel != 0) {
         if (crowd.area.x > 0) position.x -= crowd.area.x * std::floor(position.x / crowd.area.x + 0.5);
         if (crowd.area.y > 0) position.z -= crowd.area.y * std::floor(position.z / crowd.area.y + 0.5);
@@ -37,14 +51,19 @@ Transform placement_of(const Crowd& crowd, const Character& character, double ti
 }
 
 Pose pose_of(const Crowd& crowd, const Character& character, double time) {
-    return pose_in(crowd.model->clips.at(character.clip), clip_share_of(crowd, character, time));
+    Pose pose = pose_in(crowd.model->clips.at(character.clip), clip_share_of(crowd, character, time));
+    if (const CrossFade* fade = fade_of(crowd, character))
+        move_toward(pose, pose_of(crowd, {.clip = fade->clip, .phase = fade->phase, .speed = fade->speed}, time),
+                    fade->share);
+    return pose;
 }
 
 Bounds bounds_of(const Crowd& crowd, double time) {
     Bounds bounds;
     for (const Character& character : crowd.characters) {
-        bounds.include(
-            transformed(crowd.model->clips.at(character.clip).bounds, placement_of(crowd, character, time).matrix()));
+        Bounds posed = crowd.model->clips.at(character.clip).bounds;
+        if (const CrossFade* fade = fade_of(crowd, character)) posed.include(crowd.model->clips.at(fade->clip).bounds);
+        bounds.include(transformed(posed, placement_of(crowd, character, time).matrix()));
     }
     return bounds;
 }

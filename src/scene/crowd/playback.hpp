@@ -15,6 +15,9 @@ uint32_t shared_poses_per_clip(const Crowd& crowd, size_t max_triangles = kMostP
 /// How far through its clip a character is, from 0 to 1.
 double clip_share_of(const Crowd& crowd, const Character& character, double time);
 
+/// Null unless it is one of the crowd's own characters, and part of its pose comes from another clip.
+const CrossFade* fade_of(const Crowd& crowd, const Character& character);
+
 /// The pose at that share of a clip.
 Pose pose_in(const BakedClip& clip, double share);
 

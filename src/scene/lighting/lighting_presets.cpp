@@ -103,7 +103,7 @@ void add_studio_lighting(Snapshot& snapshot) {
          .direction = glm::angleAxis(turn, glm::vec3(0, 1, 0)) * -glm::normalize(kTowardKeyLight)});
 }
 
-std::shared_ptr<const Image> make_sky(const glm::vec3& toward_sun, float sun_intensity) {
+std::shared_ptr<const Image> sky_image(const glm::vec3& toward_sun, float sun_intensity) {
     constexpr glm::vec3 ground_albedo(0.22f, 0.2f, 0.17f);
     constexpr float brightening = 1.8f;  // Stands for the clouds and haze that make real shade lighter than pure air's.
     const glm::vec3 sun = glm::normalize(toward_sun);

@@ -10,7 +10,7 @@ namespace dewdrop {
 void add_studio_lighting(Snapshot& snapshot);
 
 /// A clear sky over plain ground, as lit by a directional light. The sun's own disc is not in it.
-std::shared_ptr<const Image> make_sky(const glm::vec3& toward_sun, float sun_intensity);
+std::shared_ptr<const Image> sky_image(const glm::vec3& toward_sun, float sun_intensity);
 
 /// That disc, reddened by the same air.
 SunDisc make_sun_disc(const Light& sun);

@@ -1,17 +1,20 @@
 #include "scene/stage/rest_drawables.hpp"
 
-#include "scene/animation/clips.hpp"
-
 namespace dewdrop {
 
 DrawableList drawables_at_rest(const Model& model, bool with_hidden_nodes) {
-    const std::vector<bool> shown = shown_nodes(model, rest_pose(model));
-    const std::vector<glm::dmat4> matrices = node_matrices(model, rest_pose(model));
+    ModelPose pose = rest_pose(model);
+    for (NodePose& node : pose) node.visible |= with_hidden_nodes;
+    return drawables_in_pose(model, pose, node_matrices(model, pose));
+}
+
+DrawableList drawables_in_pose(const Model& model, const ModelPose& nodes, std::span<const glm::dmat4> matrices) {
+    const std::vector<bool> shown = shown_nodes(model, nodes);
     DrawableList drawables;
     for (size_t index = 0; index < model.nodes.size(); ++index) {
-        if (!shown[index] && !with_hidden_nodes) continue;
+        if (!shown[index] || model.nodes[index].parts.empty()) continue;
         const Node& node = model.nodes[index];
-        const auto pose = std::make_shared<Pose>(Pose{node.morph_weights});
+        const auto pose = std::make_shared<Pose>(Pose{nodes[index].morph_weights});
         if (node.skin) {
             const auto& [joints, inverse_binds] = model.skins[*node.skin];
             for (size_t i = 0; i < joints.size(); ++i) {

@@ -108,6 +108,10 @@ uint32_t Stage::add_groups(const std::shared_ptr<const DrawableList>& at_origin,
 void Stage::move(uint32_t id, const Transform& transform) {
     Group& group = find(id);
     if (!is_finite(transform)) fail("the transform of object {} is NaN or infinite", id);
+    if (const auto carried = carried_.find(id); carried != carried_.end()) {
+        carried->second.offset = matrix_of(transform);
+        return;
+    }
     group.matrices[id - group.first_id] = matrix_of(transform);
     has_changed_ = group.has_changed = true;
 }
@@ -126,6 +130,8 @@ void Stage::move_many(uint32_t first_id, std::span<const Transform> transforms) 
         group.has_changed = true;
     });
     has_changed_ |= !groups.empty();
+    for (auto carried = carried_.lower_bound(first_id); carried != carried_.end() && carried->first < end_id; ++carried)
+        carried->second.offset = matrix_of(transforms[carried->first - first_id]);
 }
 
 void Stage::move_many(std::span<const uint32_t> ids, std::span<const Transform> transforms) {
@@ -140,6 +146,14 @@ void Stage::move_many(std::span<const uint32_t> ids, std::span<const Transform> 
 }
 
 void Stage::remove(uint32_t id) {
+    for (auto carried = carried_.begin(); carried != carried_.end();) {
+        const auto [rider, link] = *carried++;
+        if (link.carrier == id) detach(rider);
+    }
+    carried_.erase(id);
+    animators_.erase(id);
+    effects_.erase(id);
+    cloths_.erase(id);
     Group& group = find(id);
     const auto removed = group.matrices.begin() + (id - group.first_id);
     Group rest{id + 1, group.at_origin, {removed + 1, group.matrices.end()}};
@@ -171,6 +185,7 @@ Stage::Group& Stage::find(uint32_t id) {
 }
 
 std::shared_ptr<const DrawableList> Stage::drawables() {
+    follow();
     if (drawables_ && !has_changed_) return drawables_;
     if (!pool_) pool_ = std::make_shared<DrawablePool>();
     std::erase_if(groups_, [](const Group& group) { return group.matrices.empty(); });

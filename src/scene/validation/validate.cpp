@@ -219,12 +219,26 @@ void validate(const Model& model) {
 }
 
 void validate(const Crowd& crowd) {
+    validate_characters(crowd);
+    validate_baked(*crowd.model);
+}
+
+void validate_characters(const Crowd& crowd) {
     if (!crowd.model) fail("a crowd has no model");
     if (crowd.characters.size() > kMaxCharacters) fail("a crowd has at most {} characters", kMaxCharacters);
-    if (!all_finite(crowd.origin) || !all_finite(crowd.area)) fail("a crowd's origin or area is NaN or infinite");
-    validate_baked(*crowd.model);
+    if (!all_finite(crowd.origin) || !all_finite(crowd.area) || !std::isfinite(crowd.epoch))
+        fail("a crowd's origin, area or epoch is NaN or infinite");
+    if (crowd.model->clips.empty()) validate_baked(*crowd.model);
     for (size_t i = 0; i < crowd.characters.size(); ++i)
         validate_character(crowd.characters[i], i, crowd.model->clips.size());
+    if (!crowd.fades.empty() && crowd.fades.size() != crowd.characters.size())
+        fail("a crowd has {} fades for {} characters; give one for each, or none", crowd.fades.size(),
+             crowd.characters.size());
+    for (const CrossFade& fade : crowd.fades) {
+        if (fade.clip >= crowd.model->clips.size() || !std::isfinite(fade.phase + fade.speed) ||
+            !(fade.share >= 0 && fade.share <= 1))
+            fail("character {}: its fade is out of range", &fade - crowd.fades.data());
+    }
 }
 
 size_t value_size(const Track& track, const Model& model) {

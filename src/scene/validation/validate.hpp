@@ -23,6 +23,8 @@ void validate(const Model& model);
 
 /// Throws unless its model and every character are as crowd.hpp describes them.
 void validate(const Crowd& crowd);
+/// All of that but its model.
+void validate_characters(const Crowd& crowd);
 
 /// How many floats make one value of a track's property.
 size_t value_size(const Track& track, const Model& model);

@@ -2,7 +2,6 @@
 
 #include "core/fail.hpp"
 #include "scene/animation/deform.hpp"
-#include "scene/mesh/mesh_editing.hpp"
 #include "scene/validation/validate.hpp"
 #include "sim/dynamics/pieces.hpp"
 
@@ -59,14 +58,11 @@ DrawableList ClothSkin::drawables(const physics::ClothState& state) const {
     DrawableList drawables;
     for (Pose& shape : poses(state)) {
         const Part& part = parts_[drawables.size()];
-        const auto pose = std::make_shared<const Pose>(std::move(shape));
-        Drawable drawable{part.mesh, part.material, pose, {place}, name_, object_id_, false, {label_}};
-        if (part.material->normal_texture.image || part.material->clearcoat_normal_texture.image ||
-            part.material->anisotropy > 0) {
-            // A pose has no tangents, so this needs a new mesh each time.
-            drawable.mesh = with_tangents_for(*part.material, std::make_shared<Mesh>(deform(*part.mesh, *pose)));
-            drawable.pose = nullptr;
-        }
+        Drawable drawable = cloth_drawable(part, std::move(shape));
+        drawable.transforms = {place};
+        drawable.name = name_;
+        drawable.object_id = object_id_;
+        drawable.labels = {label_};
         drawables.push_back(std::make_shared<const Drawable>(std::move(drawable)));
     }
     return drawables;

@@ -136,7 +136,7 @@ std::vector<Limb> articulated_limbs(const std::vector<Piece>& pieces, const Acto
         const Mesh& mesh = *piece.part.mesh;
         const std::optional<uint32_t> skin = model.nodes[piece.node].skin;
         if (!skin || mesh.influences_per_vertex == 0) {
-            rigid[actor.animator().moves(piece.node) ? std::optional(piece.node) : std::nullopt].add(piece);
+            rigid[actor.timeline().moves(piece.node) ? std::optional(piece.node) : std::nullopt].add(piece);
             continue;
         }
         for (size_t vertex = 0; vertex < piece.positions.size(); ++vertex) {
@@ -186,7 +186,7 @@ std::vector<Limb> make_limbs(const Object& object, const Actor& actor, size_t co
     if (primitive && (kind == Collider::automatic || is_plane)) {
         if (const std::optional<Shape> shape = exact_shape(*primitive, stretch)) return {{std::nullopt, *shape}};
     }
-    const std::vector<Piece> pieces = pieces_of(actor.model(), actor.animator().pose_at(0), glm::dmat4(stretch));
+    const std::vector<Piece> pieces = pieces_of(actor.model(), actor.timeline().pose_at(0), glm::dmat4(stretch));
     if (pieces.empty()) fail("it has a body, but no triangles to collide with");
     if (is_plane || (kind == Collider::automatic && !is_dynamic && !primitive))
         return articulated_limbs(pieces, actor, copy);

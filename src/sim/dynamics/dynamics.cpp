@@ -34,8 +34,11 @@ void Dynamics::place_gliders(double time) {
         const glm::dmat3 turn =
             spin > 0 ? glm::mat3_cast(glm::angleAxis(spin * time, glider.angular_velocity / spin)) : glm::dmat3(1);
         std::vector<glm::dmat4x3> placements = glider.start;
-        for (glm::dmat4x3& place : placements)
-            place = {turn * place[0], turn * place[1], turn * place[2], place[3] + glider.velocity * time};
+        for (glm::dmat4x3& place : placements) {
+            glm::dvec3 position = place[3] + glider.velocity * time;
+            if (glider.ground) position.y += rise_between(*glider.ground, place[3], position);
+            place = {turn * place[0], turn * place[1], turn * place[2], position};
+        }
         actor_set_.place(glider.object, std::move(placements));
     }
 }

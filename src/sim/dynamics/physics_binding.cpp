@@ -61,8 +61,9 @@ private:
         }
         if (object.body) {
             const bool is_plane = !object.model && object.shape && object.shape->type == PrimitiveType::plane;
-            role.is_dynamic =
-                object.body->mass ? *object.body->mass != 0 : !is_plane && !object.attachment && !object.body->trigger;
+            role.is_dynamic = object.body->mass
+                                  ? *object.body->mass != 0
+                                  : !is_plane && !object.attachment && object.path.empty() && !object.body->trigger;
             add_bodies(index, *object.body, role);
         }
         binding_.object_names.emplace(object.name, index);
@@ -78,6 +79,8 @@ private:
                 "an attached body cannot have a mass or a velocity, or be attached to a dynamic body; use a joint "
                 "instead");
         }
+        if (!object.path.empty() && (role.is_dynamic || has_velocity))
+            fail("a body on a path cannot have a mass or a velocity");
         count_bodies(actor.placements().size());
         physics::BodySettings settings{.velocity = body.velocity,
                                        .angular_velocity = body.angular_velocity,
@@ -98,8 +101,8 @@ private:
                 settings.center_of_mass = glm::mat3(stretch_of(actor, copy)) * *body.center_of_mass;
             if (limbs.size() > 1) count_bodies(limbs.size() - 1);
             for (const Limb& limb : limbs) {
-                const bool moves =
-                    has_velocity || object.attachment || (limb.node && actor.animator().moves(*limb.node));
+                const bool moves = has_velocity || object.attachment || !object.path.empty() ||
+                                   (limb.node && actor.timeline().moves(*limb.node));
                 settings.shape = limb.shape;
                 settings.motion = role.is_dynamic ? Motion::dynamic : moves ? Motion::kinematic : Motion::fixed;
                 const BodyId id = add_at({index, copy}, limb.node, settings);
@@ -110,7 +113,8 @@ private:
         if (role.is_dynamic) {
             binding_.dynamics.push_back({index, bodies, std::move(stretches)});
         } else if (has_velocity) {
-            binding_.gliders.push_back({index, body.velocity, body.angular_velocity, actor.placements()});
+            binding_.gliders.push_back({index, body.velocity, body.angular_velocity, actor.placements(),
+                                        object.follows_terrain ? scene_.terrain : nullptr});
         }
     }
 

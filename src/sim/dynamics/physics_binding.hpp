@@ -27,6 +27,7 @@ struct PhysicsBinding {
         glm::dvec3 velocity;
         glm::dvec3 angular_velocity;
         std::vector<glm::dmat4x3> start;
+        std::shared_ptr<const Terrain> ground;  ///< Null unless it follows that.
     };
 
     /// A kinematic body that goes where the actor set takes an object, or a node of its model.

@@ -76,7 +76,7 @@ public:
         model.nodes.push_back({.name = name_of_copy(actor, copy), .transform = placement()});
 
         const Model& source = actor.model();
-        const ModelPose start = actor.animator().pose_at(0);
+        const ModelPose start = actor.timeline().pose_at(0);
         if (is_bare_mesh(source)) {
             model.nodes.back().parts = source.nodes[0].parts;
             return;
@@ -94,7 +94,7 @@ public:
                 node.parent.reset();
                 node.transform = {};
             }
-            if ((actor.animator().moves(index) && !is_loose) || actor.animator().morphs(index))
+            if ((actor.timeline().moves(index) && !is_loose) || actor.timeline().morphs(index))
                 animated_.emplace_back(index, root + 1 + index);
         }
         for (Skin skin : source.skins) {
@@ -228,7 +228,7 @@ RecordedModel record_model(const Scene& scene, const RecordOptions& options) {
         recorder.dynamics.seek(time);
         for (size_t index = 0; index < actors.size(); ++index) {
             const ModelPose pose =
-                actors[index].animator().is_still() ? ModelPose() : actors[index].animator().pose_at(time);
+                actors[index].timeline().is_still() ? ModelPose() : actors[index].timeline().pose_at(time);
             for (BakedCopy& copy : copies[index]) values += copy.add_keys(static_cast<float>(time), pose);
         }
         if (values > kMaxBakedValues)

@@ -1,4 +1,4 @@
-#include "sim/camera_path.hpp"
+#include "sim/spline.hpp"
 
 namespace dewdrop {
 namespace {
@@ -17,29 +17,29 @@ glm::dquat rotation_by(const glm::dvec3& turn) {
 }
 
 /// Radians per second at a key.
-glm::dvec3 spin_at(std::span<const CameraKey> keys, std::span<const glm::dquat> rotations, size_t index) {
+glm::dvec3 spin_at(const RotationKeys& keys, size_t index) {
     const size_t before = index == 0 ? 0 : index - 1, after = std::min(index + 1, keys.size() - 1);
-    const glm::dvec3 arriving = turn_between(rotations[before], rotations[index]);
-    const glm::dvec3 leaving = turn_between(rotations[index], rotations[after]);
+    const glm::dvec3 arriving = turn_between(keys[before].value, keys[index].value);
+    const glm::dvec3 leaving = turn_between(keys[index].value, keys[after].value);
     const bool waits = (before != index && arriving == glm::dvec3(0)) || (after != index && leaving == glm::dvec3(0));
     return waits ? glm::dvec3(0) : (arriving + leaving) / (keys[after].time - keys[before].time);
 }
 
 }  // namespace
 
-glm::dquat rotation_along_path(std::span<const CameraKey> keys, std::span<const glm::dquat> rotations, double time) {
+glm::dquat rotation_along_path(const RotationKeys& keys, double time) {
     const size_t next = next_key(keys, time);
-    if (next == 0) return rotations.front();
-    if (next == keys.size()) return rotations.back();
+    if (next == 0) return keys.front().value;
+    if (next == keys.size()) return keys.back().value;
     const double gap = keys[next].time - keys[next - 1].time;
     const double t = (time - keys[next - 1].time) / gap, rest = 1 - t;
 
     // A cubic Bezier curve as a product of three turns (Kim, Kim and Shin 1995).
-    const glm::dvec3 first = spin_at(keys, rotations, next - 1) * (gap / 3);
-    const glm::dvec3 last = spin_at(keys, rotations, next) * (gap / 3);
+    const glm::dvec3 first = spin_at(keys, next - 1) * (gap / 3);
+    const glm::dvec3 last = spin_at(keys, next) * (gap / 3);
     const glm::dvec3 middle =
-        turn_between(rotations[next - 1] * rotation_by(first), rotations[next] * rotation_by(-last));
-    return rotations[next - 1] * rotation_by(first * (1 - rest * rest * rest)) *
+        turn_between(keys[next - 1].value * rotation_by(first), keys[next].value * rotation_by(-last));
+    return keys[next - 1].value * rotation_by(first * (1 - rest * rest * rest)) *
            rotation_by(middle * (t * t * (3 - 2 * t))) * rotation_by(last * (t * t * t));
 }
 

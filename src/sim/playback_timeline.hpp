@@ -10,9 +10,9 @@
 namespace dewdrop {
 
 /// Plays a model's clips along a time line. The model must outlive it.
-class Animator {
+class PlaybackTimeline {
 public:
-    Animator(const Model& model, const std::vector<Playback>& playbacks);
+    PlaybackTimeline(const Model& model, const std::vector<Playback>& playbacks);
 
     ModelPose pose_at(double time) const;
     /// Every field that any of the playbacks changes.

@@ -1,4 +1,4 @@
-#include "sim/animator.hpp"
+#include "sim/playback_timeline.hpp"
 
 #include <cmath>
 
@@ -6,7 +6,7 @@
 
 namespace dewdrop {
 
-Animator::Animator(const Model& model, const std::vector<Playback>& playbacks)
+PlaybackTimeline::PlaybackTimeline(const Model& model, const std::vector<Playback>& playbacks)
     : model_(&model), moves_(model.nodes.size()), morphs_(model.nodes.size()), hides_(model.nodes.size()) {
     for (const Playback& playback : playbacks) {
         if (!std::isfinite(playback.start + playback.fade + playback.speed + playback.offset)) {
@@ -36,7 +36,7 @@ Animator::Animator(const Model& model, const std::vector<Playback>& playbacks)
     }
 }
 
-void Animator::add_field(const Track& track) {
+void PlaybackTimeline::add_field(const Track& track) {
     const auto add = [&](const auto& owner) {
         rest_fields_[owner_of(track)][track.field] = field_value(owner, track.field);
     };
@@ -51,7 +51,7 @@ void Animator::add_field(const Track& track) {
 }
 
 template <typename Values>
-Values Animator::play(const Values& at_rest, double time) const {
+Values PlaybackTimeline::play(const Values& at_rest, double time) const {
     if (entries_.empty()) return at_rest;
     const auto play_alone = [&](const Entry& entry) {
         const Playback& playback = entry.playback;
@@ -74,15 +74,15 @@ Values Animator::play(const Values& at_rest, double time) const {
     return pose;
 }
 
-ModelPose Animator::pose_at(double time) const {
+ModelPose PlaybackTimeline::pose_at(double time) const {
     return play(rest_pose(*model_), time);
 }
 
-FieldPose Animator::fields_at(double time) const {
+FieldPose PlaybackTimeline::fields_at(double time) const {
     return rest_fields_.empty() ? FieldPose() : play(rest_fields_, time);
 }
 
-double Animator::duration() const {
+double PlaybackTimeline::duration() const {
     double end = 0;
     for (const auto& [playback, clips] : entries_) {
         for (const Clip& clip : clips) {
