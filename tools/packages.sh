@@ -19,7 +19,7 @@ DRIVER_PACKAGES=(libegl1 libx11-6 libxext6)
 LIBRARY_PACKAGES=("${BUILD_PACKAGES[@]}")
 # For the viewer alone, and to drive it in tests.
 BUILD_PACKAGES+=(libglfw3-dev libimgui-dev)
-TEST_PACKAGES+=(libgl1-mesa-dri xdotool xvfb)
+TEST_PACKAGES+=(xdotool xvfb)
 BUNDLE_PACKAGES=(dpkg-dev patchelf libvulkan1 "${DRIVER_PACKAGES[@]}")
 # Their code ends up inside our own files, so their licences go wherever those do.
 COMPILED_IN_PACKAGES=(

@@ -5,9 +5,12 @@ namespace {
 
 /// Intrinsics with no size of their own are taken to be for the scene's, so that they scale with the window.
 Scene for_any_window(Scene scene) {
-    std::optional<Intrinsics>& intrinsics = scene.camera.intrinsics;
-    if (intrinsics && intrinsics->width == 0)
-        std::tie(intrinsics->width, intrinsics->height) = std::tie(scene.render.width, scene.render.height);
+    const auto give_size = [&](std::optional<Intrinsics>& intrinsics) {
+        if (intrinsics && intrinsics->width == 0)
+            std::tie(intrinsics->width, intrinsics->height) = std::tie(scene.render.width, scene.render.height);
+    };
+    give_size(scene.camera.intrinsics);
+    for (SceneCamera& camera : scene.other_cameras) give_size(camera.intrinsics);
     return scene;
 }
 
@@ -40,12 +43,15 @@ void SceneLoader::load(const SceneSource& source) {
         .on_warning = [&](const std::string& message) { result.warnings.push_back(message); },
         .on_file = [&](const std::filesystem::path& file) { watcher.watch(file); }};
     try {
-        result.scene = std::make_shared<LoadedScene>(source.path, for_any_window(load_scene(source.path, options)));
-        good_ = {source, std::move(watcher)};
-        broken_ = {};
+        const SceneText text = source.edited ? *source.edited : SceneText(source.path, options);
+        result.scene = std::make_shared<LoadedScene>(source.path, text, for_any_window(text.load(options)));
     } catch (const std::exception& error) {
         result.error = error.what();
-        broken_ = {source, std::move(watcher)};
+    }
+    // An edited scene keeps the files that were read for it, so it does not tell of them all again.
+    if (!source.edited) {
+        if (result.scene) broken_ = {};
+        (result.scene ? good_ : broken_) = {source, std::move(watcher)};
     }
     news_.put(std::move(result));
     on_news_();

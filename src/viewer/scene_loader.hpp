@@ -12,6 +12,7 @@ namespace dewdrop::viewer {
 struct SceneSource {
     std::filesystem::path path;
     std::vector<std::string> overrides;
+    std::optional<SceneText> edited;  ///< Is loaded in place of the file.
 };
 
 /// News of a load: that it has begun, or how it ended.

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "viewer/editing/scene_keys.hpp"
 #include "viewer/now.hpp"
 #include "viewer/screenshots.hpp"
 #include "viewer/ui/panels.hpp"
@@ -14,10 +15,6 @@ namespace {
 Options checked(Options options) {
     if (!std::filesystem::exists(options.scene)) throw Error(options.scene.string() + ": there is no such file");
     return options;
-}
-
-std::string title_for(const std::filesystem::path& scene) {
-    return scene.filename().string() + " - Dewdrop";
 }
 
 /// For a terminal's history. The window shows only the latest.
@@ -35,11 +32,12 @@ bool is_ready(const std::shared_future<T>& future) {
 Viewer::Viewer(Options options)
     : options_(checked(std::move(options))),
       window_(options_.size, options_.ui_scale),
+      device_({options_.device, options_.validate, true}),
       source_{options_.scene, options_.overrides},
       loader_(Window::wake),
-      realtime_(Renderer({options_.device, options_.validate, warning_handler()}), Window::wake),
+      realtime_(Renderer({.on_warning = warning_handler(), .shared_device = device_}),
+                window_.present_from(device_, options_.validate), Window::wake),
       traced_({options_.device, options_.validate, warning_handler()}, Window::wake) {
-    window_.set_title(title_for(options_.scene));
     state_.set_stereo(options_.stereo);
     loader_.open(source_);
 }
@@ -57,15 +55,16 @@ void Viewer::run() {
     constexpr double kLongestFrame = 0.25;
     int frames_owed = kFramesAfterAChange;
     double before = seconds_now();
-    while (!window_.is_closing() && !state_.wants_to_close) {
+    while (!is_closed_) {
         const bool was_moving = state_.timeline.is_playing || state_.drawn.is_holding || controls_.is_travelling();
-        window_.wait(frames_owed > 0 ? 0 : seconds_to_wait());
+        window_.wait(frames_owed > 0 || state_.drawn.right_eye ? 0 : seconds_to_wait());
         const double seconds = std::min(seconds_now() - before, kLongestFrame);
         before = seconds_now();
         frames_owed = take_news() || window_.has_events() ? kFramesAfterAChange - 1 : frames_owed - 1;
         handle_input(was_moving ? seconds : 0);
         ask_for_pictures();
         show();
+        if (tend_document()) frames_owed = kFramesAfterAChange;
     }
     window_.hide();
 }
@@ -109,36 +108,47 @@ void Viewer::take_load(Load load) {
     for (const std::string& warning : load.warnings) print_message("warning", warning);
     state_.error = std::move(load.error);
     if (!load.scene) return print_message("error", state_.error);
-    source_ = std::move(load.source);
-    state_.warnings = std::move(load.warnings);
-    adopt(std::move(load.scene));
+    waiting_load_ = std::move(load);
 }
 
-void Viewer::adopt(std::shared_ptr<LoadedScene> scene) {
+void Viewer::adopt(std::shared_ptr<LoadedScene> scene, bool is_edit) {
     Request& request = state_.request;
     Timeline& timeline = state_.timeline;
     const bool is_first = !request.scene;
     const bool has_motion = scene->duration > 0;
-    if (is_first || request.scene->path != scene->path) {
+    if (is_first || request.scene->text.path() != scene->text.path()) {
         state_.navigator = {};
         state_.chosen_light = state_.chosen_material = 0;
         timeline.seek(is_first ? options_.time : 0);
         state_.set_playing(has_motion && !(is_first && options_.paused));
-        window_.set_title(title_for(scene->path));
+        state_.chosen_object.reset();
     } else {
         // Physics would have to catch up with however long it has been playing.
         if (timeline.is_playing && scene->has_physics) timeline.seek(0);
         if (has_motion && request.scene->duration == 0 && !state_.is_tracing) timeline.is_playing = true;
-        state_.notify("Reloaded " + scene->path.filename().string());
+        if (!is_edit) state_.notify("Reloaded " + scene->path.filename().string());
     }
     timeline.set_scene(scene->duration, scene->step);
 
     if (!last_good_ && !is_first) last_good_ = request;
-    RenderOptions options = scene->render;
-    options.stereo = request.options.stereo;
-    options.rasterizer = request.options.rasterizer;
-    request.options = options;
-    request.edits = {};
+    // After an edit, what the scene file does not hold stays as the user has it.
+    Edits unwritten;
+    if (is_edit) {
+        unwritten.lights = std::move(request.edits.lights);
+        std::erase_if(unwritten.lights, [&](const auto& entry) {
+            return table_of_light(*request.scene, entry.first) ||
+                   scene->opening.lights.size() != request.scene->opening.lights.size();
+        });
+    } else {
+        RenderOptions options = scene->render;
+        options.stereo = request.options.stereo;
+        options.rasterizer = request.options.rasterizer;
+        request.options = options;
+    }
+    request.edits = state_.written = unwritten;
+    if (state_.chosen_object >= scene->data.objects.size()) state_.chosen_object.reset();
+    if (std::ranges::count(scene->data.other_cameras, request.camera_name, &SceneCamera::name) == 0)
+        request.camera_name.clear();
     request.scene = std::move(scene);
     state_.revise();
 }
@@ -164,8 +174,10 @@ void Viewer::take_drawn(Drawn drawn) {
     const std::optional<Probed>& probed = state_.drawn.probed;
     if (!probed || !request.probe || state_.drawn.revision != request.revision) return;
     request.probe.reset();
+    const bool is_object = probed->object_id - 1 < request.scene->data.objects.size();
+    state_.chosen_object = is_object ? std::optional(probed->object_id - 1) : std::nullopt;
     if (probed->object_id == 0) return;
-    state_.navigator.focus(probed->point);
+    if (state_.probe_focuses) state_.navigator.focus(probed->point);
     const std::vector<NamedMaterial>& materials = request.scene->materials;
     const auto found = std::ranges::find(materials, probed->object_id, &NamedMaterial::object_id);
     if (found != materials.end()) state_.chosen_material = found - materials.begin();
@@ -174,12 +186,11 @@ void Viewer::take_drawn(Drawn drawn) {
 void Viewer::handle_input(double seconds) {
     for (const Event& event : window_.take_events()) {
         if (event.type == Event::Type::drop) {
-            loader_.open({event.path});
+            drop(event.path);
         } else {
             controls_.handle(event, canvas_, state_);
         }
     }
-    if (std::exchange(state_.wants_reload, false)) loader_.open(source_);
     state_.navigator.travel(controls_.way(), seconds, ground());
     const bool time_runs = state_.timeline.is_playing || (state_.request.tug && state_.drawn.is_holding);
     if (time_runs && state_.drawn.scene == state_.request.scene)
@@ -228,21 +239,25 @@ void Viewer::ask_for_pictures() {
 }
 
 void Viewer::show() {
-    realtime_picture_.set(state_.drawn.picture);
-    traced_picture_.set(state_.traced.picture);
+    if (std::exchange(traced_bitmap_, state_.traced.picture) != state_.traced.picture)
+        traced_frame_.picture = traced_bitmap_ ? *traced_bitmap_ : Bitmap();
     const bool is_sharp = state_.drawn.is_full_size && state_.drawn.revision == state_.request.revision;
     const bool is_shooting = state_.shot != Shot::none && (is_sharp || !state_.drawn.picture);
 
     window_.begin_frame();
-    draw_canvas(state_, canvas_, realtime_picture_, traced_picture_);
+    const std::vector<Pane> panes = draw_canvas(state_, canvas_, traced_bitmap_ ? &traced_frame_ : nullptr);
+    if (!is_shooting || state_.shot == Shot::window) draw_gizmo(state_, canvas_);
     if (state_.shows_panels) {
         draw_side_panel(state_, canvas_);
         draw_time_bar(state_, canvas_);
     }
     if (!is_shooting || state_.shot == Shot::window) draw_overlays(state_, canvas_);
-    window_.end_frame();
+    draw_question(state_);
+    window_.end_frame(panes, state_.drawn.right_eye.get());
     if (is_shooting) take_screenshot();
-    window_.present();
+    const std::string title =
+        source_.path.filename().string() + (state_.document.is_edited() ? "*" : "") + " - Dewdrop";
+    if (std::exchange(title_, title) != title) window_.set_title(title);
 }
 
 void Viewer::take_screenshot() {

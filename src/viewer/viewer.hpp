@@ -24,7 +24,13 @@ private:
     bool take_news();
     void take_load(Load load);
     void take_drawn(Drawn drawn);
-    void adopt(std::shared_ptr<LoadedScene> scene);
+    void adopt(std::shared_ptr<LoadedScene> scene, bool is_edit);
+    void drop(const std::filesystem::path& file);
+    /// Loads, saves and closes as the user wishes, and asks before edits are lost. Says if there is more to show.
+    bool tend_document();
+    void take_waiting_load();
+    void answer(Answer answer);
+    bool save();
     void handle_input(double seconds);
     const Ground* ground();
     void ask_for_pictures();
@@ -35,14 +41,19 @@ private:
 
     Options options_;
     Window window_;
+    Device device_;
     State state_;
     Controls controls_;
     Area canvas_;  ///< Where the picture lies.
     SceneSource source_;
     std::optional<Request> last_good_;  ///< To go back to, until a new scene has been drawn.
     std::shared_future<Ground> ground_;
-    Picture realtime_picture_{window_};
-    Picture traced_picture_{window_};
+    std::optional<Load> waiting_load_;  ///< Until the user has let go, or has answered.
+    std::shared_ptr<const Bitmap> traced_bitmap_;
+    Frame traced_frame_;  ///< With a copy of that.
+    std::string title_;
+    bool was_saved_ = false;  ///< And not yet loaded again.
+    bool is_closed_ = false;
     Mailbox<std::string> warnings_;
 
     SceneLoader loader_;

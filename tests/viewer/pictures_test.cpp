@@ -6,7 +6,7 @@
 #include <dewdrop/walker.hpp>
 
 #include "support/errors.hpp"
-#include "viewer/edits.hpp"
+#include "viewer/editing/edits.hpp"
 #include "viewer/pictures/resolution.hpp"
 #include "viewer/pictures/traced.hpp"
 #include "viewer/timeline.hpp"

@@ -8,6 +8,7 @@
 #include <glm/geometric.hpp>
 #include <gmock/gmock.h>
 
+#include "core/files.hpp"
 #include "support/device.hpp"
 #include "support/files.hpp"
 #include "waiting.hpp"
@@ -73,7 +74,7 @@ protected:
     void SetUp() override {
         if (!Desktop::is_installed()) GTEST_SKIP() << "Xvfb and xdotool are needed";
         desktop_ = std::make_unique<Desktop>(folder.path());
-        // Mesa's OpenGL driver is unloaded with its tables still allocated, and a suppression cannot name it then.
+        // Mesa's driver is unloaded with its tables still allocated, and a suppression cannot name it then.
         setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
     }
 
@@ -109,8 +110,8 @@ protected:
     }
 
     /// Returns all that it printed.
-    std::string close() const {
-        desktop_->ask_to_close();
+    std::string close(bool asks = true) const {
+        if (asks) desktop_->ask_to_close();
         EXPECT_EQ(viewer_->status(), 0);
         // The denoiser is optional, and the traced view says once if it is absent.
         std::string printed = viewer_->output();
@@ -252,6 +253,77 @@ TEST_F(ViewerWindow, FollowsItsFilesAndOutlivesBrokenOnes) {
     EXPECT_THAT(printed, HasSubstr("scene.toml:1"));
     EXPECT_THAT(printed, HasSubstr("metallic"));
     EXPECT_THAT(printed, testing::Not(HasSubstr("alidation")));
+}
+
+TEST_F(ViewerWindow, EditsUndoesAndSavesWithCommentsKept) {
+    const std::string header =
+        "# Two boxes.\ncamera = { position = [0, 0, 10], target = [0, 0, 0], ortho_height = 6 }\nenvironment.color = "
+        "1e-4\n"
+        "render = { shadows = false, ambient_occlusion = false }\n\n[[object]]\nshape = 'box'\nsize = [2, 1, 1]\n"
+        "material = { color = [1, 1, 0], unlit = true }\n";
+    const std::string other =
+        "\n[[object]]\nshape = 'box'\nposition = [0, -2.4, 0]\nmaterial = { color = [1, 0, 0], unlit = true }\n";
+    const auto on_disk = [&] { return read_file(folder / "work/scene.toml"); };
+    // The handles lie over it, so its middle is only roughly where it was.
+    const auto sees_box = [&](const glm::dvec2& place) {
+        return sees([&](const Bitmap& picture) {
+            return distance(middle_of(picture, kYellow).value_or(glm::dvec2(0)), place) < 4;
+        });
+    };
+    const auto sees_handles = [&](uint32_t x) {
+        return sees([=](const Bitmap& picture) { return is_like(picture, x, 45, {110, 205, 70}); });
+    };
+    ASSERT_NO_FATAL_FAILURE(open(header + "position = [-2, 0, 0]  # On the left.\n" + other));
+    ASSERT_TRUE(sees(kYellow, {80, 120}));
+
+    // Along X by two metres, whatever the pointer does up and down.
+    desktop().input("mousemove 70 130 click 1");
+    ASSERT_TRUE(sees_handles(80));
+    desktop().input("mousemove 140 120 mousedown 1 mousemove 220 90");
+    ASSERT_TRUE(sees_box({160, 120}));
+    desktop().input("mouseup 1");
+    ASSERT_TRUE(eventually([&] { return has_title("scene.toml*"); }));
+    desktop().input("key ctrl+z");
+    ASSERT_TRUE(sees_box({80, 120}));
+    ASSERT_TRUE(eventually([&] { return has_title("scene.toml -"); }));
+    desktop().input("key ctrl+y");
+    ASSERT_TRUE(sees_box({160, 120}));
+
+    // A quarter turn by the ring that faces the camera.
+    desktop().input("key 5 mousemove 213 67 mousedown 1 mousemove 106 66 mouseup 1 key Escape");
+    const auto is_upright = [](const Bitmap& picture) {
+        return is_at(picture, kYellow, {160, 120}) && is_like(picture, 160, 85, kYellow) &&
+               !is_like(picture, 190, 120, kYellow);
+    };
+    ASSERT_TRUE(sees(is_upright));
+    desktop().input("key ctrl+s");
+    ASSERT_TRUE(eventually([&] { return has_title("scene.toml -"); }));
+    EXPECT_THAT(on_disk(), testing::StartsWith(header + "position = [0, 0, 0]  # On the left.\nrotation = [0, 0, 90"));
+    EXPECT_THAT(on_disk(), testing::EndsWith("]\n" + other));
+    const std::string saved = on_disk();
+    desktop().input("key r");
+    ASSERT_TRUE(sees(is_upright));
+
+    // With an edit made, the file changes: it asks, and then will not save over that.
+    desktop().input("key 4 mousemove 150 150 click 1");
+    ASSERT_TRUE(sees_handles(160));
+    desktop().input("mousemove 160 60 mousedown 1 mousemove 160 20 mouseup 1");
+    ASSERT_TRUE(eventually([&] { return has_title("scene.toml*"); }));
+    const auto sees_question = [&](bool is_asked) {
+        return sees([=](const Bitmap& picture) { return middle_of(picture, {35, 39, 45}, 1).has_value() == is_asked; });
+    };
+    save_by_renaming("scene.toml", saved + "# From elsewhere.\n");
+    ASSERT_TRUE(sees_question(true));
+    desktop().input("key Escape");
+    ASSERT_TRUE(sees_question(false));
+    desktop().input("key ctrl+s");
+    ASSERT_TRUE(sees(shows_error));
+    EXPECT_EQ(on_disk(), saved + "# From elsewhere.\n");
+
+    desktop().ask_to_close();
+    ASSERT_TRUE(sees_question(true));
+    desktop().input("key Delete");
+    EXPECT_EQ(close(false), "");
 }
 
 // Each scene holds 4 MB of texture, and more than that again on the device. $DEWDROP_RELOADS sets a longer run.

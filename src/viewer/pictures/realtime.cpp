@@ -34,8 +34,9 @@ Probed probe(const Frame& frame, const Camera& camera, const RenderOptions& opti
 
 }  // namespace
 
-RealtimePictures::RealtimePictures(Renderer renderer, std::function<void()> on_drawn)
+RealtimePictures::RealtimePictures(Renderer renderer, bool keeps_on_device, std::function<void()> on_drawn)
     : renderer_(std::move(renderer)),
+      keeps_on_device_(keeps_on_device),
       on_drawn_(std::move(on_drawn)),
       thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
@@ -69,9 +70,9 @@ void RealtimePictures::serve(Request request) {
     const double start = seconds_now();
     LoadedScene& scene = *request_.scene;
     hand_.update(request_.tug, scene.simulation);
-    Snapshot snapshot = scene.simulation.snapshot(request_.time, aspect_of_eye(request_.options));
+    Snapshot snapshot = scene.simulation.snapshot(request_.time, aspect_of_eye(request_.options), request_.camera_name);
     snapshot.camera = request_.camera.value_or(snapshot.camera);
-    if (request_.options.stereo != Stereo::off) give_perspective(snapshot.camera);
+    if (request_.options.stereo != Stereo::off || request_.alternates_eyes) give_perspective(snapshot.camera);
     editor_.apply(request_.edits, scene.sky, snapshot);
 
     const bool has_changed =
@@ -131,15 +132,25 @@ void RealtimePictures::draw(double scale) {
     if (request_.probe) options.passes = {Pass::depth, Pass::id};
     if (view.pass) options.passes.push_back(*view.pass);
 
+    options.keep_on_device = keeps_on_device_ && options.passes.empty();
+    const auto draw_eye = [&](Stereo stereo, uint32_t number) {
+        options.stereo = stereo;
+        options.view = number;
+        Frame frame = renderer_.render(drawn_.snapshot, options);
+        if (view.pass) frame.picture = paint_pass(*view.pass, frame.passes.at(*view.pass), options.display);
+        return std::make_shared<const Frame>(std::move(frame));
+    };
+
     const double start = seconds_now();
-    Frame frame = renderer_.render(drawn_.snapshot, options);
+    const auto right_eye = request_.alternates_eyes ? draw_eye(Stereo::right_eye, 1) : nullptr;
+    drawn_.picture = draw_eye(right_eye ? Stereo::left_eye : request_.options.stereo, 0);
+    drawn_.right_eye = right_eye;
     resolution_.note(seconds_now() - start, scale);
     drawn_.probed.reset();
-    if (request_.probe) drawn_.probed = probe(frame, drawn_.snapshot.camera, options, *request_.probe);
-    drawn_.picture = std::make_shared<const Bitmap>(
-        view.pass ? paint_pass(*view.pass, frame.passes.at(*view.pass), options.display) : std::move(frame.picture));
+    if (request_.probe) drawn_.probed = probe(*drawn_.picture, drawn_.snapshot.camera, options, *request_.probe);
+    drawn_.size = size;
     drawn_.is_full_size = scale == 1;
-    drawn_.stats = std::move(frame.stats);
+    drawn_.stats = drawn_.picture->stats;
     drawn_.error.clear();
 }
 

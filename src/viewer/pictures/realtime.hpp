@@ -3,7 +3,7 @@
 #include <functional>
 #include <thread>
 
-#include "viewer/edits.hpp"
+#include "viewer/editing/edits.hpp"
 #include "viewer/loaded_scene.hpp"
 #include "viewer/mailbox.hpp"
 #include "viewer/pictures/hand.hpp"
@@ -16,7 +16,8 @@ namespace dewdrop::viewer {
 struct Request {
     std::shared_ptr<LoadedScene> scene;
     double time = 0;
-    std::optional<Camera> camera;  ///< Unset is the scene's.
+    std::optional<Camera> camera;  ///< Unset is the scene's,
+    std::string camera_name;       ///< of this name.
     Edits edits;
     std::optional<Tug> tug;
 
@@ -24,6 +25,7 @@ struct Request {
     RenderOptions options;  ///< At full size.
     size_t view = 0;
     bool may_shrink = true;
+    bool alternates_eyes = false;     ///< For shutter glasses.
     std::optional<glm::dvec2> probe;  ///< A place in the picture, to be told what is there.
 };
 
@@ -39,10 +41,12 @@ struct Drawn {
     std::string error;  ///< If there is one, what follows is that of the last good frame.
 
     Snapshot snapshot;
-    std::shared_ptr<const Bitmap> picture;
+    std::shared_ptr<const Frame> picture;
+    std::shared_ptr<const Frame> right_eye;  ///< If the eyes alternate, `picture` is the left's.
+    glm::uvec2 size{0};
     bool is_full_size = false;
     FrameStats stats;
-    double seconds = 0;  ///< Of simulating, drawing and reading back.
+    double seconds = 0;  ///< Of simulating and drawing.
     std::vector<physics::Contact> contacts;
     bool is_holding = false;
     std::optional<Probed> probed;
@@ -53,7 +57,7 @@ struct Drawn {
 class RealtimePictures {
 public:
     /// `on_drawn` is called on that thread, for each new picture or error.
-    RealtimePictures(Renderer renderer, std::function<void()> on_drawn);
+    RealtimePictures(Renderer renderer, bool keeps_on_device, std::function<void()> on_drawn);
 
     /// It replaces any that has not been started. Asking for the same again draws nothing.
     void request(Request request) { requests_.put(std::move(request)); }
@@ -67,6 +71,7 @@ private:
     void draw(double scale);
 
     Renderer renderer_;
+    bool keeps_on_device_;
     std::function<void()> on_drawn_;
     Mailbox<Request> requests_;
     Mailbox<Drawn> results_;

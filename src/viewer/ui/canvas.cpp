@@ -11,15 +11,9 @@ ImVec2 point_in(const Area& canvas, const glm::vec2& place) {
     return to_imgui(canvas.corner + canvas.size * place);
 }
 
-void draw_strip(const Picture& picture, const Area& canvas, float left, float right) {
-    if (!picture || left >= right) return;
-    ImGui::GetBackgroundDrawList()->AddImage(picture.texture(), point_in(canvas, {left, 0}),
-                                             point_in(canvas, {right, 1}), {left, 0}, {right, 1});
-}
-
 /// A dot with a line along the normal, from green through yellow, at the mean load, to red.
 void draw_contacts(const Drawn& drawn, const Area& eye) {
-    constexpr size_t kMostShown = 3000;  // ImGui's indices have 16 bits.
+    constexpr size_t kMostShown = 3000;
     const Camera& camera = drawn.snapshot.camera;
     const double aspect = eye.size.x / eye.size.y;
     if (drawn.contacts.empty() || !drawn.error.empty() || !std::isnormal(aspect)) return;
@@ -56,16 +50,20 @@ Area canvas_area(const State& state, const glm::vec2& window_size) {
     return {{0, 0}, glm::ceil(glm::max(window_size - panels, window_size / 2.0f))};
 }
 
-void draw_canvas(const State& state, const Area& canvas, const Picture& realtime, const Picture& traced) {
+std::vector<Pane> draw_canvas(const State& state, const Area& canvas, const Frame* traced) {
     const float split = std::round(state.split_at * canvas.size.x) / canvas.size.x;
-    const float realtime_share = !traced ? 1 : state.is_split ? split : 0;
-    draw_strip(realtime, canvas, 0, realtime_share);
-    draw_strip(traced, canvas, realtime_share, 1);
+    const float realtime_width = canvas.size.x * (!traced ? 1 : state.is_split ? split : 0);
+    const Rectangle whole{canvas.corner, canvas.size};
+    std::vector<Pane> panes;
+    if (state.drawn.picture)
+        panes.push_back({state.drawn.picture.get(), whole, Rectangle{canvas.corner, {realtime_width, canvas.size.y}}});
+    if (traced) panes.push_back({traced, whole, Rectangle{canvas.corner + glm::vec2(realtime_width, 0), canvas.size}});
     if (state.is_tracing && state.is_split) {
         ImGui::GetBackgroundDrawList()->AddLine(point_in(canvas, {split, 0}), point_in(canvas, {split, 1}),
                                                 IM_COL32_WHITE, std::max(ems(0.1f), 1.0f));
     }
     if (state.request.options.stereo == Stereo::off) draw_contacts(state.drawn, canvas);
+    return panes;
 }
 
 }  // namespace dewdrop::viewer

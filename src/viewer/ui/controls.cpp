@@ -14,7 +14,10 @@ constexpr Binding kBindings[] = {
     {"Drag", "Orbit, or look around"},
     {"Right or middle drag", "Pan"},
     {"Wheel", "Zoom, or set the speed of flying and walking"},
-    {"Double click", "Focus on a point, and choose its material"},
+    {"Click, double click", "Choose an object; also focus on it"},
+    {"4  5  6", "Move, turn or scale it by its handles"},
+    {"Ctrl + Z, Ctrl + Y", "Undo and redo"},
+    {"Ctrl + S", "Save the scene"},
     {"Ctrl + drag", "Pull a body"},
     {"W A S D, Q E", "Move; down and up. Shift is faster"},
     {"1  2  3", "Orbit, fly, walk"},
@@ -31,12 +34,27 @@ constexpr Binding kBindings[] = {
     {"R", "Reload"},
     {"Tab", "Hide or show the panels"},
     {"H, F1", "This list"},
-    {"Escape", "Close this list, or an error"},
+    {"Escape", "Close this list or an error, and choose nothing"},
     {"Ctrl + Q", "Quit"},
 };
 
 size_t cycled(size_t index, size_t count, bool backward) {
     return (index + (backward ? count - 1 : 1)) % count;
+}
+
+void press_shortcut(const Event& event, State& state) {
+    const bool shift = event.modifiers & GLFW_MOD_SHIFT;
+    state.wants_to_close |= event.code == GLFW_KEY_Q;
+    state.wants_to_save |= event.code == GLFW_KEY_S;
+    if (event.code == GLFW_KEY_Z && !shift) state.undo();
+    if (event.code == GLFW_KEY_Y || (event.code == GLFW_KEY_Z && shift)) state.redo();
+}
+
+Answer answer_of(int key) {
+    return key == GLFW_KEY_ENTER    ? Answer::save
+           : key == GLFW_KEY_DELETE ? Answer::discard
+           : key == GLFW_KEY_ESCAPE ? Answer::cancel
+                                    : Answer::none;
 }
 
 void press_key(const Event& event, State& state) {
@@ -45,7 +63,7 @@ void press_key(const Event& event, State& state) {
         state.timeline.step((event.code == GLFW_KEY_LEFT ? -1 : 1) * (shift ? 10 : 1));
     if (event.type == Event::Type::key_repeat) return;
     if (event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) {
-        state.wants_to_close |= event.code == GLFW_KEY_Q && event.modifiers & GLFW_MOD_CONTROL;
+        if (event.modifiers & GLFW_MOD_CONTROL) press_shortcut(event, state);
         return;
     }
     const auto stereo = static_cast<size_t>(state.request.options.stereo);
@@ -56,6 +74,11 @@ void press_key(const Event& event, State& state) {
             return state.navigator.set_mode(CameraMode::fly);
         case GLFW_KEY_3:
             return state.navigator.set_mode(CameraMode::walk);
+        case GLFW_KEY_4:
+        case GLFW_KEY_5:
+        case GLFW_KEY_6:
+            state.gizmo_mode = static_cast<GizmoMode>(event.code - GLFW_KEY_4);
+            break;
         case GLFW_KEY_F:
             return state.navigator.return_to_scene();
         case GLFW_KEY_SPACE:
@@ -88,6 +111,7 @@ void press_key(const Event& event, State& state) {
         case GLFW_KEY_ESCAPE:
             state.shows_keys = false;
             state.error.clear();
+            state.chosen_object.reset();
             break;
         default:
             break;
@@ -118,6 +142,11 @@ std::span<const Binding> bindings() {
 }
 
 void Controls::handle(const Event& event, const Area& canvas, State& state) {
+    if (state.question != Question::none &&
+        (event.type == Event::Type::key_down || event.type == Event::Type::button_down)) {
+        if (event.type == Event::Type::key_down) state.answer = answer_of(event.code);
+        return;
+    }
     switch (event.type) {
         case Event::Type::key_down:
         case Event::Type::key_repeat:
@@ -132,9 +161,7 @@ void Controls::handle(const Event& event, const Area& canvas, State& state) {
             if (is_over_picture(event, canvas) && state.drawn.picture) press(event, canvas, state);
             break;
         case Event::Type::button_up:
-            drag_ = Drag::none;
-            has_dragged_view_ = false;
-            state.request.tug.reset();
+            release(event, canvas, state);
             break;
         case Event::Type::move:
             drag(event, canvas, state);
@@ -164,16 +191,42 @@ void Controls::press(const Event& event, const Area& canvas, State& state) {
     } else if (event.time - before.time < kDoubleClickSeconds &&
                glm::distance(event.pointer, before.pointer) < ems(0.3f)) {
         state.request.probe = place;
+        state.probe_focuses = true;
         state.revise();
     } else {
-        drag_ = Drag::turn;
+        drag_ = grab_gizmo(event, canvas, state) ? Drag::gizmo : Drag::turn;
     }
+}
+
+bool Controls::grab_gizmo(const Event& event, const Area& canvas, State& state) {
+    gizmo_ = state.gizmo(canvas.size, ems(kGizmoReach));
+    const std::optional<int> handle =
+        gizmo_ ? gizmo_->handle_near(event.pointer - canvas.corner, ems(kGizmoTolerance)) : std::nullopt;
+    if (!handle) return false;
+    handle_ = *handle;
+    state.timeline.is_playing = false;
+    return true;
+}
+
+void Controls::release(const Event& event, const Area& canvas, State& state) {
+    if (drag_ == Drag::gizmo) state.write_edits();
+    if (drag_ == Drag::turn && !has_dragged_view_) {
+        state.request.probe = place_in(canvas, event.pointer);
+        state.probe_focuses = false;
+        state.revise();
+    }
+    drag_ = Drag::none;
+    has_dragged_view_ = false;
+    state.request.tug.reset();
 }
 
 void Controls::drag(const Event& event, const Area& canvas, State& state) {
     const glm::dvec2 moved = (event.pointer - pointer_) / canvas.size.y;
     if (moved == glm::dvec2(0)) return;
     has_dragged_view_ = drag_ != Drag::none && drag_ != Drag::split;
+    if (drag_ == Drag::gizmo && gizmo_ && state.chosen_object)
+        state.request.edits.objects[*state.chosen_object] =
+            gizmo_->dragged(handle_, last_press_.pointer - canvas.corner, event.pointer - canvas.corner);
     if (drag_ == Drag::turn) state.navigator.turn(moved);
     if (drag_ == Drag::pan) state.navigator.pan(moved);
     if (drag_ == Drag::split) state.split_at = std::clamp(place_in(canvas, event.pointer).x, 0.02, 0.98);

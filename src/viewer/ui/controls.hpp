@@ -13,6 +13,10 @@ struct Binding {
     const char* meaning;
 };
 
+/// The size of the gizmo, and how near the pointer must be to a handle, in lines of text.
+constexpr float kGizmoReach = 5;
+constexpr float kGizmoTolerance = 0.5f;
+
 /// For the list of keys.
 std::span<const Binding> bindings();
 
@@ -24,12 +28,15 @@ public:
     /// Right, up and back, from the keys that are held.
     glm::dvec3 way() const;
     bool is_travelling() const { return way() != glm::dvec3(0); }
+    bool is_editing() const { return drag_ == Drag::gizmo; }
     bool is_moving_view() const { return has_dragged_view_ || is_travelling(); }
 
 private:
-    enum class Drag : uint8_t { none, turn, pan, tug, split };
+    enum class Drag : uint8_t { none, turn, pan, tug, split, gizmo };
 
     void press(const Event& event, const Area& canvas, State& state);
+    bool grab_gizmo(const Event& event, const Area& canvas, State& state);
+    void release(const Event& event, const Area& canvas, State& state);
     void drag(const Event& event, const Area& canvas, State& state);
 
     std::set<int> held_keys_;
@@ -38,6 +45,8 @@ private:
     glm::vec2 pointer_{0};
     Event last_press_;
     uint64_t tugs_ = 0;
+    std::optional<Gizmo> gizmo_;  ///< As it was when this handle of it was grabbed.
+    int handle_ = 0;
 };
 
 }  // namespace dewdrop::viewer

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "viewer/editing/scene_keys.hpp"
 #include "viewer/ui/panels.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -56,16 +57,18 @@ void draw_light_editor(State& state) {
     size_t& index = state.chosen_light = std::min(state.chosen_light, lights.size() - 1);
     chooser("Light", index, lights.size(), [&](size_t item) {
         constexpr std::array kTypeNames{"directional", "point", "spot", "rectangle", "disc"};
-        return fmt::format("{}: {}", item, kTypeNames.at(static_cast<size_t>(lights[item].type)));
+        const std::vector<LightGroup>& groups = state.request.scene->data.light_groups;
+        const auto group =
+            std::ranges::find_if(groups, [&](const LightGroup& own) { return item - own.first < own.count; });
+        const std::string name = group == groups.end() || group->name.empty() ? std::to_string(item) : group->name;
+        return fmt::format("{}: {}", name, kTypeNames.at(static_cast<size_t>(lights[item].type)));
     });
 
     auto& edits = state.request.edits.lights;
     const bool is_edited = edits.contains(index);
     LightEdit edit = is_edited ? edits[index] : LightEdit{lights[index], lights[index]};
     if (edit_light(edit.after, static_cast<float>(state.navigator.camera().convergence / 500))) edits[index] = edit;
-    if (!is_edited) return;
-    ImGui::SameLine(ems(7));
-    if (ImGui::Button("Undo changes", {share_of_row(1), 0})) edits.erase(index);
+    if (!table_of_light(*state.request.scene, index)) ImGui::TextDisabled("The scene file cannot hold changes to it.");
 }
 
 }  // namespace dewdrop::viewer

@@ -118,7 +118,7 @@ void draw_material_editor(State& state) {
     changed |= edit_finishes(material);
     changed |= ImGui::Checkbox("Shadow catcher", &material.shadow_catcher);
     if (changed) edits[own] = std::make_shared<const Material>(std::move(material));
-    if (is_edited && ImGui::Button("Undo changes", {share_of_row(1), 0})) edits.erase(own);
+    if (materials[index].tables.empty()) ImGui::TextDisabled("The scene file cannot hold changes to it.");
 }
 
 }  // namespace dewdrop::viewer

@@ -35,8 +35,7 @@ std::string realtime_status(const State& state) {
     if (kViews.at(state.request.view).contacts) text += fmt::format(" ({})", drawn.contacts.size());
     if (const Stereo stereo = state.request.options.stereo; stereo != Stereo::off)
         text += fmt::format(", {}", kStereoNames.at(static_cast<size_t>(stereo)));
-    return fmt::format("{}   {:.1f} ms   {} x {}", text, drawn.stats.frame_ms, drawn.picture->width,
-                       drawn.picture->height);
+    return fmt::format("{}   {:.1f} ms   {} x {}", text, drawn.stats.frame_ms, drawn.size.x, drawn.size.y);
 }
 
 std::string traced_status(const Traced& traced) {

@@ -10,12 +10,17 @@ namespace dewdrop::viewer {
 /// What the panels leave for the picture.
 Area canvas_area(const State& state, const glm::vec2& window_size);
 
-void draw_canvas(const State& state, const Area& canvas, const Picture& realtime, const Picture& traced);
+/// Returns the pictures that go beneath what it draws.
+std::vector<Pane> draw_canvas(const State& state, const Area& canvas, const Frame* traced);
+void draw_gizmo(const State& state, const Area& canvas);
+void draw_question(State& state);
 void draw_overlays(const State& state, const Area& canvas);
 void draw_time_bar(State& state, const Area& canvas);
 void draw_side_panel(State& state, const Area& canvas);
 
 // Sections of the side panel. A scene has been drawn.
+void draw_outliner(State& state);
+void draw_environment_editor(State& state);
 void draw_light_editor(State& state);
 void draw_material_editor(State& state);
 void draw_statistics(const State& state);

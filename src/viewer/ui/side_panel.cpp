@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
+#include "viewer/editing/scene_keys.hpp"
 #include "viewer/ui/panels.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -32,6 +35,8 @@ void draw_view_section(State& state) {
     if (chooser("Show", view, kViews.size(), [](size_t index) { return kViews.at(index).name; })) state.set_view(view);
     if (chooser("Stereo", stereo, kStereoNames.size(), [](size_t index) { return kStereoNames.at(index); }))
         state.set_stereo(static_cast<Stereo>(stereo));
+    bool alternates = state.request.alternates_eyes;
+    if (ImGui::Checkbox("Frame-sequential stereo", &alternates)) state.set_alternating_eyes(alternates);
     if (edit_display(options.display)) state.revise();
 
     const float width = share_of_row(2);
@@ -44,22 +49,24 @@ void draw_view_section(State& state) {
     if (state.is_tracing) ImGui::Checkbox("Denoise", &state.denoises);
 }
 
-std::string as_scene_file(const Navigator& navigator) {
-    const Camera& camera = navigator.camera();
-    const auto list = [](const glm::dvec3& point) {
-        return fmt::format("[{:.3f}, {:.3f}, {:.3f}]", point.x, point.y, point.z);
+/// Returns its number, from 0 for the scene's first.
+size_t choose_camera(State& state) {
+    const Scene& scene = state.request.scene->data;
+    const auto other = std::ranges::find(scene.other_cameras, state.request.camera_name, &SceneCamera::name);
+    size_t chosen = other == scene.other_cameras.end() ? 0 : other - scene.other_cameras.begin() + 1;
+    const auto name_of = [&](size_t index) {
+        return index == 0 ? scene.camera.name : scene.other_cameras[index - 1].name;
     };
-    const bool is_parallel = camera.ortho_height > 0;
-    const std::string lens =
-        camera.f_number > 0 ? fmt::format("f_number = {:.3g}\nfocus = {:.4g}\n", camera.f_number, camera.focus_distance)
-                            : "";
-    return fmt::format("[camera]\nposition = {}\ntarget = {}\n{} = {:.4g}\n{}", list(camera.position),
-                       list(navigator.pivot()), is_parallel ? "ortho_height" : "fov",
-                       is_parallel ? camera.ortho_height : camera.fov, lens);
+    if (!scene.other_cameras.empty() && chooser("Camera", chosen, scene.other_cameras.size() + 1, name_of)) {
+        state.request.camera_name = chosen == 0 ? "" : name_of(chosen);
+        state.navigator.return_to_scene();
+    }
+    return chosen;
 }
 
 void draw_camera_section(State& state) {
     Navigator& navigator = state.navigator;
+    const size_t chosen = choose_camera(state);
     constexpr std::array kModeNames{"Orbit", "Fly", "Walk"};
     const float third = share_of_row(kModeNames.size());
     for (size_t index = 0; index < kModeNames.size(); ++index) {
@@ -86,17 +93,18 @@ void draw_camera_section(State& state) {
             edit(camera.focus_distance, [](float& metres) { return magnitude("Focus", metres, kNearestFocus); });
         }
     }
-    if (state.request.options.stereo != Stereo::off)
+    if (state.request.options.stereo != Stereo::off || state.request.alternates_eyes)
         edit(camera.eye_distance, [](float& metres) { return magnitude("Eyes apart", metres); });
 
     const float half = share_of_row(2);
     if (lit_button("Scene's camera", navigator.follows_scene(), half)) navigator.return_to_scene();
     tooltip("F");
     ImGui::SameLine();
-    if (ImGui::Button("Copy", {half, 0})) {
-        ImGui::SetClipboardText(as_scene_file(navigator).c_str());
-        state.notify("Copied the camera, to paste into a scene file");
-    }
+    if (ImGui::Button("Keep this view", {half, 0}))
+        state.edit([&](SceneText& text) {
+            write_camera(navigator.camera(), navigator.pivot(), table_of_camera(text, chosen), text);
+        });
+    tooltip("Makes it the scene's camera");
 }
 
 void draw_rendering_section(State& state) {
@@ -127,6 +135,21 @@ void draw_warnings(const State& state) {
     for (const std::string& warning : state.warnings) ImGui::TextWrapped("%s", warning.c_str());
 }
 
+void draw_document_buttons(State& state, float width) {
+    const auto button = [&](const char* label, bool is_enabled, const char* keys) {
+        ImGui::BeginDisabled(!is_enabled);
+        const bool was_pressed = ImGui::Button(label, {width, 0});
+        ImGui::EndDisabled();
+        tooltip(keys);
+        return was_pressed;
+    };
+    if (button("Save", state.document.is_edited(), "Ctrl + S")) state.wants_to_save = true;
+    ImGui::SameLine();
+    if (button("Undo", state.document.can_undo(), "Ctrl + Z")) state.undo();
+    ImGui::SameLine();
+    if (button("Redo", state.document.can_redo(), "Ctrl + Y")) state.redo();
+}
+
 template <typename Draw>
 void section(const char* title, bool starts_open, State& state, const Draw& draw) {
     if (!ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0)) return;
@@ -149,11 +172,14 @@ void draw_side_panel(State& state, const Area& canvas) {
     ImGui::SameLine();
     if (ImGui::Button("Reload", {third, 0})) state.wants_reload = true;
     tooltip("Saving a file also reloads (R)");
+    draw_document_buttons(state, third);
 
     draw_warnings(state);
     if (state.drawn.picture) {
+        section("Objects", true, state, draw_outliner);
         section("View", true, state, draw_view_section);
         section("Camera", true, state, draw_camera_section);
+        section("Environment", false, state, draw_environment_editor);
         section("Lights", false, state, draw_light_editor);
         section("Materials", false, state, draw_material_editor);
         section("Rendering", false, state, draw_rendering_section);

@@ -6,32 +6,16 @@
 
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
 #include <fmt/core.h>
 #include <glm/common.hpp>
 
 #include <dewdrop/error.hpp>
 
 #include "viewer/now.hpp"
+#include "viewer/ui/paint.hpp"
 #include "viewer/ui/theme.hpp"
 
 namespace dewdrop::viewer {
-
-#define DEWDROP_LOAD_GL(function) reinterpret_cast<decltype(&(function))>(glfwGetProcAddress(#function))
-
-/// Looked up, so that the program links no OpenGL library and a package need not bring one.
-struct OpenGl {
-    decltype(&glGenTextures) make_textures = DEWDROP_LOAD_GL(glGenTextures);
-    decltype(&glDeleteTextures) delete_textures = DEWDROP_LOAD_GL(glDeleteTextures);
-    decltype(&glBindTexture) bind_texture = DEWDROP_LOAD_GL(glBindTexture);
-    decltype(&glTexParameteri) set_texture_parameter = DEWDROP_LOAD_GL(glTexParameteri);
-    decltype(&glTexImage2D) set_texture_image = DEWDROP_LOAD_GL(glTexImage2D);
-    decltype(&glClearColor) set_clear_color = DEWDROP_LOAD_GL(glClearColor);
-    decltype(&glClear) clear = DEWDROP_LOAD_GL(glClear);
-    decltype(&glReadPixels) read_pixels = DEWDROP_LOAD_GL(glReadPixels);
-};
-
-#undef DEWDROP_LOAD_GL
 
 namespace {
 
@@ -75,27 +59,21 @@ Window::Library::~Library() {
 Window::Window(std::optional<glm::ivec2> size, std::optional<float> ui_scale) {
     const float scale = ui_scale.value_or(desktop_scale());
     const glm::ivec2 wanted = size.value_or(size_for_screen(scale));
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_DEPTH_BITS, 0);
-    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "dewdrop");
     handle_ = glfwCreateWindow(wanted.x, wanted.y, "Dewdrop", nullptr, nullptr);
-    if (!handle_) fail_to_open("the display gives no window with OpenGL 3");
-    glfwMakeContextCurrent(handle_);
-    glfwSwapInterval(1);
-    gl_ = std::make_unique<const OpenGl>();
+    if (!handle_) fail_to_open("the display gives no window");
     listen();
 
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     const float density = static_cast<float>(to_pixels(this->size()).y) / this->size().y;
     apply_theme(std::max(scale / density, 0.5f), density);
-    ImGui_ImplGlfw_InitForOpenGL(handle_, true);  // It calls the handlers above as well.
-    if (!ImGui_ImplOpenGL3_Init()) fail_to_open("OpenGL could not be loaded");
+    ImGui_ImplGlfw_InitForVulkan(handle_, true);  // It calls the handlers above as well.
+    font_ = start_painting();
 }
 
 Window::~Window() {
-    ImGui_ImplOpenGL3_Shutdown();
     ImGui_ImplGlfw_Shutdown();
     ImGui::DestroyContext();
 }
@@ -142,8 +120,10 @@ std::vector<Event> Window::take_events() {
     return std::exchange(events_, {});
 }
 
-bool Window::is_closing() const {
-    return glfwWindowShouldClose(handle_);
+bool Window::take_wish_to_close() {
+    const bool is_asked = glfwWindowShouldClose(handle_);
+    glfwSetWindowShouldClose(handle_, GLFW_FALSE);
+    return is_asked;
 }
 
 void Window::hide() {
@@ -166,59 +146,60 @@ glm::ivec2 Window::to_pixels(const glm::vec2& units) const {
     return glm::round(units * glm::vec2(pixels) / size());
 }
 
+bool Window::present_from(const Device& device, bool validate) {
+    const ImVec4 backdrop = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
+    const auto make_surface = [handle = handle_](void* instance) {
+        VkSurfaceKHR surface = nullptr;
+        glfwCreateWindowSurface(static_cast<VkInstance>(instance), handle, nullptr, &surface);
+        return surface;
+    };
+    const PresenterOptions options{.make_surface = make_surface, .background = {backdrop.x, backdrop.y, backdrop.z}};
+    std::string causes;
+    const auto presents = [&](const std::function<Device()>& open) {
+        try {
+            presenter_.emplace(open(), options);
+        } catch (const Error& error) {
+            causes += fmt::format("\n{}", error.what());
+        }
+        return presenter_.has_value();
+    };
+    if (device.info().is_gpu && presents([&] { return device; })) return true;
+    for (size_t index = 0, count = list_devices().size(); index < count; ++index) {
+        if (presents([&] { return Device({std::to_string(index), validate, true}); })) return false;
+    }
+    throw Error("no Vulkan device can present to this display; Mesa's software driver can, from mesa-vulkan-drivers:" +
+                causes);
+}
+
 void Window::begin_frame() {
-    ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
 }
 
-void Window::end_frame() {
+void Window::end_frame(std::vector<Pane> panes, const Frame* right_eye) {
     ImGui::Render();
-    const ImVec4 backdrop = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
-    gl_->set_clear_color(backdrop.x, backdrop.y, backdrop.z, 1);
-    gl_->clear(GL_COLOR_BUFFER_BIT);
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    const glm::uvec2 pixels = to_pixels(size());
+    if (overlay_.size() != pixels) overlay_ = Overlay(pixels.x, pixels.y);
+    overlay_.clear();
+    paint_panels(font_, overlay_);
+    const auto in_pixels = [&](const Rectangle& area) {
+        return Rectangle{to_pixels(area.corner), to_pixels(area.size)};
+    };
+    for (Pane& pane : panes) pane = {pane.frame, in_pixels(pane.area), in_pixels(pane.clip.value_or(pane.area))};
+    if (!presenter_ || !presenter_->present(panes, pixels, &overlay_) || !right_eye || panes.empty()) return;
+    panes.front().frame = right_eye;
+    presenter_->present(panes, pixels, &overlay_);
 }
 
 Bitmap Window::read(const Area& area) const {
-    const glm::uvec2 size = glm::max(to_pixels(area.size), 1);
-    const glm::ivec2 bottom_left = to_pixels({area.corner.x, this->size().y - area.corner.y - area.size.y});
-    const size_t row = size_t{4} * size.x;
-    std::vector<uint8_t> upward(row * size.y);
-    gl_->read_pixels(bottom_left.x, bottom_left.y, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, upward.data());
-    Bitmap picture{size.x, size.y, std::vector<uint8_t>(upward.size())};
-    for (size_t y = 0; y < size.y; ++y) std::memcpy(&picture.rgba[y * row], &upward[(size.y - 1 - y) * row], row);
-    for (size_t alpha = 3; alpha < picture.rgba.size(); alpha += 4) picture.rgba[alpha] = UINT8_MAX;
+    const Bitmap whole = presenter_ ? presenter_->read() : Bitmap();
+    const glm::uvec2 last(whole.width, whole.height), corner = glm::min(glm::uvec2(to_pixels(area.corner)), last);
+    const glm::uvec2 size = glm::min(glm::uvec2(to_pixels(area.size)), last - corner);
+    Bitmap picture{size.x, size.y, std::vector<uint8_t>(size_t{4} * size.x * size.y)};
+    for (size_t y = 0; y < size.y && size.x > 0; ++y)
+        std::memcpy(&picture.rgba[4 * y * size.x], &whole.rgba[4 * ((corner.y + y) * whole.width + corner.x)],
+                    size_t{4} * size.x);
     return picture;
-}
-
-void Window::present() {
-    glfwSwapBuffers(handle_);
-}
-
-Picture::Picture(const Window& window) : gl_(*window.gl_) {
-    gl_.make_textures(1, &name_);
-    gl_.bind_texture(GL_TEXTURE_2D, name_);
-    gl_.set_texture_parameter(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    gl_.set_texture_parameter(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl_.set_texture_parameter(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-}
-
-Picture::~Picture() {
-    gl_.delete_textures(1, &name_);
-}
-
-void Picture::set(std::shared_ptr<const Bitmap> bitmap) {
-    if (bitmap == bitmap_) return;
-    bitmap_ = std::move(bitmap);
-    if (!bitmap_) return;
-    gl_.bind_texture(GL_TEXTURE_2D, name_);
-    gl_.set_texture_image(GL_TEXTURE_2D, 0, GL_RGBA8, bitmap_->width, bitmap_->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                          bitmap_->rgba.data());
-}
-
-void* Picture::texture() const {
-    return reinterpret_cast<void*>(uintptr_t{name_});  // NOLINT(performance-no-int-to-ptr): ImGui's convention.
 }
 
 }  // namespace dewdrop::viewer

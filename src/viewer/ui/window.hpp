@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <dewdrop/image.hpp>
+#include <dewdrop/presenter.hpp>
 
 #include "viewer/ui/event.hpp"
 
@@ -13,13 +13,10 @@ struct GLFWwindow;
 
 namespace dewdrop::viewer {
 
-struct OpenGl;
-
-/// A GLFW window with Dear ImGui, shown through OpenGL. The engine's device has no swapchain, and need not be the one
-/// that drives the display. A program has at most one.
+/// A GLFW window with Dear ImGui, shown by a Presenter. A program has at most one.
 class Window {
 public:
-    /// Throws if there is no display, or it lacks OpenGL 3.
+    /// Throws if there is no display.
     Window(std::optional<glm::ivec2> size, std::optional<float> ui_scale);
     ~Window();
     Window(const Window&) = delete;
@@ -32,19 +29,22 @@ public:
     /// In order. Each is kept, however slowly frames come.
     std::vector<Event> take_events();
 
-    bool is_closing() const;
+    bool take_wish_to_close();
     void hide();
     void set_title(const std::string& title);
     glm::vec2 size() const;  ///< In the units of the pointer and of ImGui.
     glm::ivec2 to_pixels(const glm::vec2& units) const;
 
+    /// Presents from that device if it is a GPU that can, and says so. Otherwise it opens another, or throws. A
+    /// software device is not shared, since the panels would then wait for its slow frames.
+    bool present_from(const Device& device, bool validate);
+
     void begin_frame();
-    void end_frame();
-    Bitmap read(const Area& area) const;  ///< Between the end of a frame and its presentation.
-    void present();
+    /// The panes' areas are in the units of `size`. With `right_eye`, a second refresh has that in the first pane.
+    void end_frame(std::vector<Pane> panes, const Frame* right_eye);
+    Bitmap read(const Area& area) const;  ///< Of the last frame.
 
 private:
-    friend class Picture;
     struct Library {
         Library();
         ~Library();
@@ -57,27 +57,11 @@ private:
 
     Library library_;
     GLFWwindow* handle_ = nullptr;
-    std::unique_ptr<const OpenGl> gl_;
+    std::optional<Presenter> presenter_;
+    Bitmap font_;
+    Overlay overlay_{0, 0};
     std::vector<Event> events_;
     glm::vec2 pointer_{0};
-};
-
-/// A bitmap that ImGui can draw. The window must outlive it.
-class Picture {
-public:
-    explicit Picture(const Window& window);
-    ~Picture();
-    Picture(const Picture&) = delete;
-    Picture& operator=(const Picture&) = delete;
-
-    void set(std::shared_ptr<const Bitmap> bitmap);
-    explicit operator bool() const { return bitmap_ != nullptr; }
-    void* texture() const;
-
-private:
-    const OpenGl& gl_;
-    unsigned name_ = 0;
-    std::shared_ptr<const Bitmap> bitmap_;
 };
 
 }  // namespace dewdrop::viewer

@@ -1,8 +1,8 @@
-#include "viewer/edits.hpp"
+#include "viewer/editing/edits.hpp"
 
 #include <algorithm>
 
-#include <dewdrop/simulation.hpp>
+#include <dewdrop/sky.hpp>
 
 namespace dewdrop::viewer {
 
@@ -15,8 +15,16 @@ Light LightEdit::applied_to(const Light& light) const {
 
 void Editor::apply(const Edits& edits, float sky, Snapshot& snapshot) {
     edit_lights(edits, sky, snapshot);
-    if (edits.materials != materials_) {
+    if (const auto& environment = edits.environment) {
+        if (environment->before.intensity > 0)
+            snapshot.environment.color *= environment->after.intensity / environment->before.intensity;
+        if (sky == 0) snapshot.environment.rotation = environment->after.rotation;
+        snapshot.environment.haze = environment->after.haze;
+    }
+    if (edits.objects != objects_) drawables_.clear();
+    if (edits.materials != materials_ || edits.objects != objects_) {
         materials_ = edits.materials;
+        objects_ = edits.objects;
         plain_list_.reset();
     }
     edit_drawables(snapshot);
@@ -29,9 +37,10 @@ void Editor::edit_lights(const Edits& edits, float sky, Snapshot& snapshot) {
 
     const auto sun = std::ranges::find(lights, LightType::directional, &Light::type);
     if (sky == 0 || !edits.lights.contains(sun - lights.begin())) return;
-    if (!sky_ || *sun != sun_) sky_ = Simulation({.sky = sky, .lights = {*sun}}).snapshot().environment.image;
+    if (!sky_ || *sun != sun_) sky_ = make_sky(*sun).image;
     sun_ = *sun;
     snapshot.environment.image = sky_;
+    if (snapshot.environment.sun_disc) snapshot.environment.sun_disc->toward = -sun->direction;
 }
 
 const std::shared_ptr<const Material>& Editor::edited(const std::shared_ptr<const Material>& material) const {
@@ -39,19 +48,31 @@ const std::shared_ptr<const Material>& Editor::edited(const std::shared_ptr<cons
     return found == materials_.end() ? material : found->second;
 }
 
+void Editor::move(Drawable& drawable, const Snapshot& snapshot) const {
+    const auto edit = objects_.find(drawable.object_id - 1);
+    if (edit == objects_.end()) return;
+    const std::vector<glm::dmat4x3>& placements = snapshot.objects->at(edit->first)->placements;
+    for (size_t index = 0; index < drawable.transforms.size(); ++index) {
+        const glm::dmat4x3& placement = placements.at(index / drawable.labels.size());
+        drawable.transforms[index] = edit->second.applied_to(placement) * inverse(glm::dmat4(placement)) *
+                                     glm::dmat4(drawable.transforms[index]);
+    }
+}
+
 void Editor::edit_drawables(Snapshot& snapshot) {
-    if (materials_.empty()) return;
+    if (materials_.empty() && objects_.empty()) return;
     if (snapshot.drawables != plain_list_) {
         plain_list_ = snapshot.drawables;
         DrawableList list = *plain_list_;
         Copies<Drawable> copies;
         for (std::shared_ptr<const Drawable>& drawable : list) {
             const std::shared_ptr<const Material>& material = edited(drawable->material);
-            if (material == drawable->material) continue;
+            if (material == drawable->material && !objects_.contains(drawable->object_id - 1)) continue;
             std::shared_ptr<const Drawable>& copy = copies[drawable] = drawables_[drawable];
             if (!copy || copy->material != material) {
                 Drawable changed = *drawable;
                 changed.material = material;
+                move(changed, snapshot);
                 copy = std::make_shared<const Drawable>(std::move(changed));
             }
             drawable = copy;
