@@ -131,6 +131,16 @@ TEST_P(Manual, ItsCommandsRunAndItsLinksLeadToFiles) {
 
 INSTANTIATE_TEST_SUITE_P(Page, Manual, testing::ValuesIn(manual_pages()));
 
+TEST(GameTutorial, QuotesTheGame) {
+    const std::vector<std::string> game = words_of(read_file(source_path("examples/game/bonfire.cpp")));
+    const std::string page = read_file(source_path("docs/games.md"));
+    for (size_t start = page.find("```cpp"); start != std::string::npos; start = page.find("```cpp", start)) {
+        start += 6;
+        const std::string block = page.substr(start, page.find("```", start) - start);
+        EXPECT_FALSE(std::ranges::search(game, words_of(block)).empty()) << block;
+    }
+}
+
 using Help = Reader;
 
 TEST_F(Help, ShowsExamplesThatRunAndOnlyOptionsThatTheManualHas) {
