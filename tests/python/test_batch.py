@@ -139,18 +139,30 @@ def device_of(capsule):
     return (ctypes.c_int32 * 2).from_address(address + ctypes.sizeof(ctypes.c_void_p))
 
 
-def test_arrays_and_tensors_in_cudas_memory(wall, device, batch):
-    with pytest.raises(dewdrop.Error, match="positions"):
-        batch.render(positions=OnCuda(POSITIONS))
+def batch_with_stand_in(scene, device, **options):
     if device.info.is_gpu or "DEWDROP_STAND_IN_CUDA" not in os.environ:
         pytest.skip("the stand-in for CUDA's driver is not in use")
 
     driver = ctypes.CDLL(os.environ["DEWDROP_STAND_IN_CUDA"])
     driver.stand_in_switch(True)
     try:
-        batch = dewdrop.Batch(wall, worlds=WORLDS, size=(16, 8), passes=["depth"], device=device)
+        return dewdrop.Batch(scene, worlds=WORLDS, passes=["depth"], device=device, **options)
     finally:
         driver.stand_in_switch(False)
+
+
+def test_images_that_are_dropped_unread_do_not_spoil_the_next_arrays(wall, device):
+    batch = batch_with_stand_in(wall, device, size=(256, 256))
+    for _ in range(3):
+        batch.render(positions=OnCuda(POSITIONS * 2))
+    depth = np.asarray(batch.render(positions=OnCuda(POSITIONS))["depth"])
+    assert depth[:, 0, 128, 128] == pytest.approx(DEPTHS, abs=1e-4)
+
+
+def test_arrays_and_tensors_in_cudas_memory(wall, device, batch):
+    with pytest.raises(dewdrop.Error, match="positions"):
+        batch.render(positions=OnCuda(POSITIONS))
+    batch = batch_with_stand_in(wall, device, size=(16, 8))
     depth = batch.render(positions=OnCuda(POSITIONS), visible=OnCuda(np.ones((WORLDS, 1), bool)))["depth"]
     assert batch.cuda_device == 1 and depth.__dlpack_device__() == (2, 1)
     capsule = depth.__dlpack__(stream=7)
@@ -170,3 +182,24 @@ def test_pytorch_goes_both_ways(batch):
     first, second = torch.from_dlpack(depth), torch.from_dlpack(depth)
     assert first.data_ptr() == second.data_ptr() and first.device == torch.device(place)
     assert first[:, 0, 4, 8].tolist() == pytest.approx(DEPTHS, abs=1e-4)
+
+
+@pytest.mark.parametrize("library", ["cupy", "jax.numpy"])
+def test_other_libraries_go_both_ways(batch, library):
+    arrays = pytest.importorskip(library)
+    depth = arrays.from_dlpack(batch.render(positions=arrays.asarray(POSITIONS))["depth"])
+    assert depth[:, 0, 4, 8].tolist() == pytest.approx(DEPTHS, abs=1e-4)
+
+
+def test_poses_that_a_busy_stream_has_yet_to_write_are_waited_for(batch):
+    torch = pytest.importorskip("torch")
+    if batch.cuda_device is None:
+        pytest.skip("there is no CUDA device")
+    with torch.cuda.device(batch.cuda_device), torch.cuda.stream(torch.cuda.Stream()):
+        wanted = torch.tensor(POSITIONS, device="cuda")
+        positions, busy = 2 * wanted, torch.ones(8192, 8192, device="cuda")
+        for _ in range(10):
+            busy = busy @ busy / 8192
+        positions.copy_(wanted * busy[0, 0])
+        depth = torch.from_dlpack(batch.render(positions=positions)["depth"])
+        assert depth[:, 0, 4, 8].tolist() == pytest.approx(DEPTHS, abs=1e-4)

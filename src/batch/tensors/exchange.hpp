@@ -24,11 +24,15 @@ private:
         uint32_t idle_turns = 0;
     };
 
-    std::shared_ptr<const gpu::CudaBuffer> lease(uint64_t bytes);
+    using Pool = std::vector<Pooled>;
+
+    std::shared_ptr<const gpu::CudaBuffer> lease(Pool& pool, uint64_t bytes);
 
     std::shared_ptr<gpu_scene::GpuScene> scene_;
     std::shared_ptr<const gpu::Cuda> cuda_;
-    std::vector<Pooled> pool_;
+    // They are apart because a tensor that was dropped unread may still be drawn into while the next arrays come.
+    Pool for_arrays_;
+    Pool for_tensors_;
     std::vector<std::shared_ptr<const gpu::CudaBuffer>> received_;
 };
 
