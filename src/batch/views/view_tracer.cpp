@@ -20,52 +20,20 @@ constexpr size_t kMostPixels = 1 << 25;
 constexpr size_t kMostScratchPixels = 1 << 22;
 constexpr float kNarrowestFootprint = 0.25f;
 
+/// In the order of ViewImages::ids.
+constexpr std::array<Pass, kIdPasses> kPassesOfIds{Pass::id, Pass::instance, Pass::part, Pass::class_id};
+
 struct PassForm {
-    Pass pass;
     ScalarType type;
     size_t channels;
-    gpu::Address& (*place)(ViewImages&);
 };
 
-const PassForm& form_of(Pass pass) {
-    using enum ScalarType;
-    static constexpr std::array<PassForm, 9> kForms{
-        {{Pass::depth, float32, 1, [](ViewImages & images) -> auto& {return images.depths;
-}
-}  // namespace
-, {Pass::normal, float32, 3, [](ViewImages& images) -> auto& {return images.normals;
-}  // namespace dewdrop::batch
-}
-, {Pass::albedo, float32, 3, [](ViewImages& images) -> auto& {return images.albedos;
-}
-}
-, {Pass::position, float32, 3, [](ViewImages& images) -> auto& {return images.positions;
-}
-}
-, {Pass::motion, float32, 2, [](ViewImages& images) -> auto& {return images.motions;
-}
-}
-, {Pass::id, int32, 1, [](ViewImages& images) -> auto& {return images.ids[0];
-}
-}
-, {Pass::instance, int32, 1, [](ViewImages& images) -> auto& {return images.ids[1];
-}
-}
-, {Pass::part, int32, 1, [](ViewImages& images) -> auto& {return images.ids[2];
-}
-}
-, {Pass::class_id, int32, 1, [](ViewImages& images) -> auto& {return images.ids[3];
-}
-}
-,
-}
-}
-;
-const auto* form = std::ranges::find(kForms, pass, &PassForm::pass);
-if (form == kForms.end())
-    fail(
-        "a batch's passes are depth, normal, albedo, position, motion, id, instance, part and class; it has no others");
-return *form;
+PassForm form_of(Pass pass) {
+    if (std::ranges::count(kPassesOfIds, pass) > 0) return {ScalarType::int32, 1};
+    if (pass == Pass::depth) return {ScalarType::float32, 1};
+    if (pass == Pass::motion) return {ScalarType::float32, 2};
+    if (pass == Pass::normal || pass == Pass::albedo || pass == Pass::position) return {ScalarType::float32, 3};
+    fail("a batch's passes are depth, normal, albedo, position, motion, id, instance, part and class, and no others");
 }
 
 }  // namespace
@@ -117,7 +85,13 @@ ViewImages ViewTracer::images_at(const Targets& targets, size_t first_view) cons
     const auto address_in = [&](const Tensor::Storage& target) {
         return target.buffer.address() + first_view * bytes_of(target.type, std::span(target.shape).subspan(2));
     };
+    const auto address_of = [&](Pass pass) -> gpu::Address {
+        const auto found = std::ranges::find(options_.passes, pass);
+        return found == options_.passes.end() ? 0 : address_in(*targets[1 + (found - options_.passes.begin())]);
+    };
     ViewImages images{.colors = address_in(*targets[0]),
+    .depths = address_of(Pass::depth), .normals = address_of(Pass::normal), .albedos = address_of(Pass::albedo),
+    .positions = address_of(Pass::position), .motions = address_of(Pass::motion),
                       .radiances = radiances_.address(),
                       .sums = sums_.address(),
                       .meters = meters_.address(),
@@ -125,8 +99,7 @@ ViewImages ViewTracer::images_at(const Targets& targets, size_t first_view) cons
                       .site_responses = site_responses_.address(),
                       .gathered = gathered_[0].address(),
                       .filtered = gathered_[1].address()};
-    for (size_t index = 1; index < targets.size(); ++index)
-        form_of(options_.passes[index - 1]).place(images) = address_in(*targets[index]);
+    for (size_t index = 0; index < kIdPasses; ++index) images.ids[index] = address_of(kPassesOfIds.at(index));
     return images;
 }
 

@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "gpu/vulkan/allocator.hpp"
 #include "gpu/vulkan/errors.hpp"
+#include "gpu/vulkan/textures.hpp"
 
 namespace dewdrop::gpu {
 namespace {
@@ -19,21 +20,6 @@ constexpr std::array kRgbaFormats{vk::Format::eR8G8B8A8Unorm, vk::Format::eR8G8B
 bool takes_bytes(const vk::SurfaceFormatKHR& surface) {
     return surface.colorSpace == vk::ColorSpaceKHR::eSrgbNonlinear &&
            std::ranges::count(kBgraFormats, surface.format) + std::ranges::count(kRgbaFormats, surface.format) > 0;
-}
-
-void change_layout(const vk::raii::CommandBuffer& commands, vk::Image image, vk::ImageLayout from, vk::ImageLayout to) {
-    const vk::ImageMemoryBarrier2 barrier{
-        .srcStageMask = vk::PipelineStageFlagBits2::eAllCommands,
-        .srcAccessMask = vk::AccessFlagBits2::eMemoryWrite,
-        .dstStageMask = vk::PipelineStageFlagBits2::eAllCommands,
-        .dstAccessMask = vk::AccessFlagBits2::eMemoryRead | vk::AccessFlagBits2::eMemoryWrite,
-        .oldLayout = from,
-        .newLayout = to,
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .image = image,
-        .subresourceRange = {vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1}};
-    commands.pipelineBarrier2({.imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &barrier});
 }
 
 }  // namespace

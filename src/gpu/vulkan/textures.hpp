@@ -20,6 +20,9 @@ struct SlotLease {
 
 Texture create_texture(const Context& context, Allocator& allocator, const TextureShape& shape);
 
+/// Of all its levels, after every earlier command and before every later one.
+void change_layout(const vk::raii::CommandBuffer& commands, vk::Image image, vk::ImageLayout from, vk::ImageLayout to);
+
 /// Where each level lies in tightly packed texels that start at `offset`.
 std::vector<vk::BufferImageCopy> level_regions(const TextureShape& shape, uint64_t offset);
 uint64_t texture_bytes(const TextureShape& shape);

@@ -1,23 +1,6 @@
 #include "gpu/vulkan/uploads.hpp"
 
 namespace dewdrop::gpu {
-namespace {
-
-void change_layout(const vk::raii::CommandBuffer& commands, const ImageStorage& texture, vk::ImageLayout from,
-                   vk::ImageLayout to) {
-    const vk::ImageMemoryBarrier2 barrier{
-        .srcStageMask = vk::PipelineStageFlagBits2::eAllCommands,
-        .srcAccessMask = vk::AccessFlagBits2::eMemoryWrite,
-        .dstStageMask = vk::PipelineStageFlagBits2::eAllCommands,
-        .dstAccessMask = vk::AccessFlagBits2::eMemoryRead | vk::AccessFlagBits2::eMemoryWrite,
-        .oldLayout = from,
-        .newLayout = to,
-        .image = *texture.image,
-        .subresourceRange = {vk::ImageAspectFlagBits::eColor, 0, texture.shape.levels, 0, 1}};
-    commands.pipelineBarrier2({.imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &barrier});
-}
-
-}  // namespace
 
 void Uploads::add(const Buffer& to, uint64_t offset, std::span<const std::byte> bytes) {
     if (bytes.empty()) return;
@@ -48,10 +31,10 @@ void Uploads::record(const vk::raii::CommandBuffer& commands) const {
     for (const TextureWrite& write : textures_) {
         using Layout = vk::ImageLayout;
         const Allocation& from = write.from.allocation();
-        change_layout(commands, *write.to, Layout::eUndefined, Layout::eTransferDstOptimal);
+        change_layout(commands, *write.to->image, Layout::eUndefined, Layout::eTransferDstOptimal);
         commands.copyBufferToImage(from.buffer, *write.to->image, Layout::eTransferDstOptimal,
                                    level_regions(write.to->shape, from.offset));
-        change_layout(commands, *write.to, Layout::eTransferDstOptimal, Layout::eShaderReadOnlyOptimal);
+        change_layout(commands, *write.to->image, Layout::eTransferDstOptimal, Layout::eShaderReadOnlyOptimal);
     }
 }
 
