@@ -24,7 +24,7 @@ struct DeviceInfo {
 std::vector<DeviceInfo> list_devices();
 
 struct DeviceOptions {
-    std::string device = "auto";  ///< "auto", "cpu", "gpu" or an index into list_devices().
+    std::string device = "auto";  ///< "auto", "cpu", "gpu", "cuda:N" or an index into list_devices().
     bool validate = false;        ///< Runs Vulkan's validation layers, and throws if they report anything.
     bool presents = false;        ///< Turns on what a Presenter needs of the driver.
 };

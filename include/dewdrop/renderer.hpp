@@ -81,7 +81,7 @@ struct RenderOptions {
 };
 
 struct RendererOptions {
-    std::string device = "auto";  ///< "auto", "cpu", "gpu" or an index into list_devices().
+    std::string device = "auto";  ///< "auto", "cpu", "gpu", "cuda:N" or an index into list_devices().
     bool validate = false;        ///< Runs Vulkan's validation layers, and throws if they report anything.
     WarningHandler on_warning;
     std::optional<Device> shared_device;  ///< If set, it is used in place of `device` and `validate`.

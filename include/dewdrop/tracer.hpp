@@ -66,7 +66,7 @@ struct TraceOptions {
 
 struct TracerOptions {
     /// "cpu" needs no Vulkan; "auto" takes a GPU if there is one, and else the CPU or, for a scene with shader
-    /// materials, a software driver; or "gpu", or an index into list_devices().
+    /// materials, a software driver; or "gpu", "cuda:N" or an index into list_devices().
     std::string device = "auto";
     bool validate = false;  ///< Runs Vulkan's validation layers, and throws if they report anything.
     WarningHandler on_warning;

@@ -21,7 +21,7 @@ def list_devices() -> list[DeviceInfo]:
 class Device(Resource):
     """A Vulkan device for renderers, tracers and batches to share, with the meshes and textures on it.
 
-    `device` is "auto", "cpu", "gpu" or an index into list_devices(). `validate` runs Vulkan's validation layers.
+    `device` is "auto", "cpu", "gpu", "cuda:N" or an index into list_devices(). `validate` runs the validation layers.
     """
 
     def __init__(self, device: str | int = "auto", *, validate: bool = False) -> None:

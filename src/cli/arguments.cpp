@@ -61,11 +61,12 @@ void Arguments::size(std::optional<IntegerPair>& out, int64_t shortest, const st
 }
 
 void Arguments::device(std::string& out) {
-    option("--device", "auto|cpu|gpu|INDEX", "Where to draw (default: auto)", [&out](const std::string& text) {
-        const bool is_index = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+    option("--device", "auto|cpu|gpu|cuda:N|INDEX", "Where to draw (default: auto)", [&out](const std::string& text) {
+        const std::string number = text.starts_with("cuda:") ? text.substr(text.find(':') + 1) : text;
+        const bool is_index = !number.empty() && number.find_first_not_of("0123456789") == std::string::npos;
         if (!is_index && text != "auto" && text != "cpu" && text != "gpu") {
             throw UsageError(
-                fmt::format("expected auto, cpu, gpu or an index from `dewdrop devices`, found \"{}\"", text));
+                fmt::format("expected auto, cpu, gpu, cuda:N or an index from `dewdrop devices`, found \"{}\"", text));
         }
         out = text;
     });

@@ -1,5 +1,6 @@
 #include "gpu/cuda.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include <dlfcn.h>
@@ -9,6 +10,13 @@
 #include "core/fail.hpp"
 
 namespace dewdrop::gpu {
+namespace {
+
+void* open_library() {
+    return dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+}
+
+}  // namespace
 
 struct Cuda::Driver {
     template <typename Function>
@@ -61,21 +69,30 @@ private:
     bool is_pushed_;
 };
 
-std::shared_ptr<const Cuda> Cuda::open(const Device& device) {
-    const std::optional<Uuid> wanted = device.uuid();
-    void* library = wanted ? dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL) : nullptr;
-    if (!library) return nullptr;
-    auto driver = std::make_unique<const Driver>(library);
+std::vector<Uuid> Cuda::cards() {
+    void* library = open_library();
+    if (!library) return {};
+    const Driver driver{library};
     int count = 0;
-    if (driver->init(0) != CUDA_SUCCESS || driver->count_devices(&count) != CUDA_SUCCESS) return nullptr;
+    if (driver.init(0) != CUDA_SUCCESS || driver.count_devices(&count) != CUDA_SUCCESS) return {};
+    std::vector<Uuid> uuids;
     for (int ordinal = 0; ordinal < count; ++ordinal) {
         CUdevice card = 0;
         CUuuid uuid{};
-        driver->check(driver->get_device(&card, ordinal), "list its devices");
-        driver->check(driver->get_uuid(&uuid, card), "list its devices");
-        if (std::bit_cast<Uuid>(uuid) == wanted) return std::make_shared<const Cuda>(std::move(driver), ordinal);
+        driver.check(driver.get_device(&card, ordinal), "list its devices");
+        driver.check(driver.get_uuid(&uuid, card), "list its devices");
+        uuids.push_back(std::bit_cast<Uuid>(uuid));
     }
-    return nullptr;
+    return uuids;
+}
+
+std::shared_ptr<const Cuda> Cuda::open(const Device& device) {
+    const std::optional<Uuid> wanted = device.uuid();
+    if (!wanted) return nullptr;
+    const std::vector<Uuid> known = cards();
+    const auto found = std::ranges::find(known, *wanted);
+    if (found == known.end()) return nullptr;
+    return std::make_shared<const Cuda>(std::make_unique<const Driver>(open_library()), int(found - known.begin()));
 }
 
 Cuda::Cuda(std::unique_ptr<const Driver> driver, int ordinal) : driver_(std::move(driver)), ordinal_(ordinal) {

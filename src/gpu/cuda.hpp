@@ -9,6 +9,8 @@ namespace dewdrop::gpu {
 /// it.
 class Cuda {
 public:
+    /// In CUDA's order, and only those that CUDA_VISIBLE_DEVICES leaves. There are none without a driver.
+    static std::vector<Uuid> cards();
     /// Null if there is no driver, or if it does not have that card.
     static std::shared_ptr<const Cuda> open(const Device& device);
 

@@ -18,7 +18,7 @@
 namespace dewdrop::gpu {
 
 struct DeviceOptions {
-    std::string choice = "auto";  ///< "auto", "cpu", "gpu" or an index into list_devices().
+    std::string choice = "auto";  ///< "auto", "cpu", "gpu", "cuda:N" or an index into list_devices().
     bool validate = false;        ///< Any message from the validation layers makes the next run throw.
     bool presents = false;
 };

@@ -50,6 +50,10 @@ TEST_F(BatchArrays, GoThroughCudaWithNoCopyOnTheHost) {
         if (is_gpu && !albedo.cuda_device()) GTEST_SKIP() << "CUDA does not know this GPU";
         ASSERT_TRUE(albedo.cuda_device());
 
+        const std::string card = "cuda:" + std::to_string(*albedo.cuda_device());
+        EXPECT_EQ(Device({card}).info().name, options.renderer.shared_device->info().name);
+        EXPECT_THAT(error_from([] { Device({"cuda:99"}); }), HasSubstr("both CUDA and Vulkan"));
+
         // One batch's result is the other's colours.
         Batch batch(scene, options);
         ArrayView colors{albedo.data(), ScalarType::float32, {1, 3, 3}, albedo.cuda_device()};

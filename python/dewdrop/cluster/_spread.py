@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import os
 import pickle
 import re
 from collections.abc import Callable, Generator, Iterable
@@ -18,11 +19,16 @@ Work: TypeAlias = Callable[[Piece, str | int], str | None]
 
 
 @functools.cache
-def usable_gpus() -> list[int]:
+def usable_gpus() -> list[str]:
+    """Each as a `device` argument. CUDA_VISIBLE_DEVICES narrows them."""
     try:
-        return [index for index, device in enumerate(list_devices()) if device.is_gpu and not device.missing_features]
+        devices = list_devices()
     except Error:  # There is no Vulkan, which the CPU's tracers do not need.
         return []
+    gpus = [str(index) for index, device in enumerate(devices) if device.is_gpu and not device.missing_features]
+    if visible := os.environ.get("CUDA_VISIBLE_DEVICES"):
+        return [f"cuda:{number}" for number in range(min(len(visible.split(",")), len(gpus)))]
+    return gpus
 
 
 def _run(work: Work[Piece], piece: Piece, device: str | int) -> str | None:

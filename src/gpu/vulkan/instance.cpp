@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <link.h>
 
 #include "core/fail.hpp"
+#include "gpu/cuda.hpp"
 #include "gpu/vulkan/features.hpp"
 
 namespace dewdrop::gpu {
@@ -74,23 +76,43 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& device) {
     return info;
 }
 
-std::vector<size_t> devices_matching(const std::string& choice, const std::vector<DeviceInfo>& devices) {
+std::optional<size_t> whole_number_in(std::string_view text) {
+    size_t number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<size_t> find_cuda_card(size_t ordinal, std::span<const vk::raii::PhysicalDevice> devices) {
+    const std::vector<Uuid> cards = Cuda::cards();
+    for (size_t index = 0; ordinal < cards.size() && index < devices.size(); ++index) {
+        const auto chain = devices[index].getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceIDProperties>();
+        if (Uuid(chain.get<vk::PhysicalDeviceIDProperties>().deviceUUID) == cards[ordinal]) return index;
+    }
+    return std::nullopt;
+}
+
+std::vector<size_t> devices_matching(const std::string& choice, const std::vector<DeviceInfo>& devices,
+                                     std::span<const vk::raii::PhysicalDevice> handles) {
+    if (const auto index = whole_number_in(choice); index && *index < devices.size()) return {*index};
+    constexpr std::string_view kCuda = "cuda:";
+    if (const auto ordinal = whole_number_in(choice.starts_with(kCuda) ? choice.substr(kCuda.size()) : "")) {
+        if (const auto index = find_cuda_card(*ordinal, handles)) return {*index};
+        fail("there is no device \"{}\" that both CUDA and Vulkan know; see `nvidia-smi` and `dewdrop devices`", choice);
+    }
+    if (choice != "auto" && choice != "cpu" && choice != "gpu") {
+        fail("there is no device \"{}\": choose auto, cpu, gpu, cuda:N or an index below {} from `dewdrop devices`",
+             choice, devices.size());
+    }
+    // On a shared machine this names the program's own cards, and Vulkan takes no notice of it.
+    if (choice != "cpu" && std::ranges::count(devices, true, &DeviceInfo::is_gpu) > 1 && std::getenv("CUDA_VISIBLE_DEVICES")) {
+        if (const auto index = find_cuda_card(0, handles)) return {*index};
+    }
     std::vector<size_t> matches;
-    if (choice == "auto" || choice == "cpu" || choice == "gpu") {
-        for (size_t index = 0; index < devices.size(); ++index) {
-            if (choice == "auto" || devices[index].is_gpu == (choice == "gpu")) matches.push_back(index);
-        }
-        if (matches.empty()) fail("there is no Vulkan device of the kind \"{}\". {}", choice, kDriverAdvice);
-        return matches;
+    for (size_t index = 0; index < devices.size(); ++index) {
+        if (choice == "auto" || devices[index].is_gpu == (choice == "gpu")) matches.push_back(index);
     }
-    size_t index = 0;
-    const char* end = choice.data() + choice.size();
-    const auto parsed = std::from_chars(choice.data(), end, index);
-    if (parsed.ec != std::errc() || parsed.ptr != end || index >= devices.size()) {
-        fail("there is no device \"{}\": choose auto, cpu, gpu or an index below {} from `dewdrop devices`", choice,
-             devices.size());
-    }
-    return {index};
+    if (matches.empty()) fail("there is no Vulkan device of the kind \"{}\". {}", choice, kDriverAdvice);
+    return matches;
 }
 
 /// NVIDIA's driver takes thread-local storage each time it is loaded and never gives it back, so that after some thirty
@@ -136,7 +158,7 @@ std::vector<DeviceInfo> Instance::describe_devices() const {
 
 size_t Instance::choose(const std::string& choice) const {
     const std::vector<DeviceInfo> devices = describe_devices();
-    const std::vector<size_t> matches = devices_matching(choice, devices);
+    const std::vector<size_t> matches = devices_matching(choice, devices, devices_);
     const auto merit = [&](size_t index) {
         const bool discrete = devices_[index].getProperties().deviceType == vk::PhysicalDeviceType::eDiscreteGpu;
         return std::tuple(devices[index].missing_features.empty(), devices[index].is_gpu, discrete);

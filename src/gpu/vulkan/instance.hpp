@@ -20,7 +20,7 @@ public:
 
     std::vector<DeviceInfo> describe_devices() const;
 
-    /// The index of the best usable device that matches "auto", "cpu", "gpu" or an index.
+    /// The index of the best usable device that matches DeviceOptions::choice.
     size_t choose(const std::string& choice) const;
     const vk::raii::PhysicalDevice& device(size_t index) const { return devices_[index]; }
 
