@@ -1,4 +1,5 @@
 import re
+import sys
 
 
 def test_the_tutorial_runs_and_shows_what_it_says(examples, tmp_path, monkeypatch):
@@ -13,3 +14,14 @@ def test_the_tutorial_runs_and_shows_what_it_says(examples, tmp_path, monkeypatc
     assert blue > 1.5 * red
     assert names["color"].shape == (16, 1, 64, 64, 4)
     assert len({world.tobytes() for world in names["color"]}) == 16
+
+
+def test_the_example_of_a_batch_saves_different_worlds(examples, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["", str(tmp_path / "worlds.png")])
+    text = (examples / "python/many_worlds.py").read_text()
+    names = {}
+    exec(text.replace("4, 6, 160", "2, 3, 16"), names)
+
+    sheet = names["dewdrop"].load_bitmap(tmp_path / "worlds.png")
+    assert sheet.shape == (32, 48, 4)
+    assert len({sheet[y : y + 16, x : x + 16].tobytes() for y in (0, 16) for x in (0, 16, 32)}) == 6
