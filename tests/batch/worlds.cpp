@@ -1,9 +1,8 @@
 #include "worlds.hpp"
 
-#include <glm/gtc/constants.hpp>
-
 #include "core/color.hpp"
 #include "support/device.hpp"
+#include "support/meshes.hpp"
 
 namespace dewdrop::test {
 
@@ -35,20 +34,7 @@ Object shape(std::string name, const Primitive& primitive, const Transform& tran
 }
 
 std::shared_ptr<const Model> lumpy_model(uint32_t rings) {
-    const uint32_t columns = 2 * rings;
-    Mesh mesh;
-    for (uint32_t ring = 0; ring <= rings; ++ring) {
-        for (uint32_t column = 0; column < columns; ++column) {
-            const float polar = glm::pi<float>() * ring / rings, azimuth = glm::pi<float>() * column / rings;
-            const float across = ring % rings == 0 ? 0 : std::sin(polar);
-            const glm::vec3 way(across * std::cos(azimuth), std::cos(polar), across * std::sin(azimuth));
-            mesh.positions.push_back(way * (1 + 0.08f * std::sin(7 * way.x) * std::sin(6 * way.y + 5 * way.z)));
-            const uint32_t here = ring * columns + column, next = ring * columns + (column + 1) % columns;
-            if (ring < rings)
-                mesh.indices.insert(mesh.indices.end(),
-                                    {here, next, here + columns, next, next + columns, here + columns});
-        }
-    }
+    const Mesh mesh = lumpy_ball(rings);
     return std::make_shared<Model>(Model{{{.parts = {{std::make_shared<Mesh>(mesh), std::make_shared<Material>()}}}}});
 }
 

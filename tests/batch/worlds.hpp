@@ -32,7 +32,7 @@ Image picture_of(const Tensor& color, size_t view = 0);
 Image linear_picture(const Bitmap& bitmap);
 
 Object shape(std::string name, const Primitive& primitive, const Transform& transform, const Material& material = {});
-/// A closed, lumpy ball of radius near 1, with about 4 * rings * rings triangles.
+/// One `lumpy_ball`, with the default material.
 std::shared_ptr<const Model> lumpy_model(uint32_t rings);
 std::shared_ptr<const Bitmap> checks(const glm::u8vec4& first, const glm::u8vec4& second);
 

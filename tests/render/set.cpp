@@ -1,7 +1,5 @@
 #include "set.hpp"
 
-#include <glm/gtc/constants.hpp>
-
 #include "support/shared_device.hpp"
 
 namespace dewdrop::test {
@@ -31,25 +29,6 @@ Mesh card(double width, double height) {
     return {.indices = {0, 1, 2, 0, 2, 3},
             .positions = {{-half.x, -half.y, 0}, {half.x, -half.y, 0}, {half.x, half.y, 0}, {-half.x, half.y, 0}},
             .uvs = {std::vector<glm::vec2>{{0, 1}, {1, 1}, {1, 0}, {0, 0}}}};
-}
-
-Mesh lumpy_ball(uint32_t rings) {
-    const uint32_t columns = 2 * rings;
-    Mesh mesh;
-    for (uint32_t ring = 0; ring <= rings; ++ring) {
-        for (uint32_t column = 0; column < columns; ++column) {
-            const float polar = glm::pi<float>() * ring / rings, azimuth = glm::pi<float>() * column / rings;
-            const float across = ring % rings == 0 ? 0 : std::sin(polar);
-            const glm::vec3 direction(across * std::cos(azimuth), std::cos(polar), across * std::sin(azimuth));
-            mesh.positions.push_back(
-                direction * (1 + 0.08f * std::sin(7 * direction.x) * std::sin(6 * direction.y + 5 * direction.z)));
-            const uint32_t here = ring * columns + column, next = ring * columns + (column + 1) % columns;
-            if (ring < rings)
-                mesh.indices.insert(mesh.indices.end(),
-                                    {here, next, here + columns, next, next + columns, here + columns});
-        }
-    }
-    return mesh;
 }
 
 Set::Set()

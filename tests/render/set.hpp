@@ -9,6 +9,8 @@
 #include <dewdrop/renderer.hpp>
 #include <dewdrop/transform.hpp>
 
+#include "support/meshes.hpp"
+
 namespace dewdrop::test {
 
 /// Exactly Lambertian.
@@ -21,8 +23,6 @@ Mesh ball(double radius);
 Mesh floor_of(double side);
 /// Faces +Z.
 Mesh card(double width, double height);
-/// A closed, lumpy ball of radius near 1, with about 4 * rings * rings triangles.
-Mesh lumpy_ball(uint32_t rings);
 
 /// A snapshot under construction, and a renderer that keeps its state from one frame to the next.
 class Set : public testing::Test {
