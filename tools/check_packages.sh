@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # check_packages.sh TARBALL DEB WHEEL: outside the checkout, draws a model with each package, with a program built against
-# each, and with one that fetches this repository's last commit. It installs nothing on the system. Run it
+# each, and with this repository's last commit as CMake and pip fetch it. It installs nothing on the system. Run it
 # through ./dev package --check.
 set -euo pipefail
 source tools/packages.sh
@@ -22,6 +22,15 @@ check_command() {
     say "The command in the $1 draws"
 }
 
+# check_module VENV
+check_module() {
+    "$1/bin/python" - "$1_module.png" <<'END'
+import sys, dewdrop
+dewdrop.render(dewdrop.load_scene("model.glb"), size=(640, 360), samples=4).save(sys.argv[1])
+END
+    say "The module from the $1 draws"
+}
+
 # check_consumer NAME CMAKE_OPTION
 check_consumer() {
     cmake -S deb/usr/share/doc/dewdrop/examples/library -B "$1" -G Ninja "$2" >/dev/null
@@ -39,8 +48,10 @@ check_command deb deb/usr
 python3 -m venv wheel
 wheel/bin/pip install --quiet --disable-pip-version-check "$WHEEL"
 check_command wheel wheel
-wheel/bin/python -c 'import dewdrop as d; d.render(d.load_scene("model.glb"), size=(640, 360), samples=4).save("module.png")'
-say "The module in the wheel draws"
+check_module wheel
+python3 -m venv git_url
+git_url/bin/pip install --quiet --disable-pip-version-check "git+file://$SOURCE"
+check_module git_url
 
 check_consumer against_tarball "-DCMAKE_PREFIX_PATH=$work/tarball"
 check_consumer against_deb "-DCMAKE_PREFIX_PATH=$work/deb/usr"
