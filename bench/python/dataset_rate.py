@@ -47,7 +47,7 @@ print("seconds", time.perf_counter() - start)
 
 
 def make(scans: Path, views: int, index: int, rng: np.random.Generator) -> dewdrop.Scene:
-    boards = [((0, -0.05, 0), (4, 0.1, 4))]
+    boards: list[tuple[tuple[float, ...], ...]] = [((0, -0.05, 0), (4, 0.1, 4))]
     boards += [((side, 0.06, 0), (0.01, 0.12, 0.41)) for side in (-0.25, 0.25)]
     boards += [((0, 0.06, side), (0.49, 0.12, 0.01)) for side in (-0.2, 0.2)]
     fixed = [Object(shape=Primitive("box", size=size), position=place, body=RigidBody(0)) for place, size in boards]

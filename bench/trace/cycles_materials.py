@@ -31,7 +31,7 @@ RED = (0.6, 0.05, 0.05, 1)
 
 
 def ggx_albedo(cos_view: float, alpha: float) -> float:
-    """Of Cycles' white GGX, whose masking is separable. It is a sum over facets, each chosen by its share of the area."""
+    """Of Cycles' white GGX, whose masking is separable. It sums facets, each chosen by its share of the area."""
 
     def unmasked(cosine: Any) -> Any:
         return 2 * cosine / (cosine + numpy.sqrt(alpha**2 + (1 - alpha**2) * cosine**2))

@@ -24,7 +24,7 @@ import bpy
 import numpy
 import tomllib
 
-numpy.bool = bool  # Blender 3.4's importer predates NumPy 1.24.
+vars(numpy)["bool"] = bool  # Blender 3.4's importer predates NumPy 1.24.
 
 SCENES = ["kitchen_day", "kitchen_night", "hotel_day"]
 SCENE_FOR_CYCLES = "hotel_day"  # The only one that is just a model under an even sky.

@@ -65,12 +65,11 @@ sky = true
 TEST(SceneTexts, TakeRandomEditsHoweverTheFileIsWritten) {
     const std::vector<std::string> styles{
         "", "[[object]]\nshape = 'box'\n[[object]]\nshape = 'box' # é\n[camera]\nfov = 30",
-        "\xef\xbb\xbf"
-        "camera.fov = 30 # é\r\n[[object]]\r\nshape = 'box'\r\n[object.material]\r\ncolor = 1\r\n[[object]]\r\n",
-        "object = [\n  { name = 'é', scale = 2, material = {} }, # é\n  "
-        "{material.color=1,materials={'a.b'={ior=1}}},\n]\ncamera = {}\n",
-        "[[object]]\n\tmaterial . color = 1 # é\n\n[render]\n[[object]]\n[object.materials.\"a.b\"]\nior = "
-        "1\n[object.grid]\n[[camera]]\n"};
+        "\ufeffcamera.fov = 30 # é\r\n[[object]]\r\nshape = 'box'\r\n[object.material]\r\ncolor = 1\r\n[[object]]\r\n",
+        ("object = [\n  { name = 'é', scale = 2, material = {} }, # é\n  "
+         "{material.color=1,materials={'a.b'={ior=1}}},\n]\ncamera = {}\n"),
+        ("[[object]]\n\tmaterial . color = 1 # é\n\n[render]\n[[object]]\n[object.materials.\"a.b\"]\nior = 1\n"
+         "[object.grid]\n[[camera]]\n")};
     const std::vector<std::string> keys{"object.0.scale",
                                         "object.0.material.color",
                                         "object.0.material.ior",

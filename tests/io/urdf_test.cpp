@@ -189,8 +189,8 @@ TEST_F(Urdf, TrajectoriesPlayTheSameHoweverTheyWereSaved) {
     for (const char* csv : {"time,shoulder,elbow,lift\n0,0,0,0\n2,540,60,0.5\n",
                             "\xEF\xBB\xBFTime (s);\"shoulder\";elbow;lift;\r\n0;0;0;0;\r\n2;540;60;0,5;\r\n;;;;\r\n",
                             "# made by a script\n# t lift shoulder elbow\n0.0e+00 0 0 0\n2.0e+00  5e-1 +540 60",
-                            ",timestamp,lift,shoulder,elbow,end\n0,1700000000,0,0,0,0\n1,1700000001,,270,,0\n"
-                            "2,1700000002,0.5,540,60,0\n",
+                            (",timestamp,lift,shoulder,elbow,end\n0,1700000000,0,0,0,0\n1,1700000001,,270,,0\n"
+                             "2,1700000002,0.5,540,60,0\n"),
                             "time\tshoulder [rad]\telbow (deg)\tlift\r0\t0\t0\t0\r\r2\t9.42477796\t60\t0.5\r"}) {
         const Model model = played(csv);
         EXPECT_EQ(model.clips.at(0).duration, 2) << csv;

@@ -54,7 +54,9 @@ void Exchange::hand_over() {
     cuda_->wait_until_idle();
     received_.clear();
     for (Pool* pool : {&for_arrays_, &for_tensors_}) {
-        std::erase_if(*pool, [](Pooled& pooled) { return ++pooled.idle_turns > kMostIdleTurns && pooled.buffer.use_count() == 1; });
+        std::erase_if(*pool, [](Pooled& pooled) {
+            return ++pooled.idle_turns > kMostIdleTurns && pooled.buffer.use_count() == 1;
+        });
     }
 }
 

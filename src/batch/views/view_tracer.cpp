@@ -90,8 +90,11 @@ ViewImages ViewTracer::images_at(const Targets& targets, size_t first_view) cons
         return found == options_.passes.end() ? 0 : address_in(*targets[1 + (found - options_.passes.begin())]);
     };
     ViewImages images{.colors = address_in(*targets[0]),
-    .depths = address_of(Pass::depth), .normals = address_of(Pass::normal), .albedos = address_of(Pass::albedo),
-    .positions = address_of(Pass::position), .motions = address_of(Pass::motion),
+                      .depths = address_of(Pass::depth),
+                      .normals = address_of(Pass::normal),
+                      .albedos = address_of(Pass::albedo),
+                      .positions = address_of(Pass::position),
+                      .motions = address_of(Pass::motion),
                       .radiances = radiances_.address(),
                       .sums = sums_.address(),
                       .meters = meters_.address(),

@@ -85,7 +85,8 @@ std::optional<size_t> whole_number_in(std::string_view text) {
 std::optional<size_t> find_cuda_card(size_t ordinal, std::span<const vk::raii::PhysicalDevice> devices) {
     const std::vector<Uuid> cards = Cuda::cards();
     for (size_t index = 0; ordinal < cards.size() && index < devices.size(); ++index) {
-        const auto chain = devices[index].getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceIDProperties>();
+        const auto chain =
+            devices[index].getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceIDProperties>();
         if (Uuid(chain.get<vk::PhysicalDeviceIDProperties>().deviceUUID) == cards[ordinal]) return index;
     }
     return std::nullopt;
@@ -97,14 +98,16 @@ std::vector<size_t> devices_matching(const std::string& choice, const std::vecto
     constexpr std::string_view kCuda = "cuda:";
     if (const auto ordinal = whole_number_in(choice.starts_with(kCuda) ? choice.substr(kCuda.size()) : "")) {
         if (const auto index = find_cuda_card(*ordinal, handles)) return {*index};
-        fail("there is no device \"{}\" that both CUDA and Vulkan know; see `nvidia-smi` and `dewdrop devices`", choice);
+        fail("there is no device \"{}\" that both CUDA and Vulkan know; see `nvidia-smi` and `dewdrop devices`",
+             choice);
     }
     if (choice != "auto" && choice != "cpu" && choice != "gpu") {
         fail("there is no device \"{}\": choose auto, cpu, gpu, cuda:N or an index below {} from `dewdrop devices`",
              choice, devices.size());
     }
     // On a shared machine this names the program's own cards, and Vulkan takes no notice of it.
-    if (choice != "cpu" && std::ranges::count(devices, true, &DeviceInfo::is_gpu) > 1 && std::getenv("CUDA_VISIBLE_DEVICES")) {
+    if (choice != "cpu" && std::ranges::count(devices, true, &DeviceInfo::is_gpu) > 1 &&
+        std::getenv("CUDA_VISIBLE_DEVICES")) {
         if (const auto index = find_cuda_card(0, handles)) return {*index};
     }
     std::vector<size_t> matches;

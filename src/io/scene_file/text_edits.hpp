@@ -9,7 +9,7 @@
 namespace dewdrop::scene_file {
 
 /// `file` is for messages. See SceneText.
-std::string with_key(const std::string& text, const std::string& file, std::string_view key, std::string_view value);
+std::string with_key(const std::string& text, const std::string& file, std::string_view key, std::string_view given);
 std::string without_key(const std::string& text, const std::string& file, std::string_view key);
 
 bool has_key(const std::string& text, const std::string& file, std::string_view key);

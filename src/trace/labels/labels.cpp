@@ -17,7 +17,7 @@ namespace {
 template <typename ValueAt>
 Image pass_of(const Sightings& seen, const ValueAt& value_at) {
     using Value = decltype(value_at(size_t{0}, LabelledSurface()));
-    constexpr uint32_t kChannels = sizeof(Value) / sizeof(float);
+    constexpr uint32_t kChannels = std::is_same_v<Value, float> ? 1 : 3;
     Image image{seen.view.size.x, seen.view.size.y, kChannels, std::vector<float>(kChannels * seen.hits.size())};
     tbb::parallel_for(size_t{0}, seen.hits.size(), [&](size_t pixel) {
         const LabelledSurface* surface = seen.surface_at(pixel);
