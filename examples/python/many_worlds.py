@@ -1,4 +1,4 @@
-"""many_worlds.py [OUT]: one batch draws an arm at a table in 24 worlds, each with its own pose, colours and light."""
+"""many_worlds.py [OUT]: one batch draws an arm at a table in 28 worlds, each with its own pose, colours and light."""
 
 import sys
 
@@ -7,7 +7,7 @@ import numpy as np
 import dewdrop
 from dewdrop import Light, Material, Object, Primitive, Scene
 
-ROWS, COLUMNS, SIDE = 4, 6, 160
+ROWS, COLUMNS, SIDE = 4, 7, 128
 WORLDS = ROWS * COLUMNS
 LINKS = [(0.16, 0.06), (0.36, 0.042), (0.3, 0.034), (0.09, 0.024)]  # Length and radius in metres, from the base.
 CAN = Primitive("cylinder", radius=0.03, height=0.08)
@@ -59,7 +59,7 @@ images = batch.render(
     rotations=rotations,
     colors=colors,
     light_directions=rng.uniform((-1, -1.2, -1), (1, -0.6, 1), (WORLDS, 1, 3)),
-    camera_to_world=dewdrop.look_at(rng.uniform((0.5, 0.6, 0.9), (1.2, 0.9, 1.1), (WORLDS, 1, 3)), (0.27, 0.2, 0)),
+    camera_to_world=dewdrop.look_at(rng.uniform((0.6, 0.7, 1), (1.3, 1, 1.3), (WORLDS, 1, 3)), (0.27, 0.22, 0)),
 )
 rows = np.asarray(images["color"]).reshape(ROWS, COLUMNS, SIDE, SIDE, 4)
 dewdrop.save_image(sys.argv[1] if len(sys.argv) > 1 else "worlds.png", np.vstack([np.hstack(row) for row in rows]))

@@ -20,7 +20,7 @@ def test_the_example_of_a_batch_saves_different_worlds(examples, tmp_path, monke
     monkeypatch.setattr(sys, "argv", ["", str(tmp_path / "worlds.png")])
     text = (examples / "python/many_worlds.py").read_text()
     names = {}
-    exec(text.replace("4, 6, 160", "2, 3, 16"), names)
+    exec(text.replace("4, 7, 128", "2, 3, 16"), names)
 
     sheet = names["dewdrop"].load_bitmap(tmp_path / "worlds.png")
     assert sheet.shape == (32, 48, 4)
