@@ -51,11 +51,16 @@ struct Game {
                            .layers = 2,
                            .collides_with = 2});
         physics::ClothSettings cloth{
-            .mesh = physics::ClothMesh::grid({0.45f, 0.85f}, {8, 12}),
+            .mesh = physics::ClothMesh::grid({0.45f, 0.85f}, {13, 12}),
             .placement{kStart + glm::dvec3(0, 1.03, -0.18), glm::angleAxis(glm::half_pi<float>(), glm::vec3(1, 0, 0))},
             .collides_with = 2,
             .layers = 2};
-        for (uint32_t vertex = 0; vertex < 8; ++vertex) cloth.pins.push_back({vertex, torso});
+        for (glm::vec3& point : cloth.mesh.positions) {  // Pleated, and flared toward the hem.
+            point.y = 0.05f * (point.z + 0.5f) * std::cos(42 * point.x);
+            point.x *= 1.1f + point.z;
+        }
+        world.set_wind({0.8f, 0, -1});
+        for (uint32_t vertex = 0; vertex < 13; ++vertex) cloth.pins.push_back({vertex, torso});
         cape = world.add(cloth);
         cape_shown = stage.add_cloth(cloth.mesh, {.color{0.55f, 0.02f, 0.03f, 1}, .roughness = 0.9f});
     }
