@@ -2,6 +2,7 @@
 #ifndef DEWDROP_RENDER_FRAME_H
 #define DEWDROP_RENDER_FRAME_H
 
+#include "accel/gpu/tree_format.h"
 #include "render/environment/environment.h"
 #include "render/gi/gathered_light.h"
 #include "render/lighting/lights.h"
@@ -12,6 +13,9 @@
 #include "render/resampling/resampling.h"
 
 SHARED_BEGIN(dewdrop::render)
+#ifdef __cplusplus
+using accel::RayTrees;
+#endif
 
 ARRAY(Uvec3s, uvec3, 4);
 
@@ -40,6 +44,14 @@ struct SeeThroughLayers {
     Layers nodes;
     Vec2s veils;            // Per pixel, the distance to the nearest layer and the share of light that passes them all.
     PicturePyramid behind;  // The opaque surfaces, lit.
+};
+
+// See contact_rays.glsl.
+struct ContactScene {
+    RayTrees trees;
+    ConstUints is_opaque;  // By RayInstance::batch.
+    vec3 offset;           // From the frame's positions to the trees'.
+    uint stack_size;       // 0 without global illumination, when there are no trees.
 };
 
 // The values of Pass, but for the labels.
@@ -81,6 +93,7 @@ struct FrameData {
     GatheredLight gathered;
     GpuEnvironment environment;
     LightSet lights;
+    ContactScene contacts;
     SeeThroughLayers layers;
     ParticleSet particles;
     PointSet points;

@@ -1,4 +1,6 @@
 // Global illumination against closed forms, the path tracer on the CPU, and the reference images.
+#include <random>
+
 #include <dewdrop/compare.hpp>
 #include <dewdrop/simulation.hpp>
 #include <dewdrop/tracer.hpp>
@@ -57,6 +59,24 @@ TEST_F(GlobalIllumination, NoSkyLightLeaksIntoAClosedRoom) {
     const Frame dark = frame();
     EXPECT_EQ(dark.stats.counts.at("particles"), 1);
     EXPECT_LT(range_of(dark.radiance).second, 1e-6);
+}
+
+TEST_F(GlobalIllumination, NoLampLeaksAlongTheCornersOfAClosedRoom) {
+    add_closed_room(matte(), glm::dvec3(0));
+    add(floor_of(40), matte(), {{0, -1, 0}});
+    options.bounces = 1;
+    options.samples = 1;
+    options.shadow_size = 256;
+    std::mt19937 random(1);
+    std::uniform_real_distribution<float> across(0.3f, 1);
+    for (int trial = 0; trial < 12; ++trial) {
+        const glm::vec3 way = normalize(glm::vec3(across(random) * (trial % 2 == 0 ? 1 : -1), across(random),
+                                                  across(random) * (trial % 3 == 0 ? 1 : -1)));
+        snapshot.lights = {{.direction = -way}};
+        if (trial >= 6) snapshot.lights = {{.type = LightType::point, .intensity = 25, .position = 5.0f * way}};
+        if (trial % 6 >= 3) snapshot.lights[0].angle = 2, snapshot.lights[0].radius = 0.1f;
+        EXPECT_EQ(range_of(radiance()).second, 0) << trial;
+    }
 }
 
 TEST_F(GlobalIllumination, WhiteSmokeAndGauzeVanishInAnEvenlyGlowingRoom) {

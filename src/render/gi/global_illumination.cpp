@@ -36,6 +36,9 @@ void GlobalIllumination::update(const Snapshot& snapshot, const std::optional<Su
 
 void GlobalIllumination::light_opaque(gpu::Commands& commands, FrameData& frame, const GatherView& view) {
     view_ = view;
+    const trace::DeviceScene& scene = gatherer_.scene();
+    frame.contacts = {scene.rays().view().trees, scene.opaque_batches(), view.origin - scene.origin(),
+                      scene.stack_size()};
     plan_ = plan_gathers(frame.view.size, view.samples, view.is_steady, device_.info().is_gpu);
     if (frame.gbuffer.finishes == 0 && !gatherer_.has_sharp_surfaces(plan_.sharp_roughness)) plan_.sharp_roughness = 0;
     if (faces_.size() <= view.face) faces_.resize(view.face + 1);

@@ -32,7 +32,7 @@ public:
     /// `sun` is the part of the environment that is drawn as a directional light.
     void update(const Snapshot& snapshot, const std::optional<Sun>& sun);
 
-    /// Starts `frame.gathered`, and adds to the G-buffer's global light.
+    /// Starts `frame.gathered` and `frame.contacts`, and adds to the G-buffer's global light.
     void light_opaque(gpu::Commands& commands, FrameData& frame, const GatherView& view);
     /// After that, gathers for the nearest of `frame.layers`. `describe` is to put it in the G-buffer that it is given.
     void light_layer(gpu::Commands& commands, FrameData& frame, const gpu::Kernel& describe);

@@ -2,8 +2,7 @@
 #ifndef DEWDROP_RENDER_SHADOW_GLSL
 #define DEWDROP_RENDER_SHADOW_GLSL
 
-#include "render/frame.glsl"
-#include "render/lighting/shaded_point.glsl"
+#include "render/shadows/contact_rays.glsl"
 
 // Texels by which a point is lifted off its surface.
 const float kNormalOffset = 1;
@@ -12,9 +11,11 @@ const float kNormalOffset = 1;
 const float kConeSlope = 2.5;
 // The receiver's plane is never taken as steeper than this, in depth per width.
 const float kSteepestPlane = 60;
+// A caster that rises off the receiver by fewer texels than this may be a wall that it touches.
+const float kContactTexels = 12;
 
 // A box three texels wide, which takes 4x4 taps. `place` and `normal` are in the map's axes.
-float filter_shadow(ShadowMap map, const bool parallel, vec3 place, vec3 normal, float penetration) {
+Shade filter_shadow(ShadowMap map, const bool parallel, vec3 place, vec3 normal, float penetration) {
     const float metres_per_texel = (parallel ? 1 : place.z) / map.focal_length;
     const float depth = parallel ? 1 - (place.z - map.near) / map.depth_range : map.near / place.z;
     const float depth_per_metre = parallel ? 1 / map.depth_range : depth / place.z;
@@ -36,14 +37,19 @@ float filter_shadow(ShadowMap map, const bool parallel, vec3 place, vec3 normal,
 
     ConstFloats taps = ConstFloats(uint64_t(parameters.lights.shadow_texels) +
                                    4ul * (map.first_texel + uint(first.y) * map.size + uint(first.x)));
+    const float lift = kNormalOffset / -facing;  // Texels along the light.
+    const vec2 contact_heights = vec2(-0.5 * lift, kContactTexels + lift) * depth_per_texel;
     float blocked = 0;
+    bool has_contact = false;
     [[unroll]] for (int y = 0; y < 4; ++y) {
         ConstFloats row = ConstFloats(uint64_t(taps) + 4u * y * map.size);
         const vec4 stored = vec4(row.at[0], row.at[1], row.at[2], row.at[3]);
-        const vec4 limit = max(x_plane + gradient.y * y_offsets[y], max(x_cone, y_cone[y]));
+        const vec4 plane = x_plane + gradient.y * y_offsets[y], limit = max(plane, max(x_cone, y_cone[y]));
+        const vec4 inside = min(stored - plane - contact_heights.x, contact_heights.y - (stored - plane));
+        has_contact = has_contact || any(greaterThan(inside, vec4(0)));
         blocked += y_weights[y] * dot(x_weights, clamp((stored - limit) * sharpness, 0, 1));
     }
-    return max(1 - blocked / 9, 0);
+    return Shade(max(1 - blocked / 9, 0), has_contact ? 2 * (kContactTexels + lift) * metres_per_texel : 0);
 }
 
 // The faces of a cube are in the order +X, -X, +Y, -Y, +Z, -Z.
@@ -69,13 +75,14 @@ vec3 lit_side(ShadedPoint point, vec3 to_light) {
 }
 
 // What the map does not hold is lit.
-float local_light_arriving(GpuLight light, ShadedPoint point, vec3 to_light) {
+Shade local_light_shade(GpuLight light, ShadedPoint point, vec3 to_light) {
     const ShadowMap map =
         parameters.lights.shadow_maps.at[light.first_map + (light.map_count > 1u ? cube_face(-to_light) : 0u)];
     const mat3 axes = axes_of(map);
     const vec3 place = (point.position - light.source.position) * axes, normal = lit_side(point, to_light) * axes;
     const vec3 lifted = place + normal * (kNormalOffset * place.z / map.focal_length + point.error);
-    if (!(lifted.z > 0 && max(abs(place.x), abs(place.y)) * map.focal_length < 0.5 * map.size * place.z)) return 1;
+    if (!(lifted.z > 0 && max(abs(place.x), abs(place.y)) * map.focal_length < 0.5 * map.size * place.z))
+        return Shade(1, 0);
     return filter_shadow(map, false, lifted, normal, point.subsurface * kPenetration);
 }
 
@@ -85,11 +92,11 @@ float depth_inside_cascade(ShadowMap map, vec3 place) {
 }
 
 // Tries the cascades from the finest. What none of them holds is lit.
-float directional_light_arriving(GpuLight light, ShadedPoint point) {
+Shade directional_light_shade(GpuLight light, ShadedPoint point) {
     const uint last = light.first_map + light.map_count - 1u;
     const mat3 axes = axes_of(parameters.lights.shadow_maps.at[last]);
     const vec3 normal = lit_side(point, -light.source.direction) * axes;
-    float arriving = 0, undecided = 1;
+    float arriving = 0, doubt = 0, undecided = 1;
     for (uint index = light.first_map; index <= last && undecided > 0; ++index) {
         const ShadowMap map = parameters.lights.shadow_maps.at[index];
         const vec3 lifted =
@@ -98,10 +105,12 @@ float directional_light_arriving(GpuLight light, ShadedPoint point) {
         if (!(inside > 0)) continue;
 
         const float share = index == last ? 1 : min(inside / kCascadeFade, 1);
-        arriving += undecided * share * filter_shadow(map, true, lifted, normal, point.subsurface * kPenetration);
+        const Shade shade = filter_shadow(map, true, lifted, normal, point.subsurface * kPenetration);
+        arriving += undecided * share * shade.arriving;
+        doubt = max(doubt, shade.doubt);
         undecided *= 1 - share;
     }
-    return arriving + undecided;
+    return Shade(arriving + undecided, doubt);
 }
 
 #endif

@@ -90,34 +90,43 @@ float find_penumbra(const GpuLight light, const bool parallel, const TapPlane pl
     return sum.x / max(sum.y, 1);
 }
 
-float filter_penumbra(const GpuLight light, const bool parallel, const TapPlane plane, float radius,
+Shade filter_penumbra(const GpuLight light, const bool parallel, const TapPlane plane, float radius,
                       float penetration) {
     vec2 direction = first_tap_direction();
+    // Beyond a caster whose own penumbra is two texels, one ray cannot speak for the whole light.
+    const float doubt =
+        min(2 * kContactTexels * radius, 2 * plane.texel * (parallel ? 1 : plane.distance_to_light) / light.radius);
     float blocked = 0;
+    bool has_contact = false;
     [[dont_unroll]] for (int tap = 0; tap < kPenumbraTaps; ++tap, direction = kGoldenTurn * direction) {
         const float reach = radius * sqrt((tap + 0.5) / kPenumbraTaps);
         // What rises less steeply than this is taken for a lit wall that the plane runs into.
         const float height = caster_height(light, parallel, plane, direction * reach) - reach;
         blocked += clamp(height / max(penetration, 1e-30), 0, 1);
+        has_contact = has_contact || (height + reach > 0 && height < doubt);
     }
-    return 1 - blocked / kPenumbraTaps;
+    return Shade(1 - blocked / kPenumbraTaps, has_contact ? doubt : 0);
 }
 
 // The share of a light that no shadow stops.
 float light_arriving(const GpuLight light, const bool parallel, const ShadedPoint point, vec3 to_light) {
     if (light.map_count == 0u) return 1;
-    float soft = 0, softness = 0;
+    Shade shade = Shade(0, 0);
+    float softness = 0;
     TapPlane plane;
     if ((light.flags & kSoftShadows) != 0u && !point.is_in_air &&
         find_tap_plane(light, parallel, point, to_light, plane)) {
         const float radius = find_penumbra(light, parallel, plane);
         // The hard filter is as wide as a penumbra of under two texels.
         softness = clamp(radius / plane.texel - 1.5, 0, 1);
-        if (softness > 0) soft = filter_penumbra(light, parallel, plane, radius, point.subsurface * kPenetration);
+        if (softness > 0) shade = filter_penumbra(light, parallel, plane, radius, point.subsurface * kPenetration);
     }
-    if (softness == 1) return soft;
-    return mix(parallel ? directional_light_arriving(light, point) : local_light_arriving(light, point, to_light), soft,
-               softness);
+    if (softness < 1) {
+        const Shade hard = parallel ? directional_light_shade(light, point) : local_light_shade(light, point, to_light);
+        shade = Shade(mix(hard.arriving, shade.arriving, softness), max(hard.doubt, shade.doubt));
+    }
+    if (!parallel) shade.doubt = min(shade.doubt, 0.5 * distance(point.position, light.source.position));
+    return settle(shade, point, to_light);
 }
 
 #endif

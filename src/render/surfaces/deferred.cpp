@@ -1,6 +1,7 @@
 #include "render/surfaces/deferred.hpp"
 
 #include "lighting.comp.hpp"
+#include "lighting_contacts.comp.hpp"
 #include "materials.comp.hpp"
 #include "materials_rigid.comp.hpp"
 #include "render/points/point_rasterizer.hpp"
@@ -32,7 +33,10 @@ void Deferred::evaluate_materials(gpu::Commands& commands, FrameData& frame, con
 }
 
 void Deferred::light(gpu::Commands& commands, const FrameData& frame) {
-    for_each_pixel(commands, {spirv::lighting_comp, gbuffer_features(frame)}, frame, frame.view.size);
+    gpu::Kernel kernel{spirv::lighting_comp, gbuffer_features(frame)};
+    if (const ContactScene& contacts = frame.contacts; contacts.stack_size > 0)
+        kernel = {spirv::lighting_contacts_comp, {kernel.constants[0], contacts.trees.tlas != 0, contacts.stack_size}};
+    for_each_pixel(commands, kernel, frame, frame.view.size);
     commands.end_section("lighting");
 }
 

@@ -28,12 +28,10 @@ void DeviceFinder::run(const LabelView& view, FindParameters parameters, const g
     parameters.scene = scene_.view();
     parameters.world = scene_.rays().view();
     parameters.settings = {shading::relative_to(view.camera, scene_.origin()), view.size.x, view.size.y};
-    constexpr uint32_t kStackGranule = 32;  // Few sizes make few pipelines.
-    const uint32_t stack_size = gpu::groups_for(scene_.rays().depth() + 1, kStackGranule) * kStackGranule;
     const uint32_t used_maps = (scene_.features() & kWithCutOuts) != 0 ? scene_.used_maps() : 0;
     const gpu::Kernel kernel = scene_.with_see_through_shaders(
         "find_surfaces.comp.glsl",
-        {spirv::find_surfaces_comp, {(scene_.features() & kWithTlas) != 0, stack_size, used_maps}});
+        {spirv::find_surfaces_comp, {(scene_.features() & kWithTlas) != 0, scene_.stack_size(), used_maps}});
     shared_.device().submit([&](gpu::Commands& commands) {
         if (parameters.task == kTaskMark) commands.fill(result, 0);
         commands.barrier();

@@ -49,6 +49,7 @@ void DeviceScene::update(const Snapshot& snapshot, uvec2 picture_size) {
 
     const std::vector<uint32_t> material_of = update_materials();
     std::vector<Placement> placements;
+    std::vector<uint32_t> is_opaque;
     std::vector<gpu::Address> addresses(materials_->size());
     used_maps_ = 0;
     for (size_t index = 0; index < rays_.members().size(); ++index) {
@@ -56,11 +57,13 @@ void DeviceScene::update(const Snapshot& snapshot, uvec2 picture_size) {
         placements.push_back({.material = material_of[index],
                               .flags = part.source.mesh->normals.empty() ? 0 : kHasNormals,
                               .first_emitter = lights_.first_emitters()[index]});
+        is_opaque.push_back((optics_.optics[material_of[index]].flags & (kCutOut | kSeeThrough)) == 0);
         addresses[material_of[index]] = part.material->record.address();
         used_maps_ |= part.material->flags & (shading::kAllMaps | shading::kMaterialFinished);
     }
     placement_arrays_.clear();
     view_.placements = {placement_arrays_.add(placements)};
+    opaque_batches_ = std::bit_cast<gpu::Address>(placement_arrays_.add(is_opaque));
     view_.materials = std::bit_cast<MaterialsView>(placement_arrays_.add(addresses));
 }
 
@@ -97,6 +100,11 @@ gpu::Kernel DeviceScene::linked(std::string_view file, const gpu::Kernel& plain,
         uses.push_back({shader.get(), false, shader->code->has_surface_function && (with_opaque || makes_holes)});
     if (!gpu_scene::runs_any(uses)) return plain;
     return {builds_.get("trace/gpu/" + std::string(file), "", uses), plain.constants};
+}
+
+uint32_t DeviceScene::stack_size() const {
+    constexpr uint32_t kGranule = 16;  // Few sizes make few pipelines.
+    return gpu::groups_for(rays_.depth() + 1, kGranule) * kGranule;
 }
 
 uint32_t DeviceScene::features() const {

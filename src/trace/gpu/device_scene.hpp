@@ -24,6 +24,9 @@ public:
     const glm::dvec3& origin() const { return origin_; }  ///< Of every position on the device.
     /// What traversal must allow for: kWithTlas and the like.
     uint32_t features() const;
+    uint32_t stack_size() const;  ///< For RAY_STACK_SIZE.
+    /// A uint for each RayInstance::batch: whether it stops every ray.
+    gpu::Address opaque_batches() const { return opaque_batches_; }
     bool has_see_through() const { return (optics_.any_flags & kSeeThrough) != 0; }
     bool has_solid_glass() const { return (optics_.any_flags & kVolume) != 0; }
     float smoothest_metal() const { return optics_.smoothest_metal; }
@@ -46,6 +49,7 @@ private:
     OpticsTable optics_;
     DeviceArrays optics_arrays_;
     DeviceArrays placement_arrays_;
+    gpu::Address opaque_batches_ = 0;
     SceneView view_{};
     glm::dvec3 origin_{0};
     uint32_t used_maps_ = 0;

@@ -23,9 +23,11 @@ public:
     /// Submits the work that brings its trees up to date.
     void update(const Snapshot& snapshot) { scene_.update(snapshot); }
 
-    bool has_solid_glass() const { return scene_.has_solid_glass(); }
+    const DeviceScene& scene() const { return scene_; }
     /// Whether there may be solid glass, or metal that is smoother than this.
-    bool has_sharp_surfaces(float roughness) const { return has_solid_glass() || scene_.smoothest_metal() < roughness; }
+    bool has_sharp_surfaces(float roughness) const {
+        return scene_.has_solid_glass() || scene_.smoothest_metal() < roughness;
+    }
 
     /// An empty queue for requests with up to this many rays in all. It is ready after a barrier.
     RequestQueue open_queue(gpu::Commands& commands, uint32_t most_rays);

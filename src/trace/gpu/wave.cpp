@@ -91,13 +91,11 @@ gpu::Kernel Wave::shading(uint32_t task) const {
 }
 
 gpu::Kernel Wave::traversal(uint32_t features) const {
-    constexpr uint32_t kStackGranule = 16;  // Few sizes make few pipelines.
-    const uint32_t stack_size = gpu::groups_for(scene_.rays().depth() + 1, kStackGranule) * kStackGranule;
     constexpr uint32_t kRefillAt = 8;
     const uint32_t used_maps = (features & (kWithCutOuts | kWithPanes)) != 0 ? scene_.used_maps() : 0;
     return scene_.with_see_through_shaders(
         "traverse.comp.glsl",
-        {spirv::traverse_comp, {features, stack_size, device_.info().is_gpu ? kRefillAt : 0, used_maps}});
+        {spirv::traverse_comp, {features, scene_.stack_size(), device_.info().is_gpu ? kRefillAt : 0, used_maps}});
 }
 
 void Wave::dispatch(gpu::Commands& commands, const gpu::Kernel& kernel, size_t groups_offset,

@@ -16,6 +16,7 @@ void draw_object_list(State& state, const std::vector<Object>& objects) {
     const float height =
         ImGui::GetTextLineHeightWithSpacing() * (static_cast<float>(std::min(objects.size(), kMostLines)) + 0.3f);
     if (!ImGui::BeginListBox("##objects", {share_of_row(1), height})) return;
+    ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_ButtonActive));
     ImGuiListClipper visible;
     visible.Begin(static_cast<int>(objects.size()));
     while (visible.Step()) {
@@ -33,11 +34,12 @@ void draw_object_list(State& state, const std::vector<Object>& objects) {
             ImGui::TextDisabled("x %zu", object.copies.size());
         }
     }
+    ImGui::PopStyleColor();
     ImGui::EndListBox();
 }
 
 bool edit_vector(const char* label, glm::dvec3& vector, float speed) {
-    glm::dvec3 typed = vector;
+    glm::dvec3 typed = vector + 0.0;  // The sum turns -0 into 0.
     if (!ImGui::DragScalarN(row(label).c_str(), ImGuiDataType_Double, &typed.x, 3, speed, nullptr, nullptr, "%.4g",
                             ImGuiSliderFlags_NoRoundToFormat) ||
         !std::isfinite(length(typed)))
