@@ -29,7 +29,8 @@ tidy() {
 cmake --preset release -B $BUILD --log-level=WARNING -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DDEWDROP_PYTHON=ON \
     -DPython_EXECUTABLE="$PWD/build/venv/bin/python" >/dev/null
 generated=$(ninja -C $BUILD -t targets all | sed -n 's/^\([^/].*\.inc\): .*/\1/p')
-grep -v /spirv/ <<<"$generated" | xargs -r ninja -C $BUILD -j "${JOBS:-1}" --quiet >/dev/null
+# Only their own commands are run, since Ninja would first compile the layers below each.
+grep -v /spirv/ <<<"$generated" | xargs -r ninja -C $BUILD -t commands -s | (cd $BUILD && sh -e)
 # Every check would visit each of SPIR-V's million numbers, so one stands for a kernel.
 grep /spirv/ <<<"$generated" | while read -r kernel; do echo 0 >"$BUILD/$kernel"; done
 

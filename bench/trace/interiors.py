@@ -117,7 +117,10 @@ class Interior:
 def load_into_cycles(interior: Interior) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     (model,) = interior.keys["object"]
-    bpy.ops.import_scene.gltf(filepath=os.path.join(os.path.dirname(interior.path), model["model"]))
+    # Blender 3.4 cannot read compressed meshes.
+    packed, plain = os.path.join(os.path.dirname(interior.path), model["model"]), interior.stem + ".glb"
+    subprocess.run([interior.dewdrop, "convert", packed, "-o", plain], check=True, capture_output=True)
+    bpy.ops.import_scene.gltf(filepath=plain)
     scene = bpy.context.scene
     bpy.ops.object.empty_add()
     holder = bpy.context.object
