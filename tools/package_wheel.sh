@@ -38,7 +38,6 @@ add_fallbacks() {
 
 rm -rf $WORK
 {
-    # With the same compiler and flags as the usual build, ccache has nearly all of it.
     CXX=${CXX:-c++} CMAKE_BUILD_PARALLEL_LEVEL=${JOBS:-1} $VENV/bin/pip wheel . --quiet --disable-pip-version-check \
         --no-deps --no-build-isolation --wheel-dir $WORK/built --config-settings build-dir=build/wheel \
         --config-settings cmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache \

@@ -210,6 +210,15 @@ def test_the_command_spreads_a_shot(tmp_path, client):
     assert len(set(one.values())) == 3 and many == one
 
 
+def test_a_job_that_slurm_refuses_is_an_error(tmp_path, monkeypatch):
+    (tmp_path / "sbatch").write_text("#!/bin/sh\ngrep partition >&2\nexit 1\n")
+    (tmp_path / "sbatch").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    refused = cluster.slurm_client(1, job_extra_directives=["--partition=absent"])
+    with pytest.raises(dewdrop.Error, match="--partition=absent"), refused:
+        pass
+
+
 def test_settled_objects_rest_on_the_floor_and_cameras_avoid_a_wall():
     rng = np.random.default_rng(1)
     floor = Object(shape=Primitive("plane", size=9), body=RigidBody())

@@ -14,6 +14,7 @@ from collections.abc import Sequence
 import distributed
 from tqdm.auto import tqdm
 
+from .._errors import Error
 from ._clusters import LOOPBACK, local_client, slurm_client
 from ._spread import spread
 
@@ -95,7 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 if failure:
                     failed += 1
                     bar.write(f"frames {piece[0]} to {piece[-1]}: {failure}", file=sys.stderr)
-    except (OSError, ValueError) as error:
+    except (Error, OSError, ValueError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -1,11 +1,13 @@
 """Starting workers. Dask runs any code that it is sent, so these listen on loopback unless told otherwise."""
 
 import contextlib
+import subprocess
 from collections.abc import Iterator
 from typing import Any
 
 import distributed
 
+from .._errors import Error
 from ._spread import usable_gpus
 
 LOOPBACK = "127.0.0.1"
@@ -47,7 +49,12 @@ def slurm_client(jobs: int, *, host: str = LOOPBACK, **settings: Any) -> Iterato
         "worker_extra_args": ["--dashboard-address", f"{LOOPBACK}:0", *(["--host", LOOPBACK] if is_local else [])],
     }
     with (
-        dask_jobqueue.SLURMCluster(n_workers=jobs, **defaults | settings) as cluster,
+        dask_jobqueue.SLURMCluster(**defaults | settings) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
+        # Dask would wait for ever for a job that Slurm refuses, or that no node can hold.
+        trial = subprocess.run(["sbatch", "--test-only"], input=cluster.job_script(), capture_output=True, text=True)
+        if trial.returncode:
+            raise Error(f"Slurm would not run a worker; check its cores, memory and options:\n{trial.stderr.strip()}")
+        cluster.scale(jobs=jobs)
         yield client
