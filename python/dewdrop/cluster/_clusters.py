@@ -1,6 +1,7 @@
 """Starting workers. Dask runs any code that it is sent, so these listen on loopback unless told otherwise."""
 
 import contextlib
+import signal
 import subprocess
 from collections.abc import Iterator
 from typing import Any
@@ -37,7 +38,11 @@ def slurm_client(jobs: int, *, host: str = LOOPBACK, **settings: Any) -> Iterato
     Other nodes need a `host`, the address of this machine at which they reach the scheduler. That connection has TLS,
     with keys made for the run, unless `security` says otherwise.
     """
+    on_interrupt = signal.getsignal(signal.SIGINT)
     import dask_jobqueue  # Only Slurm needs it.
+
+    if signal.getsignal(signal.SIGINT) is not on_interrupt:  # The import makes Ctrl-C exit the program.
+        signal.signal(signal.SIGINT, on_interrupt)
 
     is_local = host == LOOPBACK
     defaults = {
