@@ -6,6 +6,11 @@
 
 void main() {
     uint index;
+    uvec2 pixel;
+    // No face holds what lies outside a fisheye's circle.
+    if (kIsResampled && find_pixel(parameters.picture_size, pixel, index) &&
+        !ray_through_pixel(parameters.resampling.at[0].camera, pixel + 0.5).is_in_image)
+        Vec2s(parameters.passes[kPassMotion]).at[index] = vec2(0);
     vec2 place;
     if (!find_place(index, place)) return;
     uvec2 source;
