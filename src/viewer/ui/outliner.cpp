@@ -16,6 +16,12 @@ void draw_object_list(State& state, const std::vector<Object>& objects) {
     const float height =
         ImGui::GetTextLineHeightWithSpacing() * (static_cast<float>(std::min(objects.size(), kMostLines)) + 0.3f);
     if (!ImGui::BeginListBox("##objects", {share_of_row(1), height})) return;
+    // What is picked in the picture is scrolled into view.
+    int& listed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("listed"), -1);
+    if (state.chosen_object && listed != int(*state.chosen_object)) {
+        listed = int(*state.chosen_object);
+        ImGui::SetScrollY(std::max(ImGui::GetTextLineHeightWithSpacing() * (float(listed) + 0.5f) - height / 2, 0.0f));
+    }
     ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_ButtonActive));
     ImGuiListClipper visible;
     visible.Begin(static_cast<int>(objects.size()));
@@ -23,7 +29,10 @@ void draw_object_list(State& state, const std::vector<Object>& objects) {
         for (auto index = uint32_t(visible.DisplayStart); index < uint32_t(visible.DisplayEnd); ++index) {
             const Object& object = objects[index];
             ImGui::PushID(static_cast<int>(index));
-            if (ImGui::Selectable("##entry", state.chosen_object == index)) state.chosen_object = index;
+            if (ImGui::Selectable("##entry", state.chosen_object == index)) {
+                state.chosen_object = index;
+                listed = int(index);
+            }
             ImGui::PopID();
             // A name is shown as it is, whatever ImGui would make of it as a label.
             ImGui::SameLine(ems(object.attachment ? 1.3f : 0.4f));
