@@ -1,5 +1,6 @@
 // Files that go through other programs: Blender, and the Khronos validator.
 
+#include <regex>
 #include <sstream>
 
 #include <dewdrop/model.hpp>
@@ -90,10 +91,12 @@ TEST_F(Peers, MaterialsComeBackFromBlenderLookingTheSame) {
     ASSERT_EQ(blender.status, 0) << blender.out << blender.err;
 
     const auto trace = [&](const std::string& model, const std::string& image) {
-        return run(fmt::format("render {} -o {} --mode path --device cpu --size 160x32 --spp 256 "
-                               "--set 'camera={{position=[0,0,9],target=[0,0,0],ortho_height=1}}'",
-                               model, image))
-            .err;
+        const Outcome traced =
+            run(fmt::format("render {} -o {} --mode path --device cpu --size 160x32 --spp 256 "
+                            "--set 'camera={{position=[0,0,9],target=[0,0,0],ortho_height=1}}'",
+                            model, image));
+        // A slow machine also shows progress.
+        return std::regex_replace(traced.err, std::regex(R"(\[[# ]+\].*\n)"), "");
     };
     for (const std::string file : {"again.glb", "physical.obj", "phong.obj", "again.fbx", "again.dae"}) {
         std::vector<Material> kept = materials;

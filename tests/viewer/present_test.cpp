@@ -3,6 +3,9 @@
 #define GLFW_INCLUDE_VULKAN
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include <dewdrop/presenter.hpp>
 #include <dewdrop/renderer.hpp>
@@ -75,6 +78,9 @@ TEST(Presenting, GoesOnThroughResizingMinimisingAndALostWindow) {
     EXPECT_TRUE(shows({120, 70}, {100, 9}, {255, 0, 0}));
     EXPECT_TRUE(shows({120, 70}, {99, 9}, {0, 0, 0}));
 
+#ifdef __SANITIZE_ADDRESS__
+    const __lsan::ScopedDisabler leaks_allowed;  // The driver does not free libxcb's error about a lost window.
+#endif
     glfwDestroyWindow(std::exchange(window, nullptr));
     EXPECT_TRUE(eventually([&] { return !presenter.present(red, {120, 70}); }));
     window = glfwCreateWindow(50, 30, "Dewdrop", nullptr, nullptr);
