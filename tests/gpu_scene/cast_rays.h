@@ -19,6 +19,7 @@ struct CastResult {
     uint is_blocked;
     vec3 position;
     vec3 normal;
+    uint is_same_when_shared;
 };
 
 CONST_ARRAY(CastRays, CastRay, 4);

@@ -126,6 +126,7 @@ protected:
             const CastResult& result = results[index];
             EXPECT_EQ(result.distance > 0, met != nullptr) << "ray " << index;
             EXPECT_EQ(result.is_blocked != 0, met != nullptr) << "ray " << index;
+            EXPECT_TRUE(result.is_same_when_shared) << "ray " << index;
             if (!met || result.distance < 0) continue;
             ++hits;
             EXPECT_NEAR(result.distance, nearest.x, 1e-3) << "ray " << index;

@@ -82,7 +82,7 @@ struct RefitParameters {
     ConstVec3s positions;  // Pose after pose, as are these three.
     Uvec4s trees;
     NodeBoxes boxes;
-    Uints arrivals;  // Zeros, one for each node.
+    Uints arrivals;  // For each node, its children that are fitted.
     uint node_count;
     uint row_count;
     uint vertex_count;

@@ -17,19 +17,17 @@ void fit(uint pose, uint node) {
     ChildBoxes boxes;
     clear(boxes);
     uint next_node = first_box + links.x / kNodeRows, row = links.y;
-    [[dont_unroll]] for (uint child = 0u; child < kNodeChildren; ++child) {
+    [[unroll]] for (uint child = 0u; child < kNodeChildren; ++child) {
         if ((links.z >> kChildNodeShift + child & 1u) != 0u) {
             include(boxes, child, parameters.boxes.at[next_node].low, parameters.boxes.at[next_node].high);
             ++next_node;
         }
-        for (uint left = links.z >> kLeafTriangles * child & 7u; left != 0u; left >>= 1) {
-            const uint triangle = parameters.shape.at[row].w;
-            const uvec3 corners = pose * parameters.vertex_count + parameters.corners.at[triangle];
-            [[unroll]] for (int corner = 0; corner < 3; ++corner) {
-                const vec3 position = parameters.positions.at[corners[corner]];
-                include(boxes, child, position, position);
-                tree.at[row++] = uvec4(floatBitsToUint(position), triangle);
-            }
+        [[unroll]] for (uint place = 0u; place < kLeafTriangles; ++place) {
+            if ((links.z >> kLeafTriangles * child + place & 1u) == 0u) continue;
+            const vec3 a = uintBitsToFloat(tree.at[row].xyz), b = uintBitsToFloat(tree.at[row + 1u].xyz),
+                       c = uintBitsToFloat(tree.at[row + 2u].xyz);
+            include(boxes, child, min(a, min(b, c)), max(a, max(b, c)));
+            row += kTriangleRows;
         }
     }
     write_node(tree, node * kNodeRows, boxes, links);

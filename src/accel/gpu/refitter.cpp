@@ -1,20 +1,27 @@
 #include "accel/gpu/refitter.hpp"
 
 #include "refit.comp.hpp"
+#include "refit_triangles.comp.hpp"
 
 namespace dewdrop::accel {
 
-gpu::Buffer refit(gpu::Device& device, gpu::Commands& commands, RefitParameters parameters) {
-    const uint32_t nodes = parameters.node_count * parameters.pose_count;
-    gpu::Buffer trees =
-        device.allocate(sizeof(uvec4) * parameters.row_count * parameters.pose_count, gpu::Memory::transient);
-    const gpu::Buffer boxes = device.allocate(sizeof(NodeBox) * nodes, gpu::Memory::transient);
-    const gpu::Buffer arrivals = device.allocate(sizeof(uint32_t) * nodes, gpu::Memory::transient);
-    std::ranges::fill(device.stage(arrivals, std::array{gpu::Range{0, arrivals.size()}}), std::byte{0});
-    parameters.trees = trees.address();
-    parameters.boxes = boxes.address();
-    parameters.arrivals = arrivals.address();
-    commands.dispatch({spirv::refit_comp}, parameters, gpu::in_rows(gpu::groups_for(nodes, kBuildGroupSize)));
+std::vector<gpu::Buffer> refit(gpu::Device& device, gpu::Commands& commands, std::vector<RefitParameters> meshes) {
+    std::vector<gpu::Buffer> trees, scratch;
+    const auto add = [&](std::vector<gpu::Buffer>& buffers, uint64_t bytes) {
+        return buffers.emplace_back(device.allocate(bytes, gpu::Memory::transient)).address();
+    };
+    for (RefitParameters& mesh : meshes) {
+        mesh.trees = add(trees, sizeof(uvec4) * mesh.row_count * mesh.pose_count);
+        mesh.boxes = add(scratch, sizeof(NodeBox) * mesh.node_count * mesh.pose_count);
+        mesh.arrivals = add(scratch, sizeof(uint32_t) * mesh.node_count * mesh.pose_count);
+        commands.dispatch({spirv::refit_triangles_comp}, mesh,
+                          gpu::in_rows(gpu::groups_for(mesh.row_count, kBuildGroupSize) * mesh.pose_count));
+    }
+    commands.barrier();
+    for (const RefitParameters& mesh : meshes) {
+        commands.dispatch({spirv::refit_comp}, mesh,
+                          gpu::in_rows(gpu::groups_for(mesh.node_count * mesh.pose_count, kBuildGroupSize)));
+    }
     return trees;
 }
 

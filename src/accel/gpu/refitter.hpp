@@ -5,8 +5,8 @@
 
 namespace dewdrop::accel {
 
-/// Fits a tree's shape to a mesh in each of its poses, and returns the trees end to end. `parameters` needs neither
-/// those nor any scratch memory. A barrier must follow.
-gpu::Buffer refit(gpu::Device& device, gpu::Commands& commands, RefitParameters parameters);
+/// Fits a tree's shape to each mesh in each of its poses, and returns each mesh's trees end to end. `meshes` need
+/// neither those nor any scratch memory. A barrier must follow.
+std::vector<gpu::Buffer> refit(gpu::Device& device, gpu::Commands& commands, std::vector<RefitParameters> meshes);
 
 }  // namespace dewdrop::accel

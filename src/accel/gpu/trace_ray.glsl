@@ -42,6 +42,7 @@ struct RayWalk {
     // Sibling nodes that are yet to be visited: the row of the first, then a byte of all above a byte of those left.
     uvec2 siblings;
     uint stack_height;
+    uint stack_base;  // What is below this has been given to other walks.
 
     // The triangles of the last node, and those of them that are yet to be tested.
     uint first_triangle;
@@ -69,7 +70,7 @@ void start_walk(const RayTrees trees, vec3 origin, vec3 direction, float near, f
     walk.box_ray = make_box_ray(origin, direction, vec3(0));
     walk.instance = kInMergedTree;
     walk.siblings = kRootAlone;
-    walk.stack_height = 0u;
+    walk.stack_height = walk.stack_base = 0u;
     walk.triangles_left = 0u;
     if (RAY_HAS_TLAS && IS_SET(trees.tlas)) {
         const uvec2 root = uvec2(RAY_TLAS_NUMBER * kNodeRows, kRootAlone.y);
@@ -150,7 +151,7 @@ void step_walk(const RayTrees trees, bool takes_any_hit, inout RayWalk walk) {
     if (walk.triangles_left == 0u) visit_node(trees, walk);
     if (walk.triangles_left != 0u) test_triangle(trees, takes_any_hit, walk);
     if (walk.triangles_left != 0u || (walk.siblings.y & 0xffu) != 0u) return;
-    if (walk.stack_height == 0u) {
+    if (walk.stack_height == walk.stack_base) {
         walk.is_walking = false;
         return;
     }

@@ -54,17 +54,16 @@ void pose_vertices(gpu::Device& device, gpu::Commands& commands, const PosedTree
                       gpu::in_rows(gpu::groups_for(uint32_t(vertices), kRayGroupSize)));
 }
 
-void refit_trees(gpu::Device& device, gpu::Commands& commands, const PosedTrees::Request& request, PosedMesh& posed) {
+accel::RefitParameters refit_of(const PosedTrees::Request& request, const PosedMesh& posed) {
     const Blas& shape = *request.shape;
-    posed.trees = accel::refit(device, commands,
-                               {.shape = shape.rows.address(),
-                                .parents = shape.parents.address(),
-                                .corners = request.mesh->corners.address(),
-                                .positions = posed.positions.address(),
-                                .node_count = uint32_t(shape.parents.size() / sizeof(uint32_t)),
-                                .row_count = uint32_t(shape.rows.size() / sizeof(uvec4)),
-                                .vertex_count = request.batch->part.mesh->record.source_count,
-                                .pose_count = posed.slots.count});
+    return {.shape = shape.rows.address(),
+            .parents = shape.parents.address(),
+            .corners = request.mesh->corners.address(),
+            .positions = posed.positions.address(),
+            .node_count = uint32_t(shape.parents.size() / sizeof(uint32_t)),
+            .row_count = uint32_t(shape.rows.size() / sizeof(uvec4)),
+            .vertex_count = request.batch->part.mesh->record.source_count,
+            .pose_count = posed.slots.count};
 }
 
 }  // namespace
@@ -97,7 +96,10 @@ std::vector<std::shared_ptr<const PosedMesh>> PosedTrees::update(std::span<const
             for (const auto& [request, posed] : some)
                 pose_vertices(device_, commands, request, displacing, moment, *posed);
             commands.barrier();
-            for (const auto& [request, posed] : some) refit_trees(device_, commands, request, *posed);
+            std::vector<accel::RefitParameters> refits;
+            for (const auto& [request, posed] : some) refits.push_back(refit_of(request, *posed));
+            const std::vector<gpu::Buffer> trees = accel::refit(device_, commands, std::move(refits));
+            for (size_t index = 0; index < some.size(); ++index) some[index].second->trees = trees[index];
         });
     }
     known_ = std::move(needed);

@@ -10,21 +10,33 @@ layout(local_size_x = kWaveGroupSize) in;
 // A step takes as long as its slowest ray, however few it has. So a gather ends once only one trainer in this many is
 // left.
 const uint kTrainersPerLastPath = 500u;
+// A path that has met only mirrors and glass is all that its pixel has, so it is given longer.
+const uint kLeastSharpSteps = 10u;
+const uint kRaysPerLastSharpPath = 500u;
 
 bool is_spent_gather() {
     if (!IS_SET(parameters.gather.rays) || parameters.step < 3u) return false;
     const StepCounts counts = parameters.counts.at[parameters.step];
-    return counts.has_sharp == 0u &&
-           counts.paths < parameters.gather.queue.counts.at[0].trainers / kTrainersPerLastPath;
+    const GatherCounts all = parameters.gather.queue.counts.at[0];
+    if (parameters.step >= kLeastSharpSteps &&
+        counts.paths < parameters.gather.settings.blur * all.rays / kRaysPerLastSharpPath)
+        return true;
+    return counts.has_sharp == 0u && counts.paths < all.trainers / kTrainersPerLastPath;
+}
+
+// On a GPU, each goes on taking rays until there are none.
+uvec3 groups_to_traverse(uint rays) {
+    const uint resident = parameters.resident_subgroups, in_group = kWaveGroupSize / kSubgroupSize;
+    const uint at_once = rays_per_subgroup(rays, resident, kSubgroupSize), wanted = (rays + at_once - 1u) / at_once;
+    return uvec3(((resident > 0u ? min(wanted, 2u * resident) : wanted) + in_group - 1u) / in_group, 1, 1);
 }
 
 void main() {
     if (gl_LocalInvocationIndex != 0u) return;
     if (is_spent_gather()) parameters.counts.at[parameters.step].paths = 0u;
     const StepCounts counts = parameters.counts.at[parameters.step];
-    const uvec2 groups = (uvec2(counts.paths, counts.shadows) + kWaveGroupSize - 1u) / kWaveGroupSize;
-    const uvec2 traversing = min(groups, parameters.most_traverse_groups);
-    parameters.counts.at[parameters.step].shade_groups = uvec3(groups.x, 1, 1);
-    parameters.counts.at[parameters.step].traverse_groups = uvec3(traversing.x, 1, 1);
-    parameters.counts.at[parameters.step].shadow_groups = uvec3(traversing.y, 1, 1);
+    parameters.counts.at[parameters.step].shade_groups =
+        uvec3((counts.paths + kWaveGroupSize - 1u) / kWaveGroupSize, 1, 1);
+    parameters.counts.at[parameters.step].traverse_groups = groups_to_traverse(counts.paths);
+    parameters.counts.at[parameters.step].shadow_groups = groups_to_traverse(counts.shadows);
 }

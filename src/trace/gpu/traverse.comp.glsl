@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 // Traces a queue of rays. A subgroup stays until the queue is empty, and hands new rays to its idle invocations as
-// soon as there are enough of them (Aila and Laine 2009).
+// soon as there are enough of them (Aila and Laine 2009). Then they help with the rays that are left.
 layout(constant_id = 4) const uint kUsedMaps = 0u;
 #define USED_MAPS kUsedMaps
 
@@ -19,6 +19,7 @@ const bool kShadows = (kFeatures & kForShadows) != 0u;
 const bool kCulling = (kFeatures & kWithCulling) != 0u;
 const bool kFilters = (kFeatures & (kWithCutOuts | kWithCulling)) != 0u;
 const bool kPanes = (kFeatures & kWithPanes) != 0u;
+const bool kTakesAnyHit = kShadows && !kPanes;
 
 #define QUEUE(field) (kShadows ? parameters.shadows.field : parameters.paths.rays.field)
 
@@ -47,10 +48,16 @@ bool counts_as_hit(const RayHit candidate, bool is_cut_out) {
                      kCulling && bounces_in(details.w) == 0u, details.y);
 }
 
+void take_ray_of(uint invocation) {
+    ray_index = subgroupShuffle(ray_index, invocation);
+    source_triangle = subgroupShuffle(source_triangle, invocation);
+}
+
 #define RAY_STOPS_AT counts_as_hit
+#define RAY_TAKEN_FROM take_ray_of
 #define RAY_STACK_SIZE kStackSize
 #define RAY_HAS_TLAS ((kFeatures & kWithTlas) != 0u)
-#include "accel/gpu/trace_ray.glsl"
+#include "accel/gpu/shared_walks.glsl"
 
 RayWalk walk;
 
@@ -88,35 +95,52 @@ void deliver() {
     if (!walk.is_walking) ray_index = kNone;
 }
 
-// Gives a ray to each invocation that has none, and returns whether the queue holds more.
-bool refill(uint queue_length) {
+// Gives a ray to each invocation that has none, or to `most` of them, and returns whether the queue holds more.
+bool refill(uint queue_length, uint most) {
     const uvec4 idle = subgroupBallot(!walk.is_walking);
-    const uint wanted = subgroupBallotBitCount(idle);
+    const uint wanted = min(subgroupBallotBitCount(idle), most), rank = subgroupBallotExclusiveBitCount(idle);
     uint first = 0u;
     if (subgroupElect()) {
         first = kShadows ? atomicAdd(parameters.counts.at[parameters.step].shadows_taken, wanted)
                          : atomicAdd(parameters.counts.at[parameters.step].paths_taken, wanted);
     }
     first = subgroupBroadcastFirst(first);
-    const uint index = first + subgroupBallotExclusiveBitCount(idle);
-    if (!walk.is_walking && index < queue_length) {
-        ray_index = index;
+    if (!walk.is_walking && rank < wanted && first + rank < queue_length) {
+        ray_index = first + rank;
         panes_crossed = 0u;
         start_ray();
     }
-    return kRefillAt > 0u && first + wanted < queue_length;
+    return first + wanted < queue_length;
+}
+
+void step_ray() {
+    if (walk.is_walking) step_walk(parameters.world.trees, kTakesAnyHit, walk);
+}
+
+// Ends the rays that are under way. Sharing them out costs a software driver more than it saves.
+void finish_rays() {
+    const uint own_ray = ray_index;
+    if (kRefillAt > 0u) {
+        finish_walks_together(parameters.world.trees, kTakesAnyHit, walk);
+    } else {
+        while (subgroupAny(walk.is_walking)) step_ray();
+    }
+    ray_index = own_ray;
 }
 
 void main() {
     const StepCounts counts = parameters.counts.at[parameters.step];
+    const uint queue_length = kShadows ? counts.shadows : counts.paths;
+    const uint at_once = rays_per_subgroup(queue_length, parameters.resident_subgroups, kSubgroupSize);
     walk.is_walking = false;
-    bool has_more = true;
-    do {
-        if (has_more) has_more = refill(kShadows ? counts.shadows : counts.paths);
-        const uint pause_at = has_more ? kRefillAt : kSubgroupSize;
-        do {
-            if (walk.is_walking) step_walk(parameters.world.trees, kShadows && !kPanes, walk);
-        } while (subgroupBallotBitCount(subgroupBallot(!walk.is_walking)) < pause_at);
+    walk.hit = RayHit(0, 0, 0, kNone, kNone);
+    while (refill(queue_length, at_once) && kRefillAt > 0u && at_once == kSubgroupSize) {
+        do step_ray();
+        while (subgroupBallotBitCount(subgroupBallot(!walk.is_walking)) < kRefillAt);
         if (!walk.is_walking && ray_index != kNone) deliver();
-    } while (has_more || subgroupAny(walk.is_walking));
+    }
+    do {
+        finish_rays();
+        if (ray_index != kNone) deliver();
+    } while (kShadows && kPanes && subgroupAny(walk.is_walking));
 }

@@ -13,9 +13,8 @@ Wave::Wave(gpu::Device& device, const DeviceScene& scene, WaveQueues& queues)
     : device_(device), scene_(scene), queues_(queues) {
     parameters.scene = scene.view();
     parameters.world = scene.rays().view();
-    // Enough to fill the largest GPUs. Each group goes on taking rays until there are none.
-    constexpr uint32_t kResidentGroups = 1024;
-    parameters.most_traverse_groups = device.info().is_gpu ? kResidentGroups : kMostGroups;
+    constexpr uint32_t kResidentSubgroups = 4096;  // On the largest GPUs.
+    parameters.resident_subgroups = device.info().is_gpu ? kResidentSubgroups : 0;
 }
 
 void Wave::reserve(uint64_t paths, uint64_t places, uint32_t steps) {

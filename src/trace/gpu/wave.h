@@ -78,8 +78,13 @@ struct WaveParameters {
     uint first_sample;
     uint sample_count;
     uint step;
-    uint most_traverse_groups;
+    uint resident_subgroups;  ///< About as many as the device runs at once; 0 for a software driver.
 };
+
+/// A short queue is spread thin, so that each ray has invocations to help it.
+SHARED_FUNCTION uint rays_per_subgroup(uint rays, uint resident_subgroups, uint subgroup_size) {
+    return resident_subgroups == 0U ? subgroup_size : min(rays / resident_subgroups + 1U, subgroup_size);
+}
 
 struct ResolveParameters {
     Vec4s sums;
