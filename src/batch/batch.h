@@ -12,7 +12,7 @@
 
 SHARED_BEGIN(dewdrop::batch)
 #ifdef __cplusplus
-using accel::RayInstance, accel::TlasItems;
+using accel::kNoIndex, accel::RayInstance, accel::TlasItems;
 using gpu_scene::Moment, gpu_scene::RayBatch;
 using image::Grade;
 using render::GpuEnvironment, render::GpuLight;
@@ -21,6 +21,13 @@ using shading::CameraModel;
 
 // Kernels with a thread for each pixel have square groups, which never span two views.
 const uint kTileSide = 8u;
+
+// A group of the rasteriser draws a square of this side.
+const uint kRasterSide = 64u;
+// Where a square shows more triangles than this for each pixel, rays are quicker.
+const uint kMostTrianglesPerPixel = 12u;
+// Each has a bit in ViewImages::lit.
+const uint kMostMaskedLights = 32u;
 
 // Beside kFeatureTextures and kFeatureFinishes.
 const uint kFeatureCutOuts = 16u;  // Anything that is masked, blended or transmissive.
@@ -43,14 +50,18 @@ struct BodyPart {
     uint64_t binding;  // A BindingAddress.
     uint shader;       // Counts from 1; 0 is none.
     uint material;     // The slot.
+    uvec2 padding;
+    float winding;  // In the shape, its fronts are anticlockwise at 1 and clockwise at -1. With 0, both sides show.
+    uint may_be_backlit;
 };
 
 // A shape at one level of detail. A triangle is three vertices and the number of their part in the shape.
 struct ShapeLevel {
     ConstUvec4s tree;
     ConstUvec4s triangles;
-    float error;  // In the shape's units; it rises from level to level.
-    uint padding;
+    ConstUvec4s corners;  // Three for each, as the bits of a position and its part. None if there are too many to draw.
+    float error;          // In the shape's units; it rises from level to level.
+    uint triangle_count;
 };
 
 struct GpuBody {
@@ -60,8 +71,8 @@ struct GpuBody {
     uint level_count;
     uint first_shape_part;
     uint first_body_part;
-    uint padding;
-    uint tag;  // See kCutOutTag.
+    uint pose;  // Its place in the fields; kNoIndex for the scenery.
+    uint tag;   // See kCutOutTag.
 };
 
 // Both are white, and are multiplied by the world's colour.
@@ -111,7 +122,7 @@ struct BatchScene {
     ShapeParts shape_parts;
     BodyParts body_parts;
     ShapeLevels levels;
-    Bodies bodies;  // Those that can be posed, and then the scenery as one more.
+    Bodies bodies;  // Those that have meshes, the scenery among them.
     MaterialSlots materials;
     ConstUints textures;  // Slots.
     BatchLights lights;
@@ -119,7 +130,7 @@ struct BatchScene {
     GlowingTriangles emitters;
     vec3 origin;
     uint body_count;
-    uint posed_count;
+    uint triangle_bits;  // That number the triangles of any shape.
     uint light_count;
     uint emitter_count;
     float emitter_density;  // The chance of each square metre, over its brightness.
@@ -163,14 +174,18 @@ struct ViewImages {
     Vec2s motions;
     Uints ids[kIdPasses];
 
+    // See first_hits.glsl.
+    Uint64s first_hits;
+    Uints lit;
+
     Vec4s radiances;  // Of this sample, without gathered light. With no address, it goes straight to `colors`.
     Vec4s sums;
     Uint64s meters;  // Two words for each view; no address if exposure is manual.
     // See gather_sites.glsl.
     Uvec4s site_places;
     Uvec4s site_responses;
-    Uvec2s gathered;
-    Uvec2s filtered;
+    Uvec4s gathered;
+    Uvec4s filtered;
 };
 
 struct LidarImages {

@@ -77,6 +77,11 @@ std::optional<Carrier> ActorSet::find_carrier(const Attachment& attachment) cons
     return carrier;
 }
 
+std::optional<Carrier> ActorSet::carrier_of(size_t object) const {
+    const auto link = links_.find(object);
+    return link == links_.end() ? std::nullopt : std::optional(link->second.carrier);
+}
+
 ActorSet::Link ActorSet::make_link(const Attachment& attachment, std::vector<glm::dmat4x3> offsets) const {
     const std::optional<Carrier> carrier = find_carrier(attachment);
     if (!carrier) fail("no object before it is named \"{}\", to attach it to", attachment.object);

@@ -28,6 +28,8 @@ public:
 
     /// Nothing if no actor has the name. Throws if it lacks the joint.
     std::optional<Carrier> find_carrier(const Attachment& attachment) const;
+    /// What an object is attached to.
+    std::optional<Carrier> carrier_of(size_t object) const;
 
     /// Moves an object, as Actor::place does.
     void place(size_t object, std::vector<glm::dmat4x3> placements);

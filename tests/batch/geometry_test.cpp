@@ -161,6 +161,31 @@ TEST_F(BatchGeometry, PosesLinksAndCopiesAndCarriesACamera) {
     EXPECT_LE(wrong_pixels(images, 1, scene, Simulation(scene).snapshot(0, 1, "hand").camera), 2);
 }
 
+TEST_F(BatchGeometry, CarriesWhatIsAttachedToABody) {
+    scene.objects[1].copies = {{}, {{0, 0, -2}}};
+    scene.objects.push_back(shape("lid", {.size = {0.5, 0.2, 0.5}}, {{0, 0.7, 0}}));
+    scene.objects.back().attachment = Attachment{"crate"};
+    scene.objects.push_back(shape("knob", {.size = glm::vec3(0.3f)}, {{0.2, 0.3, 0}}));
+    scene.objects.back().attachment = Attachment{"lid"};
+    options.bodies = {"crate.1"};
+    const BatchImages images =
+        Batch(scene, options).render({.positions = view_of(std::vector{glm::vec3(2, 0.5, -1)}, {1, 3})});
+    EXPECT_GT(wrong_pixels(images, 0, scene, own_camera()), 20);
+    scene.objects[1].copies[1].position = {3, 0, -1};
+    EXPECT_LE(wrong_pixels(images, 0, scene, own_camera()), 2);
+}
+
+TEST_F(BatchGeometry, IsTheSameWhereTrianglesAreTooManyOrTooLargeToRasterise) {
+    options.width = 100;
+    options.height = 70;
+    scene.objects.push_back({.name = "dense", .model = lumpy_model(120), .transform = {{2, 1, 0}}});
+    EXPECT_LE(wrong_pixels(Batch(scene, options).render(), 0, scene, own_camera()), 4);
+
+    scene.objects.back() = shape("walls", {.size = {30, 30, 0.01}}, {{0, 0, -2}});
+    for (int wall = 0; wall < 600; ++wall) scene.objects.back().copies.push_back({{0, 0, 0.02 * (wall - 600)}});
+    EXPECT_LE(wrong_pixels(Batch(scene, options).render(), 0, scene, own_camera()), 4);
+}
+
 TEST_F(BatchGeometry, IsAsExactFarFromTheOrigin) {
     const glm::dvec3 far(1e5 + 0.3, 0, -1e5);
     for (Object& object : scene.objects) object.transform.position += far;

@@ -202,6 +202,15 @@ TEST_F(BatchLight, SeesThroughHolesPanesGlassAndBackFaces) {
     const auto pixels = values_of<glm::u8vec4>(color);
     EXPECT_EQ(pixels[0].a, 0);
     EXPECT_NEAR(pixels[4 * options.width + 7].a, 128, 1);
+
+    // With nothing to see through, it is rasterised.
+    scene.objects = {scene.objects[0], scene.objects[4],
+                     shape("wall", tile, {{-1, 1, 0}, glm::dquat(0, 1, 0, 0)},
+                           {.color = {0, 1, 0, 1}, .double_sided = true, .unlit = true})};
+    const Image opaque = picture_of(Batch(scene, options).render().color);
+    EXPECT_TRUE(is_near(seen_at(opaque, {0.5, 0, 0}), glm::dvec3(lit), rounding));
+    EXPECT_TRUE(is_near(seen_at(opaque, {0.5, 0, 1}), glm::dvec3(0), rounding));
+    EXPECT_TRUE(is_near(seen_at(opaque, {-1, 0, 0}), {0, 1, 0}, rounding));
 }
 
 TEST_F(BatchLight, RunsSurfaceFunctions) {

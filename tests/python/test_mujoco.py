@@ -11,7 +11,7 @@ import pytest
 
 import dewdrop
 
-os.environ.setdefault("MUJOCO_GL", "osmesa")
+os.environ.setdefault("MUJOCO_GL", "egl" if any(device.is_gpu for device in dewdrop.list_devices()) else "osmesa")
 mujoco = pytest.importorskip("mujoco")
 pytest.importorskip("dewdrop.mujoco")
 
@@ -36,15 +36,15 @@ SOFT = """
 """
 
 
-def without_shadow_maps(model):
-    """They are large, and slow in software."""
-    model.vis.quality.shadowsize = 0
+def plainly_drawn(model):
+    """Shadow maps are slow in software, and with multisampling a GPU's depth is not that of a pixel's centre."""
+    model.vis.quality.shadowsize = model.vis.quality.offsamples = 0
     return model
 
 
 @pytest.fixture(scope="module")
 def model():
-    return without_shadow_maps(mujoco.MjModel.from_xml_path(str(Path(__file__).with_name("shapes.xml"))))
+    return plainly_drawn(mujoco.MjModel.from_xml_path(str(Path(__file__).with_name("shapes.xml"))))
 
 
 @contextlib.contextmanager
@@ -106,7 +106,7 @@ def test_options_and_changes_to_the_model_are_followed(model, renderers):
 
 
 def test_flexes_and_skins_agree(device):
-    model = without_shadow_maps(mujoco.MjModel.from_xml_string(SOFT))
+    model = plainly_drawn(mujoco.MjModel.from_xml_string(SOFT))
     data = mujoco.MjData(model)
     with both_renderers(model, device) as renderers:
         for _ in range(2):
@@ -118,7 +118,7 @@ def test_the_franka_agrees(shared, device, tmp_path):
     with tarfile.open(shared / "data/robots/franka_emika_panda.tar.xz") as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)
         archive.extractall(tmp_path)
-    model = without_shadow_maps(mujoco.MjModel.from_xml_path(str(tmp_path / "franka_emika_panda/scene.xml")))
+    model = plainly_drawn(mujoco.MjModel.from_xml_path(str(tmp_path / "franka_emika_panda/scene.xml")))
     with both_renderers(model, device) as renderers:
         assert_agree(renderers, posed(model, 0))
 

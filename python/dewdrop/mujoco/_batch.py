@@ -9,7 +9,8 @@ import numpy as np
 from .. import _batch
 from .._data import Array
 from .._frame import Results
-from .._structs import Model, Object
+from .._rotations import quaternion_of
+from .._structs import Attachment, Model, Object, Scene
 from .._tensor import Tensor, to_host
 from . import _poses, _view
 from ._scene import at_rest, make_scene, name_of, scene_camera
@@ -20,12 +21,29 @@ def _is_still(model: mujoco.MjModel, bodies: Array) -> Array:
     return still
 
 
+def _weld(model: mujoco.MjModel, rest: mujoco.MjData, scene: Scene) -> list[int]:
+    """Attaches each geom to the first that it moves with. Gives those, and the geoms that are fixed to the world."""
+    still = _is_still(model, model.geom_bodyid)
+    frames = rest.geom_xmat.reshape(-1, 3, 3)
+    firsts: dict[tuple[int, int], int] = {}
+    for number in np.flatnonzero(~still).tolist():
+        body = model.geom_bodyid[number]
+        first = firsts.setdefault((model.body_weldid[body], model.body_rootid[body]), number)
+        if first != number:
+            thing = scene.objects[number]
+            thing.attachment = Attachment(scene.objects[first].name)
+            thing.position = tuple(((rest.geom_xpos[number] - rest.geom_xpos[first]) @ frames[first]).tolist())
+            thing.rotation = tuple(quaternion_of(frames[first].T @ frames[number]).tolist())
+    return sorted({*range(model.ngeom)} - {*firsts.values()})
+
+
 class Batch:
     """Draws many worlds of one model at once, from a list of MjData, or from batched MJX or MuJoCo Warp data.
 
     `cameras` are the model's, by id or name; -1 is the free camera. The default is its first, or else that one. The
     headlight goes with the first of them. Geoms, lights and cameras that are fixed to the world are held once, where
-    the model has them, unless `pose_all` is set. Other keywords are dewdrop.Batch's.
+    the model has them, and geoms with no joint between them follow the first, unless `pose_all` is set. Other keywords
+    are dewdrop.Batch's.
     """
 
     def __init__(
@@ -48,9 +66,9 @@ class Batch:
         rest = at_rest(model)
         scene = make_scene(model, rest, int(self._cameras[0]), scene_option, size=size)
 
-        # Each geom has a body, so that its arrays go in as they are. That of a geom that is held once is empty.
+        # Each geom has a body, so that its arrays go in as they are. That of a geom that needs no pose is empty.
         bodies = [thing.name for thing in scene.objects]
-        for number in np.flatnonzero(_is_still(model, model.geom_bodyid) & (not pose_all)):
+        for number in [] if pose_all else _weld(model, rest, scene):
             bodies[number] = f"#{number} unused"
             scene.objects.append(Object(bodies[number], Model()))
         names = [name_of(model, mujoco.mjtObj.mjOBJ_CAMERA, n) if n >= 0 else "#free" for n in self._cameras]

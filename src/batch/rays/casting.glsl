@@ -17,7 +17,7 @@ struct RayFilter {
 RayFilter ray_filter;
 
 bool is_culled(BodyTriangle triangle, vec3 direction) {
-    return (material_of(triangle).at[0].flags & kMaterialDoubleSided) == 0u && dot(triangle.front, direction) > 0;
+    return triangle.own.winding != 0 && dot(triangle.front, direction) > 0;
 }
 
 bool is_see_through(MaterialAddress material) {

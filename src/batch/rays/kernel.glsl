@@ -20,17 +20,35 @@ struct Pixel {
     bool is_in_picture;
 };
 
+// The square of a view that a group works on, cut to the picture.
+struct Tile {
+    uvec2 corner;
+    uvec2 size;
+};
+
 // Enters this group's view, if it has one.
-bool find_view(out Pixel pixel) {
-    const uvec2 size = parameters.size, tiles = (size + kTileSide - 1u) / kTileSide;
-    const uint view = LINEAR_GROUP / (tiles.x * tiles.y), tile = LINEAR_GROUP % (tiles.x * tiles.y);
+bool find_tile(uint side, out Tile tile) {
+    const uvec2 tiles = (parameters.size + side - 1u) / side;
+    const uint view = LINEAR_GROUP / (tiles.x * tiles.y), number = LINEAR_GROUP % (tiles.x * tiles.y);
     if (view >= parameters.view_count) return false;
     this_view = parameters.first_view + view;
     enter_slot(this_view / parameters.placed.camera_count);
-    pixel.place = uvec2(tile % tiles.x, tile / tiles.x) * kTileSide +
-                  uvec2(gl_LocalInvocationIndex % kTileSide, gl_LocalInvocationIndex / kTileSide);
-    pixel.index = (view * size.y + pixel.place.y) * size.x + pixel.place.x;
-    pixel.is_in_picture = all(lessThan(pixel.place, size));
+    tile.corner = uvec2(number % tiles.x, number / tiles.x) * side;
+    tile.size = min(parameters.size - tile.corner, side);
+    return true;
+}
+
+uint index_of(uvec2 place) {
+    return ((this_view - parameters.first_view) * parameters.size.y + place.y) * parameters.size.x + place.x;
+}
+
+// The same, for a kernel with a thread for each pixel.
+bool find_view(out Pixel pixel) {
+    Tile tile;
+    if (!find_tile(kTileSide, tile)) return false;
+    pixel.place = tile.corner + uvec2(gl_LocalInvocationIndex % kTileSide, gl_LocalInvocationIndex / kTileSide);
+    pixel.index = index_of(pixel.place);
+    pixel.is_in_picture = all(lessThan(pixel.place, parameters.size));
     return true;
 }
 

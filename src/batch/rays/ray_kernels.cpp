@@ -29,17 +29,23 @@ RayKernels::RayKernels(gpu::Device& device, const ResidentBodies& bodies, uint32
         uses_.push_back({shader.get(), false, shader->code->has_surface_function});
 }
 
-gpu::Kernel RayKernels::get(gpu::Spirv builtin, const std::string& path, uint32_t last_constant) {
+gpu::Kernel RayKernels::get(gpu::Spirv builtin, const std::string& path, uvec2 own_constants) {
     return {gpu_scene::runs_any(uses_) ? builds_.get(path, "", uses_) : builtin,
-            {features_, stack_size_, last_constant}};
+            {features_, stack_size_, own_constants.x, own_constants.y}};
 }
 
-gpu::Kernel RayKernels::trace_views(bool gathers) {
-    return get(spirv::trace_views_comp, "batch/views/trace_views.comp.glsl", gathers);
+bool RayKernels::can_find_first_hits(const BatchScene& scene) const {
+    // The environment's sun is one more light.
+    return (features_ & kFeatureCutOuts) == 0 && scene.light_count < kMostMaskedLights &&
+           uint64_t{scene.body_count} << scene.triangle_bits <= UINT32_MAX;
 }
 
-gpu::Kernel RayKernels::gather_light() {
-    return get(spirv::gather_light_comp, "batch/views/gather_light.comp.glsl");
+gpu::Kernel RayKernels::trace_views(bool gathers, bool knows_first_hits) {
+    return get(spirv::trace_views_comp, "batch/views/trace_views.comp.glsl", {gathers, knows_first_hits});
+}
+
+gpu::Kernel RayKernels::gather_light(uint32_t tile_side) {
+    return get(spirv::gather_light_comp, "batch/views/gather_light.comp.glsl", {tile_side, 0});
 }
 
 gpu::Kernel RayKernels::scan() {

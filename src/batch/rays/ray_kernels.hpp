@@ -12,12 +12,16 @@ public:
     /// `tlas_depth` is the most nodes on the way to a body.
     RayKernels(gpu::Device& device, const ResidentBodies& bodies, uint32_t tlas_depth);
 
-    gpu::Kernel trace_views(bool gathers);
-    gpu::Kernel gather_light();
+    /// Whether the scene allows it; see first_hits.glsl.
+    bool can_find_first_hits(const BatchScene& scene) const;
+    /// For a kernel that runs no material.
+    gpu::Kernel for_opaque(gpu::Spirv code) const { return {code, {0, stack_size_}}; }
+    gpu::Kernel trace_views(bool gathers, bool knows_first_hits);
+    gpu::Kernel gather_light(uint32_t tile_side);
     gpu::Kernel scan();
 
 private:
-    gpu::Kernel get(gpu::Spirv builtin, const std::string& path, uint32_t last_constant = 0);
+    gpu::Kernel get(gpu::Spirv builtin, const std::string& path, uvec2 own_constants = {});
 
     gpu_scene::KernelBuilds builds_;
     std::vector<shader::Use> uses_;

@@ -57,6 +57,20 @@ BodyTriangle triangle_of(uint body, uvec4 entry, vec2 place) {
     return triangle;
 }
 
+// Moves its point to where a ray crosses it.
+void cross_triangle(inout BodyTriangle triangle, vec3 origin, vec3 direction) {
+    const mat2x3 edges = mat2x3(triangle.corners[1] - triangle.corners[0], triangle.corners[2] - triangle.corners[0]);
+    const mat2x3 gradient = mat2x3(cross(direction, edges[1]), cross(edges[0], direction));
+    const float volume = dot(edges[0], gradient[0]);
+    // Starting from the ray's nearest point to the triangle keeps the products small.
+    vec3 offset = origin - triangle.corners[0];
+    offset -= direction * dot(offset, direction);
+    vec2 place = abs(volume) > 1e-30 ? max(offset * gradient / volume, 0) : vec2(0);
+    place /= max(place.x + place.y, 1);
+    triangle.attributes.weights = vec3(1 - place.x - place.y, place);
+    triangle.position = triangle.corners[0] + edges * place;
+}
+
 BodyTriangle triangle_of(const RayHit hit) {
     const uint level = instances_in(parameters.placed.instances).at[hit.instance].batch;
     return triangle_of(hit.instance, parameters.scene.levels.at[level].triangles.at[hit.triangle], vec2(hit.u, hit.v));

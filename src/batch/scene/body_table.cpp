@@ -77,6 +77,14 @@ std::optional<uint32_t> BodyTable::body_of(size_t object, size_t copy, std::opti
     return found == bodies_.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<uint32_t> BodyTable::carrier_of(size_t object, size_t copy) const {
+    for (auto carrier = actors_.carrier_of(object); carrier; carrier = actors_.carrier_of(carrier->actor)) {
+        if (actors_.actors()[carrier->actor].placements().size() == 1) copy = 0;
+        if (const auto body = body_of(carrier->actor, copy, carrier->node)) return body;
+    }
+    return std::nullopt;
+}
+
 std::string BodyTable::name_of(size_t object, std::optional<size_t> copy) const {
     const Actor& actor = actors_.actors()[object];
     const std::string name = actor.name().empty() ? fmt::format("object {}", object) : actor.name();

@@ -15,6 +15,8 @@ public:
 
     /// The body that carries a node of an object's model, or the model itself.
     std::optional<uint32_t> body_of(size_t object, size_t copy, std::optional<size_t> node) const;
+    /// The nearest body to which an object is attached, itself or through others.
+    std::optional<uint32_t> carrier_of(size_t object, size_t copy) const;
     /// Such as "crate" or "crate.3".
     std::string name_of(size_t object, std::optional<size_t> copy) const;
 

@@ -5,6 +5,7 @@
 #include <dewdrop/simulation.hpp>
 
 #include "batch/scene/body_table.hpp"
+#include "batch/scene/shape.hpp"
 #include "core/fail.hpp"
 #include "scene/animation/deform.hpp"
 #include "scene/crowd/expansion.hpp"
@@ -66,9 +67,20 @@ void warn_of_what_is_left_out(const Snapshot& snapshot, const DrawableList& draw
         warn(on_warning, "a batch does not run the vertex functions of shader materials");
 }
 
-void sort_members(const DrawableList& drawables, const BodyTable& bodies, size_t objects, Layout& layout) {
+/// Takes out the finely made ones, such as a robot's base. Apart from floors and walls, they can lose detail with
+/// distance.
+std::vector<Member> take_detailed(std::vector<Member>& scenery) {
+    const auto detailed = std::ranges::stable_partition(
+        scenery, [](const Member& member) { return member.mesh->triangle_count() < kFewTriangles; });
+    std::vector<Member> taken(detailed.begin(), detailed.end());
+    scenery.erase(detailed.begin(), detailed.end());
+    return taken;
+}
+
+void sort_members(const DrawableList& drawables, const BodyTable& bodies, size_t objects, bool with_detail_levels,
+                  Layout& layout) {
     const auto scenery = uint32_t(bodies.names().size());
-    layout.members.resize(scenery + 1);
+    std::vector<std::vector<Member>> members(scenery + 1);
     MaterialSlots slots(layout);
     std::map<std::pair<const Mesh*, const Pose*>, std::shared_ptr<const Mesh>> posed;
     size_t count = 0;
@@ -86,14 +98,19 @@ void sort_members(const DrawableList& drawables, const BodyTable& bodies, size_t
             const auto body = object < objects ? bodies.body_of(object, copy, label.node) : std::nullopt;
             const std::string owner =
                 object < objects ? bodies.name_of(object, body ? std::optional(copy) : std::nullopt) : drawable->name;
-            layout.members[body.value_or(scenery)].push_back(
+            members[(body ? body : bodies.carrier_of(object, copy)).value_or(scenery)].push_back(
                 {mesh, glm::dmat4(drawable->transforms[index]),
                  slots.slot_of(owner, drawable->object_id, drawable->material),
                  drawable->object_id + (drawable->id_per_copy ? uint32_t(index) : 0), label});
         }
     }
     slots.name_slots();
-    if (scenery > 0 && layout.members.back().empty()) layout.members.pop_back();
+    if (with_detail_levels) members.push_back(take_detailed(members.back()));
+    for (uint32_t body = 0; body < members.size(); ++body) {
+        if (members[body].empty() && (body + 1 < members.size() || !layout.members.empty())) continue;
+        layout.members.push_back(std::move(members[body]));
+        layout.poses.push_back(body < scenery ? std::optional(body) : std::nullopt);
+    }
 }
 
 std::optional<uint32_t> carrier_of(const Scene& scene, const std::string& name, const ActorSet& actors,
@@ -101,7 +118,9 @@ std::optional<uint32_t> carrier_of(const Scene& scene, const std::string& name, 
     const auto other = std::ranges::find(scene.other_cameras, name, &SceneCamera::name);
     const SceneCamera& camera = name.empty() || other == scene.other_cameras.end() ? scene.camera : *other;
     const std::optional<Carrier> carrier = camera.attachment ? actors.find_carrier(*camera.attachment) : std::nullopt;
-    return carrier ? bodies.body_of(carrier->actor, 0, carrier->node) : std::nullopt;
+    if (!carrier) return std::nullopt;
+    const std::optional<uint32_t> body = bodies.body_of(carrier->actor, 0, carrier->node);
+    return body ? body : bodies.carrier_of(carrier->actor, 0);
 }
 
 }  // namespace
@@ -126,7 +145,7 @@ Layout::Layout(const Scene& scene, const BatchOptions& options) {
 
     const DrawableList drawables = all_drawables(snapshot, options.renderer.on_warning);
     warn_of_what_is_left_out(snapshot, drawables, options.renderer.on_warning);
-    sort_members(drawables, bodies, scene.objects.size(), *this);
+    sort_members(drawables, bodies, scene.objects.size(), options.detail_error > 0, *this);
 }
 
 }  // namespace dewdrop::batch

@@ -27,8 +27,9 @@ struct Layout {
 
     std::vector<std::string> body_names;
     std::vector<Transform> rest_poses;
-    /// For each body, and then for the scenery if there is any or if there are no bodies.
+    /// For each body that has any, and then for the scenery in up to two parts. There is at least one.
     std::vector<std::vector<Member>> members;
+    std::vector<std::optional<uint32_t>> poses;  ///< For each of those but the scenery, its place in `rest_poses`.
 
     std::vector<std::string> material_names;
     std::vector<std::shared_ptr<const Material>> materials;

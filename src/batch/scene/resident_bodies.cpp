@@ -1,6 +1,7 @@
 #include "batch/scene/resident_bodies.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <tbb/parallel_for_each.h>
 
@@ -37,6 +38,18 @@ std::vector<Piece> pieces_of(const std::vector<Member>& members, const glm::dmat
     return pieces;
 }
 
+/// Cameras are mostly within larger scenery, where its detail levels would be built for nothing.
+bool is_small(const std::vector<Piece>& pieces) {
+    constexpr size_t most_triangles = 1 << 18;
+    size_t triangles = 0;
+    for (const Piece& piece : pieces) triangles += piece.mesh->triangle_count();
+    return triangles <= most_triangles;
+}
+
+bool is_mirrored(const Piece& piece) {
+    return determinant(glm::dmat3(glm::mat3(piece.to_shape))) < 0;
+}
+
 bool lets_rays_through(const Material& material) {
     return is_cut_out(material) || material.transmission > 0;
 }
@@ -48,16 +61,16 @@ ResidentBodies::ResidentBodies(gpu_scene::Resources& resources, const Layout& la
     resources.sweep();
     Shapes shapes;
     std::vector<GpuBody> bodies;
-    std::vector<const SharedShape*> shape_of_body;
+    std::vector<const Shapes::value_type*> shape_of_body;
     size_t triangles = 0;
     for (size_t body = 0; body < layout.members.size(); ++body) {
-        const bool is_posed = body < layout.rest_poses.size();
-        const glm::dmat4 frame = (is_posed ? layout.rest_poses[body] : Transform{layout.origin}).matrix();
-        const glm::dmat4 space = is_posed ? shape_space(layout.members[body], frame) : frame;
+        const std::optional<uint32_t> pose = layout.poses[body];
+        const glm::dmat4 frame = (pose ? layout.rest_poses[*pose] : Transform{layout.origin}).matrix();
+        const glm::dmat4 space = pose ? shape_space(layout.members[body], frame) : frame;
         const auto [entry, is_new] = shapes.try_emplace(pieces_of(layout.members[body], space, layout));
-        entry->second.has_detail_levels |= is_posed && options.detail_error > 0;
+        entry->second.has_detail_levels |= options.detail_error > 0 && (pose || is_small(entry->first));
         for (const Piece& piece : entry->first) triangles += is_new ? piece.mesh->triangle_count() : 0;
-        shape_of_body.push_back(&entry->second);
+        shape_of_body.push_back(&*entry);
         bodies.push_back({.from_shape = glm::dmat4x3(inverse(frame) * space)});
     }
     if (triangles > kMostTriangles) {
@@ -68,12 +81,7 @@ ResidentBodies::ResidentBodies(gpu_scene::Resources& resources, const Layout& la
     }
     upload_materials(layout, options);
     upload_shapes(shapes);
-    for (size_t body = 0; body < bodies.size(); ++body) {
-        const glm::mat4x3 from_shape = bodies[body].from_shape;
-        bodies[body] = shape_of_body[body]->record;
-        bodies[body].from_shape = from_shape;
-    }
-    upload_bodies(layout, std::move(bodies));
+    upload_bodies(layout, std::move(bodies), shape_of_body);
     if (!options.global_illumination) return;
     const Emitters emitters = emitters_of(layout);
     scene_.emitters = keep(device_.upload(emitters.triangles));
@@ -138,8 +146,9 @@ void ResidentBodies::upload_shapes(Shapes& shapes) {
                          .level_count = uint32_t(shared.shape.levels.size()),
                          .first_shape_part = uint32_t(records.size())};
         for (const Shape::Level& level : std::exchange(shared.shape.levels, {})) {
-            levels.push_back(
-                {keep(device_.upload(level.tree.rows)), keep(device_.upload(level.triangles)), level.error});
+            levels.push_back({keep(device_.upload(level.tree.rows)), keep(device_.upload(level.triangles)),
+                              keep(device_.upload(level.corners)), level.error, uint32_t(level.triangles.size())});
+            scene_.triangle_bits = std::max<uint32_t>(scene_.triangle_bits, std::bit_width(level.triangles.size()));
             depth_ = std::max(depth_, level.tree.depth);
         }
         for (const Piece& piece : pieces) {
@@ -154,22 +163,32 @@ void ResidentBodies::upload_shapes(Shapes& shapes) {
                                         .second_uvs = attributes->record.second_uvs,
                                         .colors = attributes->record.colors},
                                .to_shape = {rows[0], rows[1], rows[2]},
-                               .is_mirrored = determinant(glm::dmat3(glm::mat3(piece.to_shape))) < 0});
+                               .is_mirrored = is_mirrored(piece)});
         }
     }
     scene_.shape_parts = keep(device_.upload(records));
     scene_.levels = keep(device_.upload(levels));
 }
 
-void ResidentBodies::upload_bodies(const Layout& layout, std::vector<GpuBody> bodies) {
+void ResidentBodies::upload_bodies(const Layout& layout, std::vector<GpuBody> bodies,
+                                   std::span<const Shapes::value_type* const> shapes) {
     std::vector<BodyPart> parts;
     for (size_t body = 0; body < bodies.size(); ++body) {
+        const auto& [pieces, shape] = *shapes[body];
+        const glm::mat4x3 from_shape = bodies[body].from_shape;
+        bodies[body] = shape.record;
+        bodies[body].from_shape = from_shape;
+        bodies[body].pose = layout.poses[body].value_or(kNoIndex);
         bodies[body].first_body_part = parts.size();
+        auto piece = pieces.begin();
         for (const auto& [mesh, to_world, slot, object_id, label] : layout.members[body]) {
             const std::shared_ptr<const Material>& material = white_materials_[slot];
             if (lets_rays_through(*material)) bodies[body].tag = accel::kCutOutTag;
             BodyPart& part = parts.emplace_back(
                 BodyPart{.ids = {object_id, label.instance_id, label.part_id, label.class_id}, .material = slot});
+            const float winding = is_mirrored(*piece++) ? -1 : 1;
+            part.winding = material->double_sided ? 0 : winding;
+            part.may_be_backlit = material->subsurface > 0 || material->diffuse_transmission > 0 || material->shader;
             const auto binding = resources_.shaders().get(mesh, material);
             if (!binding) continue;
             residents_.push_back(binding);
@@ -181,7 +200,6 @@ void ResidentBodies::upload_bodies(const Layout& layout, std::vector<GpuBody> bo
     scene_.bodies = keep(device_.upload(bodies));
     scene_.origin = layout.origin;
     scene_.body_count = bodies.size();
-    scene_.posed_count = layout.rest_poses.size();
 }
 
 uint32_t ResidentBodies::number_shader(const std::shared_ptr<const Shader>& shader) {

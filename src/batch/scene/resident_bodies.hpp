@@ -32,7 +32,8 @@ private:
 
     void upload_materials(const Layout& layout, const BatchOptions& options);
     void upload_shapes(Shapes& shapes);
-    void upload_bodies(const Layout& layout, std::vector<GpuBody> bodies);
+    void upload_bodies(const Layout& layout, std::vector<GpuBody> bodies,
+                       std::span<const Shapes::value_type* const> shapes);
     uint32_t number_shader(const std::shared_ptr<const Shader>& shader);
     gpu::Address keep(gpu::Buffer buffer) { return buffers_.emplace_back(std::move(buffer)).address(); }
 

@@ -8,6 +8,7 @@
 
 #include <dewdrop/bounds.hpp>
 
+#include "batch/batch.h"
 #include "scene/meshlets/meshlet_mesh.hpp"
 
 namespace dewdrop::batch {
@@ -16,10 +17,8 @@ namespace {
 /// Errors run between these shares of a shape's radius. Past the second, meshlets are moved to keep their outline.
 constexpr float kFinestError = 1.0f / 1024;
 constexpr float kCoarsestError = 1.0f / 16;
-/// A level is worth a tree only if it has at most this share of the last one's triangles,
+/// A level is worth a tree only if it has at most this share of the last one's triangles.
 constexpr double kLeastGain = 0.5;
-/// and a shape with fewer than this needs none.
-constexpr size_t kFewTriangles = 64;
 
 using MeshletsByMesh = std::map<const Mesh*, std::shared_ptr<const MeshletMesh>>;
 
@@ -62,6 +61,19 @@ accel::CompressedTree tree_over(const std::vector<glm::uvec4>& triangles, std::s
     return accel::build_compressed_tree(geometry, std::array{0U}, false);
 }
 
+std::vector<glm::uvec4> corners_of(const std::vector<glm::uvec4>& triangles, std::span<const Piece> pieces) {
+    std::vector<glm::uvec4> corners;
+    if (triangles.size() > size_t{kMostTrianglesPerPixel} * kRasterSide * kRasterSide) return corners;
+    for (const glm::uvec4& triangle : triangles) {
+        const Piece& piece = pieces[triangle.w];
+        for (int corner = 0; corner < 3; ++corner) {
+            const glm::vec3 position = piece.to_shape * glm::vec4(piece.mesh->positions[triangle[corner]], 1);
+            corners.emplace_back(floatBitsToUint(position), triangle.w);
+        }
+    }
+    return corners;
+}
+
 glm::vec4 sphere_around(std::span<const Piece> pieces) {
     Bounds bounds;
     for (const Piece& piece : pieces) {
@@ -97,7 +109,10 @@ bool Piece::operator<(const Piece& other) const {
 Shape build_shape(std::span<const Piece> pieces, bool with_detail_levels) {
     Shape shape{sphere_around(pieces), {{.triangles = triangles_within(0, pieces, {})}}};
     if (with_detail_levels && shape.levels[0].triangles.size() >= kFewTriangles) add_detail_levels(shape, pieces);
-    tbb::parallel_for_each(shape.levels, [&](Shape::Level& level) { level.tree = tree_over(level.triangles, pieces); });
+    tbb::parallel_for_each(shape.levels, [&](Shape::Level& level) {
+        level.tree = tree_over(level.triangles, pieces);
+        level.corners = corners_of(level.triangles, pieces);
+    });
     return shape;
 }
 

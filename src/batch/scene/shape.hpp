@@ -6,6 +6,9 @@
 
 namespace dewdrop::batch {
 
+/// A shape with fewer needs no detail levels.
+constexpr size_t kFewTriangles = 64;
+
 /// A mesh within a shape.
 struct Piece {
     std::shared_ptr<const Mesh> mesh;
@@ -19,7 +22,8 @@ struct Piece {
 struct Shape {
     struct Level {
         accel::CompressedTree tree;
-        std::vector<glm::uvec4> triangles;  ///< See ShapeLevel.
+        std::vector<glm::uvec4> triangles;  ///< These two are as in ShapeLevel.
+        std::vector<glm::uvec4> corners;
         float error = 0;
     };
 

@@ -3,25 +3,18 @@
 #extension GL_GOOGLE_include_directive : require
 #include "batch/views/gather_sites.glsl"
 
-// How far a neighbour may lie off the site's plane, in steps of the filter.
-const float kPlaneTolerance = 0.5;
-// A reflection is blurred over this many radians for each unit of its lobe's alpha.
-const float kSpecularSpread = 0.7;
-
 void main() {
     Pixel pixel;
     if (!find_view(pixel) || !pixel.is_in_picture) return;
     const GatherSite own = load_site(pixel.index);
     if (!own.exists) {
-        parameters.images.filtered.at[pixel.index] = uvec2(0);
+        parameters.images.filtered.at[pixel.index] = uvec4(0);
         return;
     }
     const CameraModel camera = this_camera();
     const int step = int(parameters.filter_step);
     const float tolerance = kPlaneTolerance * step * pixel_size_at(camera, distance(own.position, camera.position));
-    const float pixels_per_radian = camera.type == kParallelCamera ? parameters.size.y : camera.focal_length.y;
-    const float alpha = own.roughness * own.roughness;
-    const float blurs = min(kSpecularSpread * alpha * pixels_per_radian / step, 1);
+    const float blurs = min(specular_spread(own, camera) / step, 1);
 
     vec4 diffuse = vec4(0), specular = vec4(0);
     [[unroll]] for (int tap = 0; tap < 9; ++tap) {
@@ -33,15 +26,13 @@ void main() {
         const float off_plane = abs(dot(other.position - own.position, own.face_normal)) / max(tolerance, 1e-30);
         const float weight = (2 - abs(offset.x)) * (2 - abs(offset.y)) * max(1 - 0.5 * off_plane, 0) *
                              pow(max(dot(own.normal, other.normal), 1e-3), 8);
-        const uvec2 light = parameters.images.gathered.at[index];
-        diffuse += weight * vec4(decode_logluv(light.x), 1);
+        const uvec4 light = parameters.images.gathered.at[index];
+        diffuse += weight * vec4(unpack_light(light.xy), 1);
         if (other.roughness < kRoughestTraced) {
-            const float turned = (1 - dot(own.normal, other.normal)) / max(alpha * alpha, 1e-8);
-            const float likeness =
-                offset == ivec2(0) ? 1 : blurs * max(1 - turned - 8 * abs(other.roughness - own.roughness), 0);
-            specular += weight * likeness * vec4(decode_logluv(light.y), 1);
+            const float likeness = offset == ivec2(0) ? 1 : blurs * specular_likeness(own, other);
+            specular += weight * likeness * vec4(unpack_light(light.zw), 1);
         }
     }
     parameters.images.filtered.at[pixel.index] =
-        uvec2(encode_logluv(diffuse.rgb / diffuse.w), encode_logluv(specular.rgb / max(specular.w, 1e-9)));
+        uvec4(pack_light(diffuse.rgb / diffuse.w), pack_light(specular.rgb / max(specular.w, 1e-9)));
 }

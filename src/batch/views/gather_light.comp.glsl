@@ -1,7 +1,8 @@
-// One thread per pixel follows a path for its site's diffuse light, and one for its specular light if that is sharp.
+// One group per square of a view follows paths for its sites' diffuse light, and for their specular light if that is
+// sharp. Most paths end at once in the sky, so each thread takes one after another.
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "batch/views/gather_sites.glsl"
+#include "batch/views/gather_jobs.glsl"
 #include "batch/views/lights.glsl"
 
 const bool kHasEmitters = (kFeatures & kFeatureEmitters) != 0u;
@@ -49,7 +50,7 @@ GlowingTriangle choose_emitter(float chance) {
 // The radiance of a white matte surface, from one point of one glowing triangle.
 vec3 emitter_light(const Departure from) {
     const GlowingTriangle emitter = choose_emitter(next_random());
-    if (emitter.body < parameters.scene.posed_count && float_in(kVisible, emitter.body) == 0) return vec3(0);
+    if (!is_shown(emitter.body)) return vec3(0);
     const vec2 chance = next_random_pair();
     BodyTriangle triangle = triangle_of(emitter.body, emitter.triangle, chance.x + chance.y > 1 ? 1 - chance : chance);
     const float away = distance(triangle.position, from.position);
@@ -65,21 +66,21 @@ vec3 emitter_light(const Departure from) {
     return radiance * cast_shadow(from.position, direction, away * 0.9999 - 2 * triangle.clearance / facing);
 }
 
-// One light stands for all. It is chosen by what it would give.
-vec3 one_light(const Contact contact, ShadedPoint point) {
-    Lit chosen;
+// One light stands for all, if nothing is in its way. It is chosen by what it would give.
+vec3 one_light(const Contact contact, ShadedPoint point, out Aim chosen) {
     vec3 color = vec3(0);
     float total = 0;
+    chosen = Aim(vec3(0), 0, 0, 0, false);
     [[dont_unroll]] for (uint index = 0u, count = light_count(); index < count; ++index) {
         const Lit lit = light_point(index, point);
         const vec3 radiance = radiance_of(lit.reflected, contact.hit.surface);
         const float weight = dot(radiance, vec3(1));
         total += weight;
         if (weight <= 0 || next_random() * total > weight) continue;
-        chosen = lit;
+        chosen = lit.aim;
         color = radiance / weight;
     }
-    return total > 0 ? color * total * arriving_share(chosen, contact, next_random_pair()) : vec3(0);
+    return color * total;
 }
 
 vec3 emitted_toward(const Departure from, BodyTriangle triangle, const Contact contact) {
@@ -93,67 +94,103 @@ vec3 emitted_toward(const Departure from, BodyTriangle triangle, const Contact c
                            emitter_density(triangle, from.direction, distance(triangle.position, from.position)));
 }
 
-// The mean radiance that arrives within a lobe.
-vec3 follow_path(Departure from) {
-    vec3 sum = vec3(0), throughput = vec3(1);
-    bool is_sharp = !from.is_diffuse;
-    Sight sight = Sight(from.position, from.direction, 0, kEndless, 0);
-    [[dont_unroll]] for (uint bounce = 1u, crossings = 0u;;) {
-        if (kHasEmitters && from.is_diffuse && sight.crossed == 0) sum += throughput * emitter_light(from);
-        const RayHit hit = cast_sight(sight, false, kFaintestAlpha);
-        if (hit.triangle == kNoIndex) {
-            const vec3 sky = reflected_environment(from.direction, from.direction, is_sharp ? 0 : kSkyBlur);
-            return sum + throughput * sky * environment_tint();
-        }
-        BodyTriangle triangle = triangle_of(hit);
-        const float away = hit.distance;
-        const mat2x3 blur = mat2x3(basis_around(from.direction)) * (away * kTextureBlur * (is_sharp ? 0.1 : 1));
-        Contact contact = contact_of(triangle, from.direction, blur);
-        contact.hit.surface.roughness = max(contact.hit.surface.roughness, is_sharp ? 0.05 : kLeastRoughness);
-        contact.hit.surface.finish = no_finish(contact.hit.surface.normal);
-        const Surface surface = contact.hit.surface;
-        const ShadedPoint point = shaded_point(contact.hit, -from.direction);
+// It finds the mean radiance that arrives within a lobe.
+struct Path {
+    uint job;
+    Departure from;
+    Sight sight;
+    vec3 radiance;
+    vec3 throughput;
+    uint bounce;
+    uint crossings;
+    bool is_sharp;
+};
 
-        const float alpha = kHasCutOuts ? min(surface.alpha, 1) : 1;
-        sum += throughput * alpha * emitted_toward(from, triangle, contact);
-        const float may_bounce = bounce < parameters.bounces ? alpha : 0;
-        if (may_bounce > 0) sum += throughput * alpha * one_light(contact, point);
+Path start_path(uint job) {
+    const uvec2 pixel = pixel_of_job(job);
+    const GatherSite own = load_site(index_of(pixel));
+    const bool is_diffuse = lobe_of_job(job) == 0u;
+    seed_random(pixel);
+    const Departure from = depart(own.position, own.normal, own.face_normal, own.to_viewer, is_diffuse, own.roughness,
+                                  stratified_pair(is_shared_job(job) ? pixel / 2u : pixel));
+    return Path(job, from, Sight(from.position, from.direction, 0, kEndless, 0), vec3(0), vec3(1), 1u, 0u, !is_diffuse);
+}
 
-        // Glass is crossed in a straight line, as shadow rays cross it.
-        const vec3 passed = kHasCutOuts ? 1 - alpha + alpha * transmitted_share(contact, point) : vec3(0);
-        const vec3 diffuse = may_bounce * point.lobes.base * surface.color * (1 - surface.transmission);
-        const vec3 specular = may_bounce * point.lobes.specular_albedo;
-        const vec3 shares =
-            vec3(max_of(throughput * passed), max_of(throughput * diffuse), max_of(throughput * specular));
-        // Russian roulette spares a path that still carries a quarter of its light.
-        const float total = max(dot(shares, vec3(1)), 0.25), choice = next_random() * total;
-        if (choice >= dot(shares, vec3(1)) || crossings == kMostCrossings) return sum;
-        if (choice < shares.x) {
-            throughput *= passed * (total / shares.x);
-            sight = continued(sight, triangle, away, from.direction);
-            ++crossings;
-            continue;
-        }
+// Returns whether it meets a surface.
+bool extend_path(inout Path path, out RayHit hit) {
+    if (kHasEmitters && path.from.is_diffuse && path.sight.crossed == 0)
+        path.radiance += path.throughput * emitter_light(path.from);
+    hit = cast_sight(path.sight, false, kFaintestAlpha);
+    if (hit.triangle != kNoIndex) return true;
+    const vec3 sky = reflected_environment(path.from.direction, path.from.direction, path.is_sharp ? 0 : kSkyBlur);
+    path.radiance += path.throughput * sky * environment_tint();
+    return false;
+}
+
+// Returns whether it goes on.
+bool scatter_path(inout Path path, const RayHit hit) {
+    const vec3 direction = path.from.direction;
+    BodyTriangle triangle = triangle_of(hit);
+    const mat2x3 blur = mat2x3(basis_around(direction)) * (hit.distance * kTextureBlur * (path.is_sharp ? 0.1 : 1));
+    Contact contact = contact_of(triangle, direction, blur);
+    contact.hit.surface.roughness = max(contact.hit.surface.roughness, path.is_sharp ? 0.05 : kLeastRoughness);
+    contact.hit.surface.finish = no_finish(contact.hit.surface.normal);
+    const Surface surface = contact.hit.surface;
+    const ShadedPoint point = shaded_point(contact.hit, -direction);
+
+    const float alpha = kHasCutOuts ? min(surface.alpha, 1) : 1;
+    path.radiance += path.throughput * alpha * emitted_toward(path.from, triangle, contact);
+    const float may_bounce = path.bounce < parameters.bounces ? alpha : 0;
+    Aim aim;
+    const vec3 unshadowed = may_bounce * path.throughput * one_light(contact, point, aim);
+
+    // Glass is crossed in a straight line, as shadow rays cross it.
+    const vec3 passed =
+        kHasCutOuts ? path.throughput * (1 - alpha + alpha * transmitted_share(contact, point)) : vec3(0);
+    const vec3 diffuse = path.throughput * may_bounce * point.lobes.base * surface.color * (1 - surface.transmission);
+    const vec3 specular = path.throughput * may_bounce * point.lobes.specular_albedo;
+    const vec3 shares = vec3(max_of(passed), max_of(diffuse), max_of(specular));
+    // Russian roulette spares a path that still carries a quarter of its light.
+    const float total = max(dot(shares, vec3(1)), 0.25), choice = next_random() * total;
+    const bool goes_on = choice < dot(shares, vec3(1)) && path.crossings < kMostCrossings;
+    if (kHasCutOuts && choice < shares.x) {
+        path.throughput = passed * (total / shares.x);
+        path.sight = continued(path.sight, triangle, hit.distance, direction);
+        ++path.crossings;
+    } else if (goes_on) {
         const bool is_diffuse = choice < shares.x + shares.y;
-        throughput *= is_diffuse ? diffuse * (total / shares.y) : specular * (total / shares.z);
-        from = depart(leaving_point(contact, point.face_normal), point.normal, point.face_normal, point.to_viewer,
-                      is_diffuse, point.roughness, next_random_pair());
-        sight = Sight(from.position, from.direction, 0, kEndless, 0);
-        is_sharp = is_sharp && !is_diffuse;
-        ++bounce;
+        path.throughput = is_diffuse ? diffuse * (total / shares.y) : specular * (total / shares.z);
+        path.from = depart(leaving_point(contact.footing, point.face_normal), point.normal, point.face_normal,
+                           point.to_viewer, is_diffuse, point.roughness, next_random_pair());
+        path.sight = Sight(path.from.position, path.from.direction, 0, kEndless, 0);
+        path.is_sharp = path.is_sharp && !is_diffuse;
+        ++path.bounce;
     }
+    // Last, so that little is held while the ray is traced.
+    if (unshadowed != vec3(0)) path.radiance += unshadowed * arriving_share(aim, contact.footing, next_random_pair());
+    return goes_on;
 }
 
 void main() {
-    Pixel pixel;
-    if (!find_view(pixel) || !pixel.is_in_picture) return;
-    seed_random(pixel.place);
-    uvec2 light = uvec2(0);
-    [[dont_unroll]] for (int lobe = 0; lobe < 2; ++lobe) {
-        const GatherSite own = load_site(pixel.index);
-        if (!own.exists || (lobe == 1 && own.specular_weight == vec3(0))) break;
-        light[lobe] = encode_logluv(follow_path(depart(own.position, own.normal, own.face_normal, own.to_viewer,
-                                                       lobe == 0, own.roughness, stratified_pair(pixel.place))));
+    if (!list_jobs()) return;
+    Path path;
+    RayHit hit;
+    bool has_path = false, has_hit = false, has_work = true;
+    [[dont_unroll]] while (subgroupAny(has_work)) {
+        uint job;
+        if (has_work && !has_path) {
+            has_work = has_path = take_job(job);
+            if (has_work) path = start_path(job);
+        }
+        const bool had_path = has_path;
+        if (has_path && !has_hit) has_path = has_hit = extend_path(path, hit);
+        // Hits wait until half of the threads have one to shade.
+        const uint waiting = subgroupBallotBitCount(subgroupBallot(has_hit));
+        const uint working = subgroupBallotBitCount(subgroupBallot(has_work));
+        if (has_hit && 2u * waiting >= working) {
+            has_path = scatter_path(path, hit);
+            has_hit = false;
+        }
+        if (had_path && !has_path) finish_job(path.job, path.radiance);
     }
-    parameters.images.gathered.at[pixel.index] = light;
 }

@@ -1,15 +1,20 @@
 // One thread per pixel follows the camera's ray through see-through surfaces, lights each, and writes the passes.
 #version 460
 #extension GL_GOOGLE_include_directive : require
+#include "batch/views/first_hits.glsl"
 #include "batch/views/gather_sites.glsl"
 #include "batch/views/labels.glsl"
 #include "batch/views/lights.glsl"
 #include "render/post/picture.glsl"
 
 layout(constant_id = 3) const bool kGathers = false;
+layout(constant_id = 4) const bool kKnowsFirstHits = false;
 
 const int kMostLayers = 16;
 const float kLeastThroughput = 1.0 / 1024;
+// With one sample, a path would give a broad and faint reflection more noise than shape. It takes the diffuse light.
+const float kSharpestSkipped = 0.35;
+const float kFaintShare = 0.25;
 
 // What the surfaces so far give, and do to the light from behind them.
 struct LayerStack {
@@ -26,7 +31,9 @@ vec3 direct_light(const Contact contact, ShadedPoint point, uvec2 pixel) {
     [[dont_unroll]] for (uint index = 0u, count = light_count(); index < count; ++index) {
         const Lit lit = light_point(index, point);
         const vec3 radiance = radiance_of(lit.reflected, contact.hit.surface);
-        if (radiance != vec3(0)) sum += radiance * arriving_share(lit, contact, stratified_pair(pixel));
+        if (radiance == vec3(0)) continue;
+        sum += radiance * (kKnowsFirstHits ? parameters.images.lit.at[index_of(pixel)] >> index & 1u
+                                           : arriving_share(lit.aim, contact.footing, stratified_pair(pixel)));
     }
     return sum;
 }
@@ -47,9 +54,12 @@ void move_site(inout GatherSite own, const Contact contact, ShadedPoint point, v
         }
         specular += point.finish.coat.albedo;
     }
+    if (parameters.sample_count == 1u && roughness > kSharpestSkipped &&
+        max_of(specular) < kFaintShare * max_of(diffuse))
+        roughness = 1;
     const float traced = roughness < kRoughestTraced ? 1 : 0;
-    own = GatherSite(true, leaving_point(contact, point.face_normal), point.normal, roughness, point.face_normal,
-                     point.to_viewer,
+    own = GatherSite(true, leaving_point(contact.footing, point.face_normal), point.normal, roughness,
+                     point.face_normal, point.to_viewer,
                      own.diffuse_weight + own.specular_weight + weight * (diffuse + specular * (1 - traced)),
                      weight * specular * traced);
 }
@@ -122,10 +132,8 @@ void main() {
     Pixel pixel;
     if (!find_view(pixel) || !pixel.is_in_picture) return;
     const CameraModel camera = this_camera();
-    const CameraRay ray = ray_through_pixel(camera, pixel.place + place_in_pixel());
-    const float per_metre = clip_distance_per_metre(camera, ray.direction);
-    Sight sight = Sight(ray.origin, ray.direction, camera.near / per_metre,
-                        camera.far > 0 ? camera.far / per_metre : kEndless, 0);
+    const CameraRay ray = ray_of_sample(camera, pixel.place);
+    Sight sight = sight_along(camera, ray);
 
     LayerStack layers = LayerStack(vec3(0), vec3(1), vec3(0), false, false, no_site());
     bool needs_labels = parameters.sample_number == 0u;
@@ -133,14 +141,23 @@ void main() {
     // Looking up which way each triangle faces is slow, so it is done only once the ray has met a back face.
     bool has_met_back_face = false;
     [[dont_unroll]] for (int layer = 0; ray.is_in_image;) {
-        const RayHit hit = cast_sight(sight, has_met_back_face && !layers.is_in_solid, kFaintestAlpha);
-        if (hit.triangle == kNoIndex) break;
-        BodyTriangle triangle = triangle_of(hit);
-        if (!has_met_back_face && !layers.is_in_solid && is_culled(triangle, sight.direction)) {
-            has_met_back_face = true;
-            continue;
+        BodyTriangle triangle;
+        float away;
+        if (kKnowsFirstHits) {
+            const uint64_t hit = parameters.images.first_hits.at[pixel.index];
+            if (hit == kNoSurface) break;
+            triangle = unpack_hit(hit, ray);
+            away = dot(triangle.position - ray.origin, ray.direction);
+        } else {
+            const RayHit hit = cast_sight(sight, has_met_back_face && !layers.is_in_solid, kFaintestAlpha);
+            if (hit.triangle == kNoIndex) break;
+            triangle = triangle_of(hit);
+            away = hit.distance;
+            if (!has_met_back_face && !layers.is_in_solid && is_culled(triangle, sight.direction)) {
+                has_met_back_face = true;
+                continue;
+            }
         }
-        const float away = hit.distance;
         travelled += away;
         const Contact contact = contact_of(triangle, sight.direction, filter_offsets(camera, ray.direction, travelled));
         if (needs_labels && contact.hit.surface.alpha >= 0.5) {

@@ -3,21 +3,26 @@
 #include <algorithm>
 #include <bit>
 
+#include "cast_shadows.comp.hpp"
 #include "core/fail.hpp"
 #include "develop_views.comp.hpp"
 #include "filter_gathered.comp.hpp"
 #include "image/grade.hpp"
 #include "meter_views.comp.hpp"
+#include "rasterize_views.comp.hpp"
 #include "shading/ggx_albedo.hpp"
+#include "trace_first_hits.comp.hpp"
 
 namespace dewdrop::batch {
 namespace {
 
 static_assert(sizeof(BatchParameters) <= gpu::Parameters::kMaxBytes);
 
-/// In one dispatch. With scratch images, which take up to 80 bytes a pixel, there are fewer.
-constexpr size_t kMostPixels = 1 << 25;
-constexpr size_t kMostScratchPixels = 1 << 22;
+/// In one dispatch. Each takes up to 108 bytes of scratch images, so a small device has fewer.
+constexpr size_t kMostPixels = 1 << 24;
+constexpr size_t kDeviceBytesPerPixel = 4096;
+/// On a GPU, so that each thread has several paths. A software driver would cut such long loops off.
+constexpr uint32_t kGatherSide = 32;
 constexpr float kNarrowestFootprint = 0.25f;
 
 /// In the order of ViewImages::ids.
@@ -71,14 +76,18 @@ bool ViewTracer::needs_scratch() const {
     return options_.samples > 1 || options_.global_illumination || display_.auto_exposure;
 }
 
-void ViewTracer::reserve_scratch(size_t views) {
+void ViewTracer::reserve_scratch(size_t views, bool with_first_hits) {
     const size_t pixels = views * options_.width * options_.height;
+    if (with_first_hits) {
+        device_.reserve(first_hits_, sizeof(uint64_t) * pixels);
+        device_.reserve(lit_, sizeof(uint32_t) * pixels);
+    }
     if (needs_scratch()) device_.reserve(radiances_, sizeof(vec4) * pixels);
     if (options_.samples > 1) device_.reserve(sums_, sizeof(vec4) * pixels);
     if (display_.auto_exposure) device_.reserve(meters_, 2 * sizeof(uint64_t) * views);
     if (!options_.global_illumination) return;
     for (gpu::Buffer* sites : {&site_places_, &site_responses_}) device_.reserve(*sites, sizeof(uvec4) * pixels);
-    for (gpu::Buffer& light : gathered_) device_.reserve(light, sizeof(uvec2) * pixels);
+    for (gpu::Buffer& light : gathered_) device_.reserve(light, sizeof(uvec4) * pixels);
 }
 
 ViewImages ViewTracer::images_at(const Targets& targets, size_t first_view) const {
@@ -95,6 +104,8 @@ ViewImages ViewTracer::images_at(const Targets& targets, size_t first_view) cons
                       .albedos = address_of(Pass::albedo),
                       .positions = address_of(Pass::position),
                       .motions = address_of(Pass::motion),
+                      .first_hits = first_hits_.address(),
+                      .lit = lit_.address(),
                       .radiances = radiances_.address(),
                       .sums = sums_.address(),
                       .meters = meters_.address(),
@@ -115,8 +126,8 @@ uint32_t ViewTracer::filter_steps() const {
 }
 
 void ViewTracer::record_sample(gpu::Commands& commands, BatchParameters parameters, RayKernels& kernels) {
-    const uvec2 tiles = groups_for(parameters.size, kTileSide);
-    const auto run = [&](const gpu::Kernel& kernel) {
+    const auto run = [&](const gpu::Kernel& kernel, uint32_t tile_side = kTileSide) {
+        const uvec2 tiles = groups_for(parameters.size, tile_side);
         commands.dispatch(kernel, parameters, in_rows(parameters.view_count * tiles.x * tiles.y));
         commands.barrier();
     };
@@ -124,9 +135,15 @@ void ViewTracer::record_sample(gpu::Commands& commands, BatchParameters paramete
     const bool meters =
         meters_ && parameters.sample_number == (options_.global_illumination ? options_.samples - 1 : 0);
     if (meters) commands.fill(meters_, 0);
-    run(kernels.trace_views(options_.global_illumination));
+    if (first_hits_) {
+        run({spirv::rasterize_views_comp}, kRasterSide);
+        run(kernels.for_opaque(spirv::trace_first_hits_comp));
+        run(kernels.for_opaque(spirv::cast_shadows_comp));
+    }
+    run(kernels.trace_views(options_.global_illumination, bool(first_hits_)));
     if (options_.global_illumination) {
-        run(kernels.gather_light());
+        const uint32_t side = device_.info().is_gpu ? kGatherSide : kTileSide;
+        run(kernels.gather_light(side), side);
         for (uint32_t step = 0; step < filter_steps(); ++step) {
             parameters.filter_step = 1 << step;
             run({spirv::filter_gathered_comp});
@@ -147,10 +164,10 @@ void ViewTracer::draw(BatchParameters parameters, RayKernels& kernels, const Tar
     parameters.footprint = std::max(1 / std::sqrt(float(options_.samples)), kNarrowestFootprint);
 
     const uint32_t views = parameters.placed.slot_count * parameters.placed.camera_count;
-    const size_t most_pixels = needs_scratch() ? kMostScratchPixels : kMostPixels;
+    const size_t most_pixels = std::min<size_t>(device_.info().memory_bytes / kDeviceBytesPerPixel, kMostPixels);
     const auto at_once =
         uint32_t(std::clamp<size_t>(most_pixels / (size_t{options_.width} * options_.height), 1, views));
-    reserve_scratch(at_once);
+    reserve_scratch(at_once, kernels.can_find_first_hits(parameters.scene));
     for (parameters.first_view = 0; parameters.first_view < views; parameters.first_view += at_once) {
         parameters.view_count = std::min(at_once, views - parameters.first_view);
         parameters.images = images_at(targets, parameters.first_view);

@@ -24,7 +24,7 @@ public:
 private:
     bool needs_scratch() const;
     ViewImages images_at(const Targets& targets, size_t first_view) const;
-    void reserve_scratch(size_t views);
+    void reserve_scratch(size_t views, bool with_first_hits);
     uint32_t filter_steps() const;
     void record_sample(gpu::Commands& commands, BatchParameters parameters, RayKernels& kernels);
 
@@ -32,6 +32,8 @@ private:
     const BatchOptions& options_;
     DisplayOptions display_;
     gpu::TextureSlot albedo_table_;
+    gpu::Buffer first_hits_;
+    gpu::Buffer lit_;
     gpu::Buffer radiances_;
     gpu::Buffer sums_;
     gpu::Buffer meters_;

@@ -40,9 +40,8 @@ bool keeps_history() {
 
 void place_body(uint number) {
     const GpuBody body = parameters.scene.bodies.at[number];
-    const bool is_posed = number < parameters.scene.posed_count;
-    const mat4x3 pose = pose_of_body(number);
-    const vec3 scales = is_posed ? vector_in(kScales, number) : vec3(1);
+    const mat4x3 pose = pose_of_body(body.pose);
+    const vec3 scales = body.pose != kNoIndex ? vector_in(kScales, body.pose) : vec3(1);
     const mat3 axes = mat3(pose[0] * scales.x, pose[1] * scales.y, pose[2] * scales.z);
     const mat3 linear = axes * mat3(body.from_shape);
     const vec3 position = axes * body.from_shape[3] + pose[3];
@@ -57,11 +56,10 @@ void place_body(uint number) {
     instance.is_mirrored = uint(determinant(linear / max(scale, 1e-37)) < 0);
 
     const uint index = this_slot * parameters.scene.body_count + number;
-    const bool is_shown = !is_posed || float_in(kVisible, number) != 0;
+    const float shown = float(is_shown(number));
     WritableRayInstances(parameters.placed.instances).at[index] = instance;
     ConstUvec4s tree = parameters.scene.levels.at[instance.batch].tree;
-    parameters.items.at[index] =
-        make_item(number | body.tag, is_shown ? linear : mat3(0), is_shown ? scale : 0, position, tree);
+    parameters.items.at[index] = make_item(number | body.tag, linear * shown, scale * shown, position, tree);
     if (!keeps_history()) return;
     const uint kept = this_world * parameters.scene.body_count + number;
     RayInstance earlier = parameters.drawn_instances.at[kept];

@@ -30,9 +30,15 @@ mat4x3 affine_map(mat3 linear, vec3 position) {
     return mat4x3(linear[0], linear[1], linear[2], position);
 }
 
-mat4x3 pose_of_body(uint body) {
-    if (body >= parameters.scene.posed_count) return mat4x3(1);
-    return affine_map(axes_in(kRotations, 9u * body), vector_in(kPositions, body));
+// `pose` is as in GpuBody.
+mat4x3 pose_of_body(uint pose) {
+    if (pose == kNoIndex) return mat4x3(1);
+    return affine_map(axes_in(kRotations, 9u * pose), vector_in(kPositions, pose));
+}
+
+bool is_shown(uint body) {
+    const uint pose = parameters.scene.bodies.at[body].pose;
+    return pose == kNoIndex || float_in(kVisible, pose) != 0;
 }
 
 // Of a camera or a sensor, in the world.
