@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import cv2
@@ -198,6 +199,18 @@ def test_workers_write_the_same_bytes_when_one_is_killed(tmp_path, bop, client):
         link.laddr.ip for process in processes for link in process.net_connections() if link.status == "LISTEN"
     }
     assert listening == {"127.0.0.1"}
+
+
+def test_each_worker_gets_a_piece_at_once(tmp_path, client):
+    def work(piece, device):
+        (tmp_path / str(os.getpid())).touch()
+        deadline = time.monotonic() + 20
+        while len(os.listdir(tmp_path)) < 2 and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    client.wait_for_workers(2)
+    assert dict(cluster.spread(client, work, "ab")) == {"a": None, "b": None}
+    assert len(os.listdir(tmp_path)) == 2
 
 
 def test_the_command_spreads_a_shot(tmp_path, client):

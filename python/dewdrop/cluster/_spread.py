@@ -5,8 +5,9 @@ import itertools
 import os
 import pickle
 import re
+import uuid
 from collections.abc import Callable, Generator, Iterable
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import cloudpickle
 import distributed
@@ -31,12 +32,18 @@ def usable_gpus() -> list[str]:
     return gpus
 
 
-def _run(work: Work[Piece], piece: Piece, device: str | int) -> str | None:
+@functools.lru_cache(maxsize=1)
+def _fetch_work(key: str) -> Work[Any]:
+    work: Work[Any] = pickle.loads(distributed.get_client().get_metadata([key]))
+    return work
+
+
+def _run(key: str, piece: object, device: str | int) -> str | None:
     """The workers of a machine take its GPUs in turn, by the number that ends their names."""
     if device == "auto" and len(gpus := usable_gpus()) > 1:
         number = re.search(r"\d*$", str(distributed.get_worker().name))
         device = gpus[int(number and number[0] or 0) % len(gpus)]
-    return work(piece, device)
+    return _fetch_work(key)(piece, device)
 
 
 def spread(
@@ -47,8 +54,9 @@ def spread(
     That is None, or the text of a failure. The pieces of a worker that dies go to others, and one that kills several
     fails. What `work` raises is raised here.
     """
-    # Unlike scattered data, a task's result is made again if the workers that hold it die.
-    shared = client.submit(pickle.loads, cloudpickle.dumps(work), pure=False)
+    # The scheduler keeps it. If a worker did, tasks would be sent to that one, and the others would wait.
+    key = f"dewdrop-{uuid.uuid4().hex}"
+    client.set_metadata([key], cloudpickle.dumps(work))
     waiting = iter(pieces)
     running: dict[distributed.Future, Piece] = {}
     finished = distributed.as_completed(loop=client.loop)
@@ -58,7 +66,7 @@ def spread(
             if turn % 64 == 0:
                 window = 64 + 3 * sum(client.nthreads().values())
             for piece in itertools.islice(waiting, max(window - len(running), 0)):
-                future = client.submit(_run, shared, piece, device, pure=False)
+                future = client.submit(_run, key, piece, device, pure=False)
                 running[future] = piece
                 finished.add(future)
             if not running:
@@ -70,4 +78,5 @@ def spread(
                 result = "every worker that tried it died"
             yield running.pop(future), result
     finally:
-        client.cancel([shared, *running])
+        client.cancel([*running])
+        client.set_metadata([key], None)

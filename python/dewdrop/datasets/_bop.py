@@ -13,7 +13,7 @@ from .._png import encode_png
 from .._structs import ObjectRecord, Scene
 from ._folder import Folder, Json, json_bytes
 from ._format import Finished, View
-from ._masks import picture_of
+from ._masks import box_of, picture_of
 from ._rigid_model import RigidModel
 
 _DEEPEST = 65535
@@ -94,6 +94,7 @@ class Bop:
             id: RigidModel(item) for id, item in enumerate(scene.objects, 1) if item.class_name and item.visible
         }
         self._lock = threading.Lock()
+        self._model_files: dict[str, dict[str, int]] = {}
 
     def name_of(self, view: View, kind: str) -> str:
         folder = _scene_folder(view.index)
@@ -112,7 +113,9 @@ class Bop:
             whole, visible = (picture_of(mask, view.size) * np.uint8(255) for mask in (item.whole, item.visible))
             files |= self._folder.write(f"{folder}/mask/{view.number:06}_{number:06}.png", encode_png(whole))
             files |= self._folder.write(f"{folder}/mask_visib/{view.number:06}_{number:06}.png", encode_png(visible))
-            entry["pixels_with_depth"] = int(np.count_nonzero(depth[whole > 0]))
+            left, top, width, height = box_of(item.whole)
+            box = np.s_[top : top + height, left : left + width]
+            entry["pixels_with_depth"] = int(np.count_nonzero(depth[box][whole[box] > 0]))
             files |= self._keep_model(item, entry)
         return files
 
@@ -121,16 +124,15 @@ class Bop:
         model = self._models[item.object_id]
         scale = np.array([float(f"{value:.6g}") for value in item.pose.scale])
         entry["model"] = model.key(scale)
-        name = f".dewdrop/models/{entry['model']}"
         with self._lock:
-            if not self._has_model(name):
-                ply, info = model.export(scale)
-                self._folder.write(f"{name}.ply", ply)
-                self._folder.write(f"{name}.json", json_bytes(info))
-        return {name + ending: (self._folder.root / (name + ending)).stat().st_size for ending in (".ply", ".json")}
-
-    def _has_model(self, name: str) -> bool:
-        return all((self._folder.root / (name + ending)).exists() for ending in (".ply", ".json"))
+            if entry["model"] not in self._model_files:
+                names = [f".dewdrop/models/{entry['model']}.{ending}" for ending in ("ply", "json")]
+                if not all((self._folder.root / name).exists() for name in names):
+                    ply, info = model.export(scale)
+                    self._folder.write(names[0], ply)
+                    self._folder.write(names[1], json_bytes(info))
+                self._model_files[entry["model"]] = {name: (self._folder.root / name).stat().st_size for name in names}
+            return self._model_files[entry["model"]]
 
     @staticmethod
     def assemble(items: Finished) -> None:

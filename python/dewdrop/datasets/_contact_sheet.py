@@ -22,7 +22,7 @@ def _tile(picture: Array, view: Json, class_ids: dict[str, int]) -> Array:
     """Each visible mask is tinted in the colour of its class, and has its outline and its box in that colour."""
     step = math.ceil(max(view["size"]) / _WIDEST_TILE)
     padded = np.pad(picture[..., :3], [(0, -length % step) for length in picture.shape[:2]] + [(0, 0)], mode="edge")
-    tile: Array = padded.reshape(padded.shape[0] // step, step, -1, step, 3).mean(axis=(1, 3))
+    tile: Array = np.mean([padded[y::step, x::step] for y, x in np.ndindex(step, step)], axis=0)
     for item in view["objects"]:
         mask = decode_mask(item["visible"]["counts"], tuple(view["size"]))[::step, ::step]
         if not mask.any():

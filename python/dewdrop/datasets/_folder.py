@@ -32,14 +32,17 @@ class Folder:
     @contextlib.contextmanager
     def create(self, name: str) -> Iterator[IO[bytes]]:
         """Opens a file that takes its name only once it is whole."""
-        temporary = self.state / "unfinished" / uuid.uuid4().hex
+        # Path objects would take longer than writing a mask does.
+        temporary, target = f"{self.root}/.dewdrop/unfinished/{uuid.uuid4().hex}", f"{self.root}/{name}"
         try:
-            with temporary.open("xb") as file:
+            with open(temporary, "xb") as file:
                 yield file
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            temporary.replace(self.root / name)
-        finally:
-            temporary.unlink(missing_ok=True)
+            if not os.path.isdir(os.path.dirname(target)):
+                os.makedirs(os.path.dirname(target), exist_ok=True)
+            os.replace(temporary, target)
+        except BaseException:
+            Path(temporary).unlink(missing_ok=True)
+            raise
 
     def write(self, name: str, contents: bytes) -> dict[str, int]:
         """Gives the entry for the "files" of an item's record."""

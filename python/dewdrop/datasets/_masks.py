@@ -23,15 +23,18 @@ def picture_of(mask: PixelMask, size: tuple[int, int]) -> Array:
 
 def encode_mask(mask: PixelMask, size: tuple[int, int]) -> str:
     width, height = size
-    left, _, columns, _ = box_of(mask)
-    strip = picture_of(mask, size)[:, left : left + columns].T
+    left, top, columns, rows = box_of(mask)
+    strip = np.zeros((columns, height), bool)
+    if mask.values is not None:
+        strip[:, top : top + rows] = mask.values.reshape(rows, columns).T
     edges = left * height + np.flatnonzero(np.diff(strip.ravel(), prepend=False, append=False))
     runs = np.diff(edges[edges < width * height], prepend=0, append=width * height)
     # From the fourth on, each is its difference from the last of its kind, in as few groups of five bits as hold it.
     runs[3:] -= runs[1:-2].copy()
     groups = runs[:, None] >> _SHIFTS
     has_more = (groups < -16) | (groups > 15)
-    is_needed = np.insert(has_more[:, :-1], 0, True, axis=1)
+    is_needed = np.ones_like(has_more)
+    is_needed[:, 1:] = has_more[:, :-1]
     letters: Array = (ord("0") + (groups & 31) + 32 * has_more)[is_needed]
     return letters.astype(np.uint8).tobytes().decode()
 

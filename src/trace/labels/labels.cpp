@@ -97,9 +97,7 @@ private:
     }
 
     void add_surface_passes(const Sightings& seen) {
-        const auto depth_at = [&](size_t pixel, const LabelledSurface&) {
-            return float(seen.hits[pixel].distance * depth_per_metre(seen.view.camera, seen.ray_at(pixel).direction));
-        };
+        const auto depth_at = [&](size_t pixel, const LabelledSurface&) { return float(seen.depth_at(pixel)); };
         const auto id_at = [](size_t, const LabelledSurface& surface) { return float(surface.object_id); };
         const auto point_at = [&](size_t pixel, const LabelledSurface&) { return vec3(seen.point_at(pixel)); };
         add(Pass::depth, [&] { return pass_of(seen, depth_at); });

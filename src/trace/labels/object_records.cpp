@@ -1,6 +1,7 @@
 #include "trace/labels/object_records.hpp"
 
-#include <map>
+#include <algorithm>
+#include <numeric>
 
 #include <tbb/parallel_for.h>
 
@@ -32,28 +33,29 @@ size_t lay_out_marks(std::span<Outline> outlines) {
 }
 
 PixelMask mask_of(const Outline& outline, std::span<const uint32_t> marks, uint32_t kind) {
-    const auto is_marked = [&](uvec2 pixel) {
-        const uvec2 place = mark_place(outline, pixel);
-        return (marks[place.x] >> place.y & kind) != 0;
-    };
+    const uvec2 size = outline.high + 1U - outline.low;
+    std::vector<uint8_t> values(size_t{size.x} * size.y + kMarksInWord);
+    for (size_t first = 0; first + kMarksInWord < values.size(); first += kMarksInWord) {
+        const uint32_t word = marks[outline.first_word + first / kMarksInWord] / kind;
+        for (uint32_t place = 0; place < kMarksInWord; ++place) values[first + place] = word >> 2 * place & 1;
+    }
+    const auto row_at = [&](uint32_t y) { return std::span(values).subspan(size_t{y} * size.x, size.x); };
     PixelMask mask;
-    uvec2 low = outline.high, high = outline.low;
-    for (uvec2 pixel = outline.low; pixel.y <= outline.high.y; ++pixel.y) {
-        for (pixel.x = outline.low.x; pixel.x <= outline.high.x; ++pixel.x) {
-            if (!is_marked(pixel)) continue;
-            low = min(low, pixel);
-            high = max(high, pixel);
-            ++mask.count;
-        }
+    uvec2 low = size, end(0);
+    for (uint32_t y = 0; y < size.y; ++y) {
+        const std::span<const uint8_t> row = row_at(y);
+        const uint32_t count = std::accumulate(row.begin(), row.end(), 0U);
+        if (count == 0) continue;
+        mask.count += count;
+        low = min(low, uvec2(std::ranges::find(row, 1) - row.begin(), y));
+        end = max(end, uvec2(row.rend() - std::find(row.rbegin(), row.rend(), 1), y + 1));
     }
     if (mask.count == 0) return mask;
-    mask.corner = low;
-    mask.size = high + 1U - low;
-    mask.values.resize(size_t{mask.size.x} * mask.size.y);
-    auto value = mask.values.begin();
-    for (uvec2 pixel = low; pixel.y <= high.y; ++pixel.y) {
-        for (pixel.x = low.x; pixel.x <= high.x; ++pixel.x) *value++ = uint8_t(is_marked(pixel));
-    }
+    mask.corner = outline.low + low;
+    mask.size = end - low;
+    mask.values.reserve(size_t{mask.size.x} * mask.size.y);
+    for (uint32_t y = low.y; y < end.y; ++y)
+        mask.values.insert(mask.values.end(), row_at(y).begin() + low.x, row_at(y).begin() + end.x);
     return mask;
 }
 

@@ -19,6 +19,11 @@ struct Sightings {
         return glm::dvec2(glm::u64vec2(pixel % view.size.x, pixel / view.size.x)) + 0.5;
     }
     shading::precise::CameraRay ray_at(size_t pixel) const { return ray_through_pixel(view.camera, center_of(pixel)); }
+    /// As the depth pass has it.
+    double depth_at(size_t pixel) const {
+        if (view.camera.type != shading::kPinholeCamera) return hits[pixel].distance;
+        return hits[pixel].distance / length(glm::dvec3(ideal_point_at(view.camera, center_of(pixel)).place, 1));
+    }
     glm::dvec3 point_at(size_t pixel) const {
         const shading::precise::CameraRay ray = ray_at(pixel);
         return ray.origin + ray.direction * double(hits[pixel].distance);
