@@ -30,6 +30,8 @@ class _Process:
     def _note_fork(self) -> None:
         self._is_forked = self._has_called
         self._calls = []
+        if self._is_forked:
+            _native.skip_exit_handlers()
 
     def _finish_calls(self) -> None:
         """A thread that is still in the engine when Python and the driver shut down would crash."""

@@ -1,8 +1,24 @@
 // The module dewdrop._native. The package's Python files give it names, types, documentation and locks.
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "binder.hpp"
 
 namespace dewdrop::python {
+namespace {
+
+/// A GPU driver's exit handlers wait for its threads, which a forked process lacks. The last to be added runs first.
+void skip_exit_handlers() {
+    on_exit(
+        [](int status, void* /*unused*/) {
+            std::ignore = std::fflush(nullptr);
+            _exit(status);
+        },
+        nullptr);
+}
+
+}  // namespace
 
 void Binder::add_untyped(const char* name, size_t count, nb::object (*call)(const void*, PyObject*),
                          std::string_view function) {
@@ -27,6 +43,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
     nb::class_<Opaque>(module, "Opaque", "Something of the engine's that can only be passed back to it.",
                        nb::is_weak_referenceable())
         .def("__deepcopy__", [](nb::handle self, nb::handle /*memo*/) { return nb::borrow(self); });
+    module.def("skip_exit_handlers", skip_exit_handlers);
 
     Binder bind(module);
     bind("make_warnings", [] { return std::make_shared<std::vector<std::string>>(); });

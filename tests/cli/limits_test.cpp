@@ -106,7 +106,8 @@ TEST_F(Limits, AFullDiskLeavesTheOldOutputAndNothingElse) {
         if (output.starts_with("a.")) folder.write("out/" + output, "old");
         expect_refusal(fmt::format("ulimit -f 1; \"$D\" {} -o 'out/{}'", arguments, output), "File too large");
     }
-    expect_refusal("ulimit -f 1; \"$D\" " + picture + "--device cpu -o out/a.png", "ulimit -f");
+    if (run("devices").out.find("llvmpipe") != std::string::npos)
+        expect_refusal("ulimit -f 1; \"$D\" " + picture + "--device cpu -o out/a.png", "ulimit -f");
 }
 
 TEST_F(Limits, AFullStandardOutputIsAFailure) {

@@ -64,22 +64,24 @@ def test_some_worlds_are_changed_alone(batch):
 def test_a_tensor_is_shared_and_outlives_later_steps_and_its_batch(batch):
     tensor = batch.render(positions=POSITIONS)["depth"]
     assert middle(pickle.loads(pickle.dumps(tensor))) == pytest.approx(DEPTHS, abs=1e-4)
-    assert not np.shares_memory(np.from_dlpack(tensor, copy=True), np.asarray(tensor))
-    kept = np.from_dlpack(tensor)
-    assert np.shares_memory(kept, np.asarray(tensor))
+    assert not np.shares_memory(np.from_dlpack(tensor, device="cpu", copy=True), np.asarray(tensor))
+    library = np if tensor.cuda_device is None else pytest.importorskip("cupy")
+    kept = library.from_dlpack(tensor)
+    assert library.shares_memory(kept, library.asarray(tensor))
     del tensor
     for _ in range(4):
         np.asarray(batch.render(positions=POSITIONS * 2)["depth"])
     batch.close()
     gc.collect()
-    assert middle(kept) == pytest.approx(DEPTHS, abs=1e-4)
+    assert middle(kept.tolist()) == pytest.approx(DEPTHS, abs=1e-4)
 
 
 def test_memory_stays_flat(batch):
     used = []
     for _ in range(30):
         images = batch.render(positions=POSITIONS)
-        np.from_dlpack(images["color"]), images["depth"].__dlpack__(), images["id"].__dlpack__(max_version=(1, 0))
+        np.from_dlpack(images["color"], device="cpu")
+        images["depth"].__dlpack__(), images["id"].__dlpack__(max_version=(1, 0))
         used.append(batch.memory_in_use)
     assert max(used[20:]) <= max(used[:10])
 

@@ -38,9 +38,8 @@ TEST(Presenting, GoesOnThroughResizingMinimisingAndALostWindow) {
         if (window) glfwCreateWindowSurface(static_cast<VkInstance>(instance), window, nullptr, &surface);
         return surface;
     }};
-    EXPECT_THAT(error_from([&] { Presenter(Device({.device = "cpu"}), options); }),
-                testing::HasSubstr("DeviceOptions::presents"));
-    const Device device({.device = "cpu", .validate = use_validation(), .presents = true});
+    EXPECT_THAT(error_from([&] { Presenter(Device(), options); }), testing::HasSubstr("DeviceOptions::presents"));
+    const Device device({.validate = use_validation(), .presents = true});
     Presenter presenter(device, options);
     const auto shows = [&](const glm::uvec2& size, const glm::uvec2& place, const glm::ivec3& color) {
         return eventually([&] {
