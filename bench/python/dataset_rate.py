@@ -79,7 +79,7 @@ def main() -> None:
         cluster.local_client(given.workers) if given.workers else contextlib.nullcontext() as client,
     ):
         out = Path(scratch) / "set"
-        for name, items in ("warming up", max(given.workers, 1)), ("1x", given.items), ("10x", 10 * given.items):
+        for name, items in ("warming up", 3 * max(given.workers, 1)), ("1x", given.items), ("10x", 10 * given.items):
             start = time.perf_counter()
             datasets.generate(make_item, items, out, "bop", given.size, client=client, samples=1)
             rate = items * given.views / (time.perf_counter() - start)

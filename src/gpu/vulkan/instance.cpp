@@ -1,7 +1,6 @@
 #include "gpu/vulkan/instance.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
 #include <dlfcn.h>
@@ -9,6 +8,7 @@
 #include <link.h>
 
 #include "core/fail.hpp"
+#include "core/whole_number.hpp"
 #include "gpu/cuda.hpp"
 #include "gpu/vulkan/features.hpp"
 
@@ -74,12 +74,6 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& device) {
         }
     }
     return info;
-}
-
-std::optional<size_t> whole_number_in(std::string_view text) {
-    size_t number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 std::optional<size_t> find_cuda_card(size_t ordinal, std::span<const vk::raii::PhysicalDevice> devices) {

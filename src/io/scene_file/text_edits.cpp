@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "core/whole_number.hpp"
 #include "io/scene_file/toml_document.hpp"
 
 namespace dewdrop::scene_file {
@@ -26,7 +27,7 @@ std::vector<toml::node*> nodes_along(toml::table& root, KeyParts parts) {
     for (const std::string& part : parts) {
         toml::node* next = nullptr;
         if (toml::table* table = nodes.back()->as_table()) next = table->get(part);
-        if (toml::array* list = nodes.back()->as_array()) next = list->get(as_index(part).value_or(SIZE_MAX));
+        if (toml::array* list = nodes.back()->as_array()) next = list->get(whole_number_in(part).value_or(SIZE_MAX));
         if (!next) break;
         nodes.push_back(next);
     }
@@ -37,7 +38,7 @@ std::vector<toml::node*> nodes_along(toml::table& root, KeyParts parts) {
 std::string dotted(KeyParts parts, bool without_numbers = false) {
     std::string key;
     for (const std::string& part : parts) {
-        if (without_numbers && as_index(part)) continue;
+        if (without_numbers && whole_number_in(part)) continue;
         const auto is_bare = [](unsigned char letter) {
             return std::isalnum(letter) || letter == '_' || letter == '-';
         };
@@ -128,7 +129,7 @@ void offer_insertions(const std::string& text, std::span<toml::node* const> node
             texts.push_back(source.with_lines(source.end_of_section(*table, source.next_line(begin)), {entry}));
         } else {
             // A table or an entry of a list that is not there yet goes at the end.
-            const size_t header = parts.size() > 2 && as_index(parts[1]) ? 2 : 1;
+            const size_t header = parts.size() > 2 && whole_number_in(parts[1]) ? 2 : 1;
             const std::string name = dotted(parts.first(header), true);
             texts.push_back(source.with_lines(text.size(), {"", header == 2 ? "[[" + name + "]]" : "[" + name + "]",
                                                             dotted(parts.subspan(header)) + " = " + value}));

@@ -1,12 +1,12 @@
 #include "io/scene_file/toml_document.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <vector>
 
 #include "core/error_context.hpp"
+#include "core/whole_number.hpp"
 
 namespace dewdrop::scene_file {
 namespace {
@@ -28,7 +28,7 @@ void check_key_depth(std::string_view text) {
 
 /// The entry of a list that `part` stands for, by number or by name. The number after the last adds an entry.
 size_t find_entry(toml::array& list, const std::string& part) {
-    if (const std::optional<size_t> index = as_index(part)) {
+    if (const std::optional<size_t> index = whole_number_in(part)) {
         if (*index > list.size()) fail("there is no entry {}: the list has {}, counted from 0", part, list.size());
         if (*index == list.size()) list.push_back(toml::table());
         return *index;
@@ -50,7 +50,7 @@ void assign(toml::node& container, std::span<const std::string> parts, const tom
     const auto rest = parts.subspan(1);
     if (toml::array* list = container.as_array()) {
         const bool means_only_entry =
-            list->size() == 1 && list->front().is_table() && !as_index(part) &&
+            list->size() == 1 && list->front().is_table() && !whole_number_in(part) &&
             (rest.empty() || list->front().as_table()->contains(part) || std::ranges::count(kEntryTables, part) > 0) &&
             toml::node_view(list->front())["name"] != part;
         if (means_only_entry) return assign(list->front(), parts, value);
@@ -60,7 +60,7 @@ void assign(toml::node& container, std::span<const std::string> parts, const tom
     } else if (toml::table* table = container.as_table()) {
         if (!rest.empty()) {
             if ((*table)[part] == true) table->erase(part);  // It stands for a table of defaults, as in `body = true`.
-            if (as_index(rest.front())) table->insert(part, toml::array());
+            if (whole_number_in(rest.front())) table->insert(part, toml::array());
             table->insert(part, toml::table());
             return assign(*table->get(part), rest, value);
         }
@@ -87,13 +87,16 @@ std::string cause_of(const toml::parse_error& error) {
     return fmt::format("{:.40} is too large: {}", quoted, kLargestNumbers);
 }
 
-}  // namespace
-
-std::optional<size_t> as_index(std::string_view part) {
-    size_t index = 0;
-    const auto [end, error] = std::from_chars(part.begin(), part.end(), index);
-    return error == std::errc() && end == part.end() ? std::optional(index) : std::nullopt;
+/// Takes KEY=VALUE.
+void apply_override(toml::table& root, std::string_view text) {
+    const size_t equals = text.find('=');
+    if (equals == std::string_view::npos) fail("expected KEY=VALUE, such as camera.fov=30");
+    check_key_depth(text);
+    const toml::table parsed = parse_override_value(text.substr(equals + 1));
+    assign(root, split_key(text.substr(0, equals)), *parsed.get("value"));
 }
+
+}  // namespace
 
 std::vector<std::string> split_key(std::string_view key) {
     std::vector<std::string> parts(1);
@@ -119,14 +122,6 @@ toml::table parse_override_value(std::string_view text) {
         if (is_huge_number(text)) fail("{:.40} is too large: {}", text, kLargestNumbers);
     }
     return toml::table{{"value", std::string(text)}};
-}
-
-void apply_override(toml::table& root, std::string_view text) {
-    const size_t equals = text.find('=');
-    if (equals == std::string_view::npos) fail("expected KEY=VALUE, such as camera.fov=30");
-    check_key_depth(text);
-    const toml::table parsed = parse_override_value(text.substr(equals + 1));
-    assign(root, split_key(text.substr(0, equals)), *parsed.get("value"));
 }
 
 Document::Document(std::string_view text, std::filesystem::path path, std::span<const std::string> overrides)

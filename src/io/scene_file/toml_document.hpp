@@ -17,11 +17,8 @@ namespace dewdrop::scene_file {
 
 /// Splits "object[0].scale" as it does "object.0.scale". What is in double quotes stays whole.
 std::vector<std::string> split_key(std::string_view key);
-std::optional<size_t> as_index(std::string_view part);
 /// A table whose key "value" is what `text` says. A bare word is a string, as shells strip quotes.
 toml::table parse_override_value(std::string_view text);
-/// Takes KEY=VALUE.
-void apply_override(toml::table& root, std::string_view text);
 
 struct Document {
     Document(std::string_view text, std::filesystem::path path, std::span<const std::string> overrides);

@@ -23,7 +23,6 @@ public:
     void play(std::vector<Point> points, const PlayOptions& options);
     void play_once(const Point& point, const PlayOptions& options);
     bool is_busy() const;
-    bool has_node(size_t node) const { return nodes_[node]; }
 
     /// Blends its root's motion over that of the layers below.
     void advance(double seconds, const RootMotion* root, RootStep& step);

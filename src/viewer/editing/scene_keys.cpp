@@ -152,8 +152,8 @@ glm::dvec3 degrees_of(const glm::dquat& rotation) {
 std::string in_quotes(std::string_view text) {
     std::string result = "\"";
     for (const unsigned char letter : text)
-        result += letter < ' ' || letter == '"' || letter == '\\' ? fmt::format("\\u{:04x}", letter)
-                                                                  : std::string(1, char(letter));
+        result += letter < ' ' || letter == '"' || letter == '\\' || letter == 0x7f ? fmt::format("\\u{:04x}", letter)
+                                                                                    : std::string(1, char(letter));
     return result + '"';
 }
 
