@@ -307,7 +307,7 @@ void FrameRecorder::light_sample(gpu::Commands& commands, size_t eye, size_t fac
     if (options().ambient_occlusion && (options().global_illumination || !environment_.is_dark()))
         occlusion_.draw(commands, frame_, scene_, options().occlusion_radius);
     light_surroundings(commands, faces[face].lens.shifted(offset), face, number, options().samples);
-    Deferred::light(commands, frame_);
+    Deferred::light(commands, frame_, lights_.has_sized_lights());
 }
 
 void FrameRecorder::blur_sample(gpu::Commands& commands, size_t eye, size_t face, const glm::dvec2& offset) {

@@ -93,6 +93,7 @@ void LightList::update(const LightSources& sources, std::span<const Lens> lenses
         fail("the scene has {} lights, over the limit of {}", sources.lights.size(), kMostLights);
     std::vector<uint32_t> flags;
     const std::vector<Light> lights = rasterized_lights(sources, options, flags);
+    has_sized_lights_ = std::ranges::any_of(flags, [](uint32_t own) { return own != 0; });
 
     const glm::dvec3& origin = target.camera.position;
     std::vector<Frustum> frusta;

@@ -28,10 +28,12 @@ public:
     void cluster(gpu::Commands& commands, const View& view);
 
     const LightSet& set() const { return set_; }
+    bool has_sized_lights() const { return has_sized_lights_; }
 
 private:
     gpu::Device& device_;
     LightSet set_{};
+    bool has_sized_lights_ = false;
     gpu::Buffer records_;
     gpu::Buffer spheres_;
     gpu::Buffer summaries_;

@@ -9,6 +9,15 @@
 // A light with no size needs some roughness to show in a mirror at all.
 const float kLeastHighlightAlpha = 0.002;
 
+// A kernel may first define this as a constant, and is then far smaller if it is false.
+#ifndef HAS_SIZED_LIGHTS
+#define HAS_SIZED_LIGHTS true
+#endif
+
+bool has_flag(const GpuLight light, uint flag) {
+    return HAS_SIZED_LIGHTS && (light.flags & flag) != 0u;
+}
+
 struct DirectLight {
     Reflected reflected;
     float arriving;    // Irradiance, summed over the channels,
@@ -45,7 +54,7 @@ void add_light(inout DirectLight sum, ShadedPoint point, float alpha, const GpuL
     sum.reflected.specular +=
         intensity * (strength * arriving) * finish_response(point, to_light, max(sine / 2, kLeastHighlightAlpha));
     if (cosine * arriving <= 0 || point.is_in_air) return;
-    if ((light.flags & kSharpEdgedLight) != 0u) {
+    if (has_flag(light, kSharpEdgedLight)) {
         strength *= aim_at_nearest_point(point, alpha, sine, to_light);
     } else if (sine > 0) {
         alpha = min(length(vec2(alpha, sine / 2)), 1);  // A halfway vector turns half as far as the light does.
@@ -60,14 +69,14 @@ bool can_light(ShadedPoint point, vec3 to_light) {
 }
 
 float half_angle_sine(const GpuLight light, float inverse_distance) {
-    return min(light.radius * inverse_distance, 0.99);
+    return HAS_SIZED_LIGHTS ? min(light.radius * inverse_distance, 0.99) : 0;
 }
 
 // This is attenuation(), but for a flat light, whose ramp is a cosine and which fades as a disc does on its axis.
 // `ramp` is cone_ramp() over the distance.
 float local_strength(const GpuLight light, float ramp, float squared, float inverse_distance) {
     const float fade =
-        (light.flags & kFlatLight) != 0u ? 1 / (inverse_distance * (squared + light.radius * light.radius)) : ramp;
+        has_flag(light, kFlatLight) ? 1 / (inverse_distance * (squared + light.radius * light.radius)) : ramp;
     return range_fade(light.source, squared) * ramp * fade;
 }
 

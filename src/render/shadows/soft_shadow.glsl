@@ -2,6 +2,8 @@
 #ifndef DEWDROP_RENDER_SOFT_SHADOW_GLSL
 #define DEWDROP_RENDER_SOFT_SHADOW_GLSL
 
+#include "render/frame.glsl"
+#include "render/lighting/light_response.glsl"
 #include "render/shadows/shadow.glsl"
 
 const int kSearchTaps = 16;
@@ -114,8 +116,7 @@ float light_arriving(const GpuLight light, const bool parallel, const ShadedPoin
     Shade shade = Shade(0, 0);
     float softness = 0;
     TapPlane plane;
-    if ((light.flags & kSoftShadows) != 0u && !point.is_in_air &&
-        find_tap_plane(light, parallel, point, to_light, plane)) {
+    if (has_flag(light, kSoftShadows) && !point.is_in_air && find_tap_plane(light, parallel, point, to_light, plane)) {
         const float radius = find_penumbra(light, parallel, plane);
         // The hard filter is as wide as a penumbra of under two texels.
         softness = clamp(radius / plane.texel - 1.5, 0, 1);

@@ -32,10 +32,11 @@ void Deferred::evaluate_materials(gpu::Commands& commands, FrameData& frame, con
     commands.end_section("materials");
 }
 
-void Deferred::light(gpu::Commands& commands, const FrameData& frame) {
+void Deferred::light(gpu::Commands& commands, const FrameData& frame, bool has_sized_lights) {
     gpu::Kernel kernel{spirv::lighting_comp, gbuffer_features(frame)};
     if (const ContactScene& contacts = frame.contacts; contacts.stack_size > 0)
         kernel = {spirv::lighting_contacts_comp, {kernel.constants[0], contacts.trees.tlas != 0, contacts.stack_size}};
+    kernel.constants.back() = has_sized_lights;
     for_each_pixel(commands, kernel, frame, frame.view.size);
     commands.end_section("lighting");
 }

@@ -14,7 +14,7 @@ public:
     void evaluate_materials(gpu::Commands& commands, FrameData& frame, const SceneSummary& scene,
                             bool with_ambient_light);
     /// Adds points and lines, which always take ambient light, and writes `frame.color`.
-    static void light(gpu::Commands& commands, const FrameData& frame);
+    static void light(gpu::Commands& commands, const FrameData& frame, bool has_sized_lights);
 
 private:
     gpu::Device& device_;

@@ -1,6 +1,9 @@
 // From the G-buffer to radiance.
 #version 460
 #extension GL_GOOGLE_include_directive : require
+layout(constant_id = 4) const bool kHasSizedLights = true;
+#define HAS_SIZED_LIGHTS kHasSizedLights
+
 #include "render/environment/environment.glsl"
 #include "render/lighting/direct.glsl"
 #include "render/surfaces/gbuffer.glsl"
