@@ -272,6 +272,22 @@ TEST_F(SceneFile, BadOverridesAreNamed) {
     EXPECT_THAT(error_in(kYard, {"camera.position=[1,2"}), HasSubstr("--set camera.position=[1,2: "));
 }
 
+TEST_F(SceneFile, AModelWithOnlyADimKeyLightIsShownInTheStudio) {
+    Model model = load_model(write_model("m.glb"));
+    const auto opened = [&](const std::vector<std::string>& overrides) {
+        save_model(folder / "lit.glb", model);
+        const Scene scene = load_scene(folder / "lit.glb", {overrides});
+        return std::pair(scene.environment.image != nullptr, scene.render.display.auto_exposure);
+    };
+    model.nodes.push_back({.light = Light{.intensity = 3}});
+    EXPECT_EQ(opened({}), std::pair(true, false));
+    EXPECT_EQ(opened({"environment.color=0"}), std::pair(false, false));
+    model.nodes.back().light->intensity = 683;
+    EXPECT_EQ(opened({}), std::pair(false, true));
+    model.nodes.back() = {.light = Light{.intensity = 3}, .camera = Camera()};
+    EXPECT_EQ(opened({}), std::pair(false, true));
+}
+
 TEST_F(SceneFile, AModelOfAnyNameIsASceneThatTakesOverrides) {
     for (const char* name : {"m.glb", "it's \"ü\".glb", "back\\slash.glb", "caf\xE9.glb"}) {
         const Scene scene = load_scene(write_model(name), {{"object.0.scale=2", "camera.fov=20"}});

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "io/scene_file/sections.hpp"
+#include "scene/lighting/lighting_presets.hpp"
 
 namespace dewdrop::scene_file {
 namespace {
@@ -36,18 +37,21 @@ void read_background(const Value& background, Environment& environment) {
 void read_environment(const Value& table, Assets& assets, Scene& scene) {
     Environment& environment = scene.environment;
     const Value image = table["image"], color = table["color"];
-    bool sky = false;
+    bool sky = false, studio = false;
     float intensity = 1;
     table["sky"].read(sky);
+    table["studio"].read(studio);
     table["sun_disc"].read(scene.sun_disc);
     table["intensity"].read(intensity, kNotNegative);
     table["rotation"].read(environment.rotation);
     table["haze"].read(environment.haze, kPositive);
     read_background(table["background"], environment);
 
-    if (image || color) environment.color = (color ? color.color() : glm::vec3(1)) * intensity;
+    studio = studio && !image && !color && !sky;
+    if (studio) surround_with_studio(environment);
+    if (image || color || studio) environment.color = (color ? color.color() : glm::vec3(1)) * intensity;
     scene.sky = sky ? intensity : 0;
-    scene.studio_lighting = !image && !color && !sky;
+    scene.studio_lighting = !image && !color && !sky && !studio;
     if (sky && (image || color)) {
         warn(assets.on_warning(), "{}: the sky replaces the image and colour", table["sky"].place());
     } else if (image) {

@@ -25,7 +25,8 @@ constexpr Section kSections[] = {
 Scene read_model_as_scene(const std::filesystem::path& path, const SceneLoadOptions& options, Assets& assets) {
     std::vector<std::string> overrides = options.overrides;
     const std::shared_ptr<const Model> model = assets.model(path);
-    if (needs_auto_exposure(*model)) overrides.insert(overrides.begin(), "render.exposure=auto");
+    if (const std::optional<Setting> setting = setting_for(*model))
+        overrides.insert(overrides.begin(), fmt::format("{}.{}={}", setting->table, setting->key, setting->value));
     assets.stand_in(path.parent_path() / kOpenedModel, model);
     const std::string text =
         fmt::format("[[object]]\nname = '{}'\nmodel = '{}'", plain_name(path.stem()), kOpenedModel);
@@ -43,8 +44,14 @@ std::string plain_name(std::string name) {
     return name;
 }
 
-bool needs_auto_exposure(const Model& model) {
-    return std::ranges::any_of(model.nodes, [](const Node& node) { return node.light.has_value(); });
+std::optional<Setting> setting_for(const Model& model) {
+    if (std::ranges::none_of(model.nodes, [](const Node& node) { return node.light.has_value(); })) return std::nullopt;
+    constexpr float kBrightestKeyLight = 10;  // Lux. Daylight has thousands.
+    const bool is_a_scene = std::ranges::any_of(model.nodes, [](const Node& node) {
+        return node.camera || (node.light && (node.light->type != LightType::directional ||
+                                              node.light->intensity > kBrightestKeyLight));
+    });
+    return is_a_scene ? Setting{"render", "exposure", "\"auto\""} : Setting{"environment", "studio", "true"};
 }
 
 Scene read_scene(const Value& root, Assets& assets) {

@@ -22,9 +22,11 @@ SceneText::SceneText(const std::filesystem::path& file, const SceneLoadOptions& 
     const std::string stand_in = scene_file::plain_name(file.filename());
     can_be_saved_ = quoted.has_value();
     if (!quoted) assets_->stand_in(file.parent_path() / stand_in, model);
-    text_ = unedited_ = fmt::format("{}[[object]]\nname = '{}'\nmodel = {}\n",
-                                    scene_file::needs_auto_exposure(*model) ? "[render]\nexposure = \"auto\"\n\n" : "",
-                                    scene_file::plain_name(file.stem()), quoted.value_or("'" + stand_in + "'"));
+    const std::optional<scene_file::Setting> setting = scene_file::setting_for(*model);
+    text_ = unedited_ =
+        fmt::format("{}[[object]]\nname = '{}'\nmodel = {}\n",
+                    setting ? fmt::format("[{}]\n{} = {}\n\n", setting->table, setting->key, setting->value) : "",
+                    scene_file::plain_name(file.stem()), quoted.value_or("'" + stand_in + "'"));
 }
 
 void SceneText::set(std::string_view key, std::string_view value) {

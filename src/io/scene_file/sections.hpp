@@ -14,8 +14,16 @@ constexpr uint64_t kMaxSceneBytes = uint64_t{64} << 20;
 
 /// TOML must be UTF-8 and a file's name need not be, so each byte that is not plain becomes an underscore.
 std::string plain_name(std::string name);
-/// Lights in model files are often in real lux and candela, far too bright to show unscaled.
-bool needs_auto_exposure(const Model& model);
+
+struct Setting {
+    std::string_view table;
+    std::string_view key;
+    std::string_view value;  ///< As TOML.
+};
+
+/// What a model with lights needs to be shown alone. They are often in real lux and candela, far too bright to show
+/// unscaled. But a product may bring only a dim key light, and count on its viewer for the surroundings.
+std::optional<Setting> setting_for(const Model& model);
 
 /// All of the sections.
 Scene read_scene(const Value& root, Assets& assets);

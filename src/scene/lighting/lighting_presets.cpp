@@ -87,6 +87,11 @@ glm::vec3 sky_radiance(const glm::vec3& ray, const glm::vec3& toward_sun) {
 
 }  // namespace
 
+void surround_with_studio(Environment& environment) {
+    environment.image = paint_environment(256, studio_radiance);
+    if (!environment.backdrop) environment.backdrop = glm::vec3(0.115f, 0.12f, 0.13f);
+}
+
 void add_studio_lighting(Snapshot& snapshot) {
     // The camera's right stays level even when it looks straight down.
     const glm::dvec3 right = snapshot.camera.rotation * glm::dvec3(1, 0, 0);
@@ -94,9 +99,8 @@ void add_studio_lighting(Snapshot& snapshot) {
 
     Environment& environment = snapshot.environment;
     environment.color = glm::vec3(1);
-    environment.image = paint_environment(256, studio_radiance);
     environment.rotation = glm::degrees(turn);
-    if (!environment.backdrop) environment.backdrop = glm::vec3(0.115f, 0.12f, 0.13f);
+    surround_with_studio(environment);
     snapshot.lights.push_back(
         {.color = {1, 0.97f, 0.92f},
          .intensity = 1.1f,

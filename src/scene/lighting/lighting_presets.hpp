@@ -6,6 +6,9 @@
 
 namespace dewdrop {
 
+/// Gives it the studio's image, and a plain backdrop unless it has one.
+void surround_with_studio(Environment& environment);
+
 /// Adds a key light and soft surroundings, placed relative to the snapshot's camera, in front of a plain backdrop.
 void add_studio_lighting(Snapshot& snapshot);
 

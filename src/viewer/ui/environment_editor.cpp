@@ -13,7 +13,8 @@ void choose_light(State& state, const Scene& scene) {
     tooltip("Drop an .hdr or .exr image on the window to use it");
     if (!is_chosen) return;
     state.edit([&](SceneText& text) {
-        for (const char* key : {"environment.image", "environment.sky", "environment.color", "environment.intensity"})
+        for (const char* key : {"environment.image", "environment.sky", "environment.studio", "environment.color",
+                                "environment.intensity"})
             text.erase(key);
         if (chosen == 1) text.set("environment.sky", "true");
         if (chosen == 2) text.set("environment.color", "1");
