@@ -1,6 +1,7 @@
 """Starting workers. Dask runs any code that it is sent, so these listen on loopback unless told otherwise."""
 
 import contextlib
+import os
 import signal
 import subprocess
 from collections.abc import Iterator
@@ -14,12 +15,19 @@ from ._spread import usable_gpus
 LOOPBACK = "127.0.0.1"
 
 
+def _keep_to_own_cores(count: int, dask_worker: distributed.Worker) -> None:
+    """Otherwise each worker starts a thread for every core, and they spend most of their time waking each other."""
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, cores[int(str(dask_worker.name)) % len(cores) :: count])
+
+
 @contextlib.contextmanager
 def local_client(workers: int | None = None) -> Iterator[distributed.Client]:
     """Worker processes on this machine, for a `with` block: by default one for each GPU, or one if there is none."""
+    count = workers or max(len(usable_gpus()), 1)
     with (
         distributed.LocalCluster(
-            n_workers=workers or max(len(usable_gpus()), 1),
+            n_workers=count,
             threads_per_worker=1,
             memory_limit=0,
             host=LOOPBACK,
@@ -28,6 +36,7 @@ def local_client(workers: int | None = None) -> Iterator[distributed.Client]:
         ) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
+        client.run(_keep_to_own_cores, count)
         yield client
 
 
