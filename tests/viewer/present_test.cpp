@@ -25,7 +25,7 @@ glm::ivec3 pixel_at(const Bitmap& picture, size_t x, size_t y) {
 }
 
 TEST(Presenting, GoesOnThroughResizingMinimisingAndALostWindow) {
-    if (!Desktop::is_installed()) GTEST_SKIP() << "Xvfb and xdotool are needed";
+    if (!Desktop::is_installed()) GTEST_SKIP() << "Xvfb, xdotool and lavapipe are needed";
     const ScratchFolder folder;
     Desktop desktop(folder.path());
     setenv("DISPLAY", desktop.name().c_str(), 1);
@@ -88,7 +88,7 @@ TEST(Presenting, GoesOnThroughResizingMinimisingAndALostWindow) {
 }
 
 TEST(Game, ACrateThatIsPushedIntoTheFireScores) {
-    if (!Desktop::is_installed()) GTEST_SKIP() << "Xvfb and xdotool are needed";
+    if (!Desktop::is_installed()) GTEST_SKIP() << "Xvfb, xdotool and lavapipe are needed";
     const ScratchFolder folder;
     Desktop desktop(folder.path());
     Process game({DEWDROP_GAME}, folder / "log", desktop.name());

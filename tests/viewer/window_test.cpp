@@ -72,7 +72,7 @@ bool shows_error(const Bitmap& picture) {
 class ViewerWindow : public testing::Test {
 protected:
     void SetUp() override {
-        if (!Desktop::is_installed()) GTEST_SKIP() << "Xvfb and xdotool are needed";
+        if (!Desktop::is_installed()) GTEST_SKIP() << "Xvfb, xdotool and lavapipe are needed";
         desktop_ = std::make_unique<Desktop>(folder.path());
         // Mesa's driver is unloaded with its tables still allocated, and a suppression cannot name it then.
         setenv("LSAN_OPTIONS", "detect_leaks=0", 1);

@@ -1,8 +1,10 @@
 #include "x11_desktop.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
+#include <dewdrop/device.hpp>
 #include <dewdrop/error.hpp>
 
 #include "waiting.hpp"
@@ -13,13 +15,17 @@
 namespace dewdrop::test {
 
 bool Desktop::is_installed() {
-    return std::system("command -v Xvfb >/dev/null && command -v xdotool >/dev/null") == 0;
+    return std::system("command -v Xvfb >/dev/null && command -v xdotool >/dev/null") == 0 &&
+           !std::ranges::all_of(list_devices(), &DeviceInfo::is_gpu);
 }
 
 Desktop::Desktop(const std::filesystem::path& folder)
     : folder_(folder),
       server_({"sh", "-c", "exec Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 800x600x24 2>/dev/null"},
               folder / "xvfb.log") {
+    // A GPU's driver may be unable to present to Xvfb, as NVIDIA's is, so this process and those it starts use
+    // lavapipe.
+    setenv("VK_LOADER_DRIVERS_SELECT", "lvp_*", 1);
     // It writes the number of the display once that is ready.
     if (!eventually([this] { return server_.has_ended() || server_.output().ends_with('\n'); }) || server_.has_ended())
         throw Error("Xvfb did not start");
