@@ -7,7 +7,7 @@
 
 layout(constant_id = 3) const uint kGatherSide = 8u;
 
-const float kLeastSharedCosine = 0.7;
+const float kLeastSharedCosine = 0.9;
 
 // A job is the number of a block, above a bit for the lobe and one for each pixel that it is for.
 shared uint jobs[2u * kGatherSide * kGatherSide];
@@ -46,7 +46,7 @@ bool can_share(const GatherSite own, const GatherSite other, uint lobe) {
     const float cosine = dot(own.normal, other.normal),
                 off_plane = abs(dot(other.position - own.position, own.face_normal));
     return parameters.sample_count == 1u && cosine > kLeastSharedCosine &&
-           off_plane < 2 * kPlaneTolerance * pixel_size_at(camera, distance(own.position, camera.position)) &&
+           off_plane < kPlaneTolerance * pixel_size_at(camera, distance(own.position, camera.position)) &&
            (lobe == 0u || (specular_spread(own, camera) >= 2 && specular_likeness(own, other) > 0));
 }
 

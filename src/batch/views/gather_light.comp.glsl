@@ -12,8 +12,6 @@ const float kSkyBlur = 0.3;
 const float kTextureBlur = 0.1;
 // What a path meets is at least this rough, or a glint would be a speck that the filter spreads into a blot.
 const float kLeastRoughness = 0.35;
-// Russian roulette spares a path that still carries this share of its light.
-const float kLeastSpared = 0.6;
 
 // Where a path leaves a surface.
 struct Departure {
@@ -152,7 +150,8 @@ bool scatter_path(inout Path path, const RayHit hit) {
     const vec3 diffuse = path.throughput * may_bounce * point.lobes.base * surface.color * (1 - surface.transmission);
     const vec3 specular = path.throughput * may_bounce * point.lobes.specular_albedo;
     const vec3 shares = vec3(max_of(passed), max_of(diffuse), max_of(specular));
-    const float total = max(dot(shares, vec3(1)), kLeastSpared), choice = next_random() * total;
+    // Russian roulette spares a path that still carries a quarter of its light.
+    const float total = max(dot(shares, vec3(1)), 0.25), choice = next_random() * total;
     const bool goes_on = choice < dot(shares, vec3(1)) && path.crossings < kMostCrossings;
     if (kHasCutOuts && choice < shares.x) {
         path.throughput = passed * (total / shares.x);
