@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from typing import Any
 
+import dask.config
 import distributed
 
 from .._errors import Error
@@ -26,6 +27,8 @@ def local_client(workers: int | None = None) -> Iterator[distributed.Client]:
     """Worker processes on this machine, for a `with` block: by default one for each GPU, or one if there is none."""
     count = workers or max(len(usable_gpus()), 1)
     with (
+        # By default, workers give memory back at once, so that each picture's arrays come as fresh pages.
+        dask.config.set({"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None}),
         distributed.LocalCluster(
             n_workers=count,
             threads_per_worker=1,
