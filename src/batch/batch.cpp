@@ -115,7 +115,7 @@ public:
 
     LidarScan scan(const Lidar& lidar, const BatchState& given) {
         batch::Residents& own = *residents_;
-        batch::Scanner scanner(lidar);
+        batch::LidarScanner scanner(lidar);
         std::vector<batch::GivenArray> arrays = batch::arrays_of(given);
         std::ranges::move(batch::arrays_of(lidar), std::back_inserter(arrays));
         auto lock = shared_->lock();

@@ -1,4 +1,4 @@
-// Bending a mesh's vertices by a pose.
+// Morphing and skinning a mesh's vertices.
 #ifndef DEWDROP_GPU_SCENE_POSTURE_GLSL
 #define DEWDROP_GPU_SCENE_POSTURE_GLSL
 
@@ -28,10 +28,10 @@ vec3 morphed(vec3 rest, Posture posture, GpuMesh mesh, ConstVec3s offsets, uint 
 }
 
 // `vertex` is one of the source mesh's, and `normal` its own.
-vec3 posed_normal(Posture posture, GpuMesh mesh, uint vertex, vec3 normal, mat3 bend) {
+vec3 posed_normal(Posture posture, GpuMesh mesh, uint vertex, vec3 normal, mat3 skinning) {
     const vec3 rest = IS_SET(posture.frames.normals) ? posture.frames.normals.at[vertex] : normal;
-    const vec3 turned = cofactors_of(bend) * morphed(rest, posture, mesh, mesh.morph_normals, vertex);
-    return direction_or(determinant(bend) < 0 ? -turned : turned, rest);
+    const vec3 turned = cofactors_of(skinning) * morphed(rest, posture, mesh, mesh.morph_normals, vertex);
+    return direction_or(determinant(skinning) < 0 ? -turned : turned, rest);
 }
 
 #endif

@@ -42,7 +42,7 @@ struct OcclusionMap {
 struct SeeThroughLayers {
     ConstUints heads;
     Layers nodes;
-    Vec2s veils;            // Per pixel, the distance to the nearest layer and the share of light that passes them all.
+    Vec2s fronts;           // Per pixel, the distance to the nearest layer and the share of light that passes them all.
     PicturePyramid behind;  // The opaque surfaces, lit.
 };
 

@@ -62,7 +62,7 @@ float cast_shadow(vec3 origin, vec3 direction, float far) {
 }
 
 // A ray that may go on through see-through surfaces.
-struct Sight {
+struct RaySegment {
     vec3 origin;
     vec3 direction;
     float near;
@@ -70,15 +70,15 @@ struct Sight {
     float crossed;
 };
 
-RayHit cast_sight(const Sight sight, bool culls_back_faces, float least_alpha) {
-    ray_filter = RayFilter(false, culls_back_faces, sight.direction, sight.crossed, least_alpha, 1);
-    return cast_ray(sight.origin, sight.near, sight.far);
+RayHit cast_segment(const RaySegment segment, bool culls_back_faces, float least_alpha) {
+    ray_filter = RayFilter(false, culls_back_faces, segment.direction, segment.crossed, least_alpha, 1);
+    return cast_ray(segment.origin, segment.near, segment.far);
 }
 
 // It starts again from a little before the surface, so that it still meets the table on which a glass stands.
-Sight continued(const Sight sight, BodyTriangle triangle, float away, vec3 direction) {
+RaySegment continued(const RaySegment segment, BodyTriangle triangle, float away, vec3 direction) {
     const float margin = 2 * triangle.clearance / max(abs(dot(triangle.front, direction)), 0.01);
-    return Sight(triangle.position - direction * margin, direction, 0, sight.far - away, 2 * margin);
+    return RaySegment(triangle.position - direction * margin, direction, 0, segment.far - away, 2 * margin);
 }
 
 #endif

@@ -14,7 +14,7 @@ void main() {
 
     const mat4x3 pose = pose_in(kLidarPoses, sensor % lidar.sensor_count);
     const vec3 direction = normalize(mat3(pose) * vector_in(kLidarDirections, ray));
-    const RayHit hit = cast_sight(Sight(pose[3], direction, lidar.near, lidar.far, 0), false, 0.5);
+    const RayHit hit = cast_segment(RaySegment(pose[3], direction, lidar.near, lidar.far, 0), false, 0.5);
     float away = 0;
     uint id = 0u;
     vec3 normal = vec3(0);

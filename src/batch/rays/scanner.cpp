@@ -14,7 +14,7 @@ constexpr float kFarthestScan = 1e30f;
 
 }  // namespace
 
-Scanner::Scanner(const Lidar& lidar) {
+LidarScanner::LidarScanner(const Lidar& lidar) {
     const std::vector<size_t>&rays = lidar.directions.shape, &poses = lidar.sensor_to_world.shape;
     if (rays.size() != 2 || rays[0] == 0 || rays[0] > kMostRays)
         fail("directions has the shape {}, but needs [rays, 3], with 1 to {} rays", rays, kMostRays);
@@ -29,14 +29,14 @@ Scanner::Scanner(const Lidar& lidar) {
                .far = std::min(lidar.far, kFarthestScan)};
 }
 
-LidarScan Scanner::make_targets(Exchange& exchange, size_t slots) {
+LidarScan LidarScanner::make_targets(Exchange& exchange, size_t slots) {
     targets_ = {exchange.make_tensor(ScalarType::float32, {slots, sensor_count(), ray_count()}),
                 exchange.make_tensor(ScalarType::int32, {slots, sensor_count(), ray_count()}),
                 exchange.make_tensor(ScalarType::float32, {slots, sensor_count(), ray_count(), 3})};
     return {Tensor(targets_[0]), Tensor(targets_[1]), Tensor(targets_[2])};
 }
 
-void Scanner::scan(gpu::Device& device, BatchParameters parameters, RayKernels& kernels) {
+void LidarScanner::scan(gpu::Device& device, BatchParameters parameters, RayKernels& kernels) {
     const uint32_t sensors = parameters.placed.slot_count * sensor_count();
     const uint32_t groups = groups_for(ray_count(), kTileSide * kTileSide);
     const uint32_t at_once = kMostRays / ray_count();

@@ -6,10 +6,10 @@
 namespace dewdrop::batch {
 
 /// One call of a lidar.
-class Scanner {
+class LidarScanner {
 public:
     /// Throws if the lidar is not valid.
-    explicit Scanner(const Lidar& lidar);
+    explicit LidarScanner(const Lidar& lidar);
 
     uint32_t ray_count() const { return images_.ray_count; }
     uint32_t sensor_count() const { return images_.sensor_count; }

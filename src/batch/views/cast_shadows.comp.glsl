@@ -18,12 +18,12 @@ void main() {
         // Finding these again for each light is quicker than holding them while its ray is traced.
         const CameraRay ray = ray_of_sample(this_camera(), pixel.place);
         BodyTriangle triangle = unpack_hit(parameters.images.first_hits.at[pixel.index], ray);
-        const Footing footing = footing_on(triangle, corner_normals(triangle), ray.direction);
-        const Aim aim = aim_at_light(light_of(index), footing.position);
+        const SurfaceFrame frame = surface_frame_of(triangle, corner_normals(triangle), ray.direction);
+        const LightSample light_sample = sample_light(light_of(index), frame.position);
         const bool is_behind =
-            max(dot(aim.to_light, footing.face_normal), dot(aim.to_light, footing.smooth_normal)) < 0;
-        if (aim.strength > 0 && (!is_behind || triangle.own.may_be_backlit != 0u))
-            lit |= uint(arriving_share(aim, footing, stratified_pair(pixel.place))) << index;
+            max(dot(light_sample.to_light, frame.face_normal), dot(light_sample.to_light, frame.smooth_normal)) < 0;
+        if (light_sample.strength > 0 && (!is_behind || triangle.own.may_be_backlit != 0u))
+            lit |= uint(arriving_share(light_sample, frame, stratified_pair(pixel.place))) << index;
     }
     parameters.images.lit.at[pixel.index] = lit;
 }

@@ -27,10 +27,10 @@ CameraRay ray_of_sample(const CameraModel camera, uvec2 pixel) {
     return ray_through_pixel(camera, pixel + place_in_pixel());
 }
 
-Sight sight_along(const CameraModel camera, const CameraRay ray) {
+RaySegment segment_along(const CameraModel camera, const CameraRay ray) {
     const float per_metre = clip_distance_per_metre(camera, ray.direction);
-    return Sight(ray.origin, ray.direction, camera.near / per_metre, camera.far > 0 ? camera.far / per_metre : kEndless,
-                 0);
+    return RaySegment(ray.origin, ray.direction, camera.near / per_metre,
+                      camera.far > 0 ? camera.far / per_metre : kEndless, 0);
 }
 
 #endif

@@ -13,23 +13,23 @@ const float kTextureBlur = 0.1;
 // What a path meets is at least this rough, or a glint would be a speck that the filter spreads into a blot.
 const float kLeastRoughness = 0.35;
 
-// Where a path leaves a surface.
-struct Departure {
+// A path as it leaves a surface.
+struct ScatteredRay {
     vec3 position;
     vec3 normal;
     vec3 direction;
     bool is_diffuse;
 };
 
-Departure depart(vec3 position, vec3 normal, vec3 face_normal, vec3 to_viewer, bool is_diffuse, float roughness,
-                 vec2 chance) {
+ScatteredRay scatter_ray(vec3 position, vec3 normal, vec3 face_normal, vec3 to_viewer, bool is_diffuse, float roughness,
+                         vec2 chance) {
     const mat3 frame = basis_around(normal);
     const vec3 view = to_viewer * frame;
     const vec3 facet = sample_visible_normal(vec3(view.xy, max(view.z, 1e-3)), max(square(roughness), 1e-4), chance);
     vec3 direction = is_diffuse ? frame * sample_cosine(chance) : reflect(-to_viewer, frame * facet);
     // A shading normal can lean so far that the way leads into the surface.
     if (dot(direction, face_normal) < 0) direction = reflect(direction, face_normal);
-    return Departure(position, normal, direction, is_diffuse);
+    return ScatteredRay(position, normal, direction, is_diffuse);
 }
 
 // How likely sampling the emitters is to give a direction. Both sides of MIS take the scene's own sizes for it.
@@ -48,7 +48,7 @@ GlowingTriangle choose_emitter(float chance) {
 }
 
 // The radiance of a white matte surface, from one point of one glowing triangle.
-vec3 emitter_light(const Departure from) {
+vec3 emitter_light(const ScatteredRay from) {
     const GlowingTriangle emitter = choose_emitter(next_random());
     if (!is_shown(emitter.body)) return vec3(0);
     const vec2 chance = next_random_pair();
@@ -67,29 +67,29 @@ vec3 emitter_light(const Departure from) {
 }
 
 // One light stands for all, if nothing is in its way. It is chosen by what it would give.
-vec3 one_light(const Contact contact, ShadedPoint point, out Aim chosen) {
+vec3 one_light(const Interaction interaction, ShadedPoint point, out LightSample chosen) {
     vec3 color = vec3(0);
     float total = 0;
-    chosen = Aim(vec3(0), 0, 0, 0, false);
+    chosen = LightSample(vec3(0), 0, 0, 0, false);
     [[dont_unroll]] for (uint index = 0u, count = light_count(); index < count; ++index) {
-        const Lit lit = light_point(index, point);
-        const vec3 radiance = radiance_of(lit.reflected, contact.hit.surface);
+        const LightResponse response = response_to_light(index, point);
+        const vec3 radiance = radiance_of(response.reflected, interaction.hit.surface);
         const float weight = dot(radiance, vec3(1));
         total += weight;
         if (weight <= 0 || next_random() * total > weight) continue;
-        chosen = lit.aim;
+        chosen = response.light_sample;
         color = radiance / weight;
     }
     return color * total;
 }
 
-vec3 emitted_toward(const Departure from, BodyTriangle triangle, const Contact contact) {
+vec3 emitted_toward(const ScatteredRay from, BodyTriangle triangle, const Interaction interaction) {
     const uint flags = material_of(triangle).at[0].flags;
     if (is_culled(triangle, from.direction)) return vec3(0);
-    if (!from.is_diffuse) return contact.hit.surface.emission;
+    if (!from.is_diffuse) return interaction.hit.surface.emission;
     if ((flags & kMaterialUnlit) != 0u) return vec3(0);
-    if (!kHasEmitters) return contact.hit.surface.emission;
-    return contact.hit.surface.emission *
+    if (!kHasEmitters) return interaction.hit.surface.emission;
+    return interaction.hit.surface.emission *
            power_heuristic(max(dot(from.direction, from.normal), 1e-6) / kPi,
                            emitter_density(triangle, from.direction, distance(triangle.position, from.position)));
 }
@@ -97,8 +97,8 @@ vec3 emitted_toward(const Departure from, BodyTriangle triangle, const Contact c
 // It finds the mean radiance that arrives within a lobe.
 struct Path {
     uint job;
-    Departure from;
-    Sight sight;
+    ScatteredRay from;
+    RaySegment segment;
     vec3 radiance;
     vec3 throughput;
     uint bounce;
@@ -111,16 +111,17 @@ Path start_path(uint job) {
     const GatherSite own = load_site(index_of(pixel));
     const bool is_diffuse = lobe_of_job(job) == 0u;
     seed_random(pixel);
-    const Departure from = depart(own.position, own.normal, own.face_normal, own.to_viewer, is_diffuse, own.roughness,
-                                  stratified_pair(is_shared_job(job) ? pixel / 2u : pixel));
-    return Path(job, from, Sight(from.position, from.direction, 0, kEndless, 0), vec3(0), vec3(1), 1u, 0u, !is_diffuse);
+    const ScatteredRay from = scatter_ray(own.position, own.normal, own.face_normal, own.to_viewer, is_diffuse,
+                                          own.roughness, stratified_pair(is_shared_job(job) ? pixel / 2u : pixel));
+    return Path(job, from, RaySegment(from.position, from.direction, 0, kEndless, 0), vec3(0), vec3(1), 1u, 0u,
+                !is_diffuse);
 }
 
 // Returns whether it meets a surface.
 bool extend_path(inout Path path, out RayHit hit) {
-    if (kHasEmitters && path.from.is_diffuse && path.sight.crossed == 0)
+    if (kHasEmitters && path.from.is_diffuse && path.segment.crossed == 0)
         path.radiance += path.throughput * emitter_light(path.from);
-    hit = cast_sight(path.sight, false, kFaintestAlpha);
+    hit = cast_segment(path.segment, false, kFaintestAlpha);
     if (hit.triangle != kNoIndex) return true;
     const vec3 sky = reflected_environment(path.from.direction, path.from.direction, path.is_sharp ? 0 : kSkyBlur);
     path.radiance += path.throughput * sky * environment_tint();
@@ -132,21 +133,21 @@ bool scatter_path(inout Path path, const RayHit hit) {
     const vec3 direction = path.from.direction;
     BodyTriangle triangle = triangle_of(hit);
     const mat2x3 blur = mat2x3(basis_around(direction)) * (hit.distance * kTextureBlur * (path.is_sharp ? 0.1 : 1));
-    Contact contact = contact_of(triangle, direction, blur);
-    contact.hit.surface.roughness = max(contact.hit.surface.roughness, path.is_sharp ? 0.05 : kLeastRoughness);
-    contact.hit.surface.finish = no_finish(contact.hit.surface.normal);
-    const Surface surface = contact.hit.surface;
-    const ShadedPoint point = shaded_point(contact.hit, -direction);
+    Interaction interaction = interaction_of(triangle, direction, blur);
+    interaction.hit.surface.roughness = max(interaction.hit.surface.roughness, path.is_sharp ? 0.05 : kLeastRoughness);
+    interaction.hit.surface.finish = no_finish(interaction.hit.surface.normal);
+    const Surface surface = interaction.hit.surface;
+    const ShadedPoint point = shaded_point(interaction.hit, -direction);
 
     const float alpha = kHasCutOuts ? min(surface.alpha, 1) : 1;
-    path.radiance += path.throughput * alpha * emitted_toward(path.from, triangle, contact);
+    path.radiance += path.throughput * alpha * emitted_toward(path.from, triangle, interaction);
     const float may_bounce = path.bounce < parameters.bounces ? alpha : 0;
-    Aim aim;
-    const vec3 unshadowed = may_bounce * path.throughput * one_light(contact, point, aim);
+    LightSample light_sample;
+    const vec3 unshadowed = may_bounce * path.throughput * one_light(interaction, point, light_sample);
 
     // Glass is crossed in a straight line, as shadow rays cross it.
     const vec3 passed =
-        kHasCutOuts ? path.throughput * (1 - alpha + alpha * transmitted_share(contact, point)) : vec3(0);
+        kHasCutOuts ? path.throughput * (1 - alpha + alpha * transmitted_share(interaction, point)) : vec3(0);
     const vec3 diffuse = path.throughput * may_bounce * point.lobes.base * surface.color * (1 - surface.transmission);
     const vec3 specular = path.throughput * may_bounce * point.lobes.specular_albedo;
     const vec3 shares = vec3(max_of(passed), max_of(diffuse), max_of(specular));
@@ -155,19 +156,20 @@ bool scatter_path(inout Path path, const RayHit hit) {
     const bool goes_on = choice < dot(shares, vec3(1)) && path.crossings < kMostCrossings;
     if (kHasCutOuts && choice < shares.x) {
         path.throughput = passed * (total / shares.x);
-        path.sight = continued(path.sight, triangle, hit.distance, direction);
+        path.segment = continued(path.segment, triangle, hit.distance, direction);
         ++path.crossings;
     } else if (goes_on) {
         const bool is_diffuse = choice < shares.x + shares.y;
         path.throughput = is_diffuse ? diffuse * (total / shares.y) : specular * (total / shares.z);
-        path.from = depart(leaving_point(contact.footing, point.face_normal), point.normal, point.face_normal,
-                           point.to_viewer, is_diffuse, point.roughness, next_random_pair());
-        path.sight = Sight(path.from.position, path.from.direction, 0, kEndless, 0);
+        path.from = scatter_ray(ray_origin(interaction.frame, point.face_normal), point.normal, point.face_normal,
+                                point.to_viewer, is_diffuse, point.roughness, next_random_pair());
+        path.segment = RaySegment(path.from.position, path.from.direction, 0, kEndless, 0);
         path.is_sharp = path.is_sharp && !is_diffuse;
         ++path.bounce;
     }
     // Last, so that little is held while the ray is traced.
-    if (unshadowed != vec3(0)) path.radiance += unshadowed * arriving_share(aim, contact.footing, next_random_pair());
+    if (unshadowed != vec3(0))
+        path.radiance += unshadowed * arriving_share(light_sample, interaction.frame, next_random_pair());
     return goes_on;
 }
 

@@ -2,7 +2,7 @@
 #ifndef DEWDROP_BATCH_LABELS_GLSL
 #define DEWDROP_BATCH_LABELS_GLSL
 
-#include "batch/views/contact.glsl"
+#include "batch/views/interaction.glsl"
 
 struct Labels {
     float depth;
@@ -34,11 +34,11 @@ vec2 motion_of(BodyTriangle triangle, const CameraModel camera) {
     return motion;
 }
 
-Labels labels_of(BodyTriangle triangle, const Contact contact, const CameraModel camera) {
+Labels labels_of(BodyTriangle triangle, const Interaction interaction, const CameraModel camera) {
     const vec3 offset = triangle.position - camera.position;
     const bool is_unlit = (material_of(triangle).at[0].flags & kMaterialUnlit) != 0u;
-    return Labels(sees_around(camera) ? length(offset) : dot(offset, camera.axes[2]), contact.hit.surface.normal,
-                  is_unlit ? contact.hit.surface.emission : contact.hit.surface.color,
+    return Labels(sees_around(camera) ? length(offset) : dot(offset, camera.axes[2]), interaction.hit.surface.normal,
+                  is_unlit ? interaction.hit.surface.emission : interaction.hit.surface.color,
                   triangle.position + parameters.scene.origin,
                   IS_SET(parameters.images.motions) ? motion_of(triangle, camera) : vec2(0), triangle.own.ids);
 }

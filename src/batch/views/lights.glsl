@@ -3,7 +3,7 @@
 #define DEWDROP_BATCH_LIGHTS_GLSL
 
 #include "batch/rays/random.glsl"
-#include "batch/views/contact.glsl"
+#include "batch/views/interaction.glsl"
 #include "render/lighting/light_response.glsl"
 
 uint this_environment() {
@@ -37,7 +37,7 @@ BatchLight light_of(uint index) {
 }
 
 // Where a light lies from a point.
-struct Aim {
+struct LightSample {
     vec3 to_light;
     float away;
     float sine;      // Of half the angle that it fills.
@@ -45,49 +45,52 @@ struct Aim {
     bool casts_shadows;
 };
 
-Aim aim_at_light(const BatchLight source, vec3 position) {
+LightSample sample_light(const BatchLight source, vec3 position) {
     const GpuLight light = source.light;
-    Aim aim = Aim(-light.source.direction, kEndless, light.radius, 1, source.casts_shadows != 0u);
+    LightSample light_sample =
+        LightSample(-light.source.direction, kEndless, light.radius, 1, source.casts_shadows != 0u);
     if (source.is_directional == 0u) {
         const vec3 offset = light.source.position - position;
         const float squared = max(dot(offset, offset), 1e-20), inverse_distance = inversesqrt(squared);
-        aim.to_light = offset * inverse_distance;
-        aim.away = squared * inverse_distance;
-        aim.sine = half_angle_sine(light, inverse_distance);
-        aim.strength =
-            local_strength(light, inverse_distance * cone_ramp(light.source, aim.to_light), squared, inverse_distance);
+        light_sample.to_light = offset * inverse_distance;
+        light_sample.away = squared * inverse_distance;
+        light_sample.sine = half_angle_sine(light, inverse_distance);
+        light_sample.strength = local_strength(light, inverse_distance * cone_ramp(light.source, light_sample.to_light),
+                                               squared, inverse_distance);
     }
-    if (max_of(light.source.intensity) <= 0) aim.strength = 0;
-    return aim;
+    if (max_of(light.source.intensity) <= 0) light_sample.strength = 0;
+    return light_sample;
 }
 
 // What one light would do to a point, if nothing were in the way.
-struct Lit {
+struct LightResponse {
     Reflected reflected;
-    Aim aim;
+    LightSample light_sample;
 };
 
-Lit light_point(uint index, ShadedPoint point) {
+LightResponse response_to_light(uint index, ShadedPoint point) {
     const BatchLight source = light_of(index);
-    const Aim aim = aim_at_light(source, point.position);
+    const LightSample light_sample = sample_light(source, point.position);
     DirectLight sum = DirectLight(Reflected(vec3(0), vec3(0)), 0, 0);
-    if (aim.strength <= 0 || !can_light(point, aim.to_light)) return Lit(sum.reflected, aim);
-    add_light(sum, point, max(square(point.roughness), kLeastHighlightAlpha), source.light, aim.to_light, aim.sine,
-              aim.strength, 1);
-    return Lit(Reflected(sum.reflected.diffuse * (point.lobes.base / kPi), sum.reflected.specular), aim);
+    if (light_sample.strength <= 0 || !can_light(point, light_sample.to_light))
+        return LightResponse(sum.reflected, light_sample);
+    add_light(sum, point, max(square(point.roughness), kLeastHighlightAlpha), source.light, light_sample.to_light,
+              light_sample.sine, light_sample.strength, 1);
+    return LightResponse(Reflected(sum.reflected.diffuse * (point.lobes.base / kPi), sum.reflected.specular),
+                         light_sample);
 }
 
 // The share that arrives. One sample aims at a light's centre, since its penumbra would be all noise.
-float arriving_share(const Aim aim, const Footing from, vec2 chance) {
-    if (!aim.casts_shadows) return 1;
-    vec3 direction = aim.to_light;
-    if (parameters.sample_count > 1u && aim.sine > 0) {
-        const vec3 aimed = basis_around(direction) * vec3(sample_disc(chance) * aim.sine, 1);
+float arriving_share(const LightSample light_sample, const SurfaceFrame from, vec2 chance) {
+    if (!light_sample.casts_shadows) return 1;
+    vec3 direction = light_sample.to_light;
+    if (parameters.sample_count > 1u && light_sample.sine > 0) {
+        const vec3 aimed = basis_around(direction) * vec3(sample_disc(chance) * light_sample.sine, 1);
         if (dot(aimed, from.smooth_normal) * dot(direction, from.smooth_normal) > 0) direction = normalize(aimed);
     }
     // A lamp is often set right on a ceiling.
-    return cast_shadow(leaving_point(from, direction), direction,
-                       aim.away * 0.999 * (1 - aim.sine * float(aim.away < kEndless)));
+    return cast_shadow(ray_origin(from, direction), direction,
+                       light_sample.away * 0.999 * (1 - light_sample.sine * float(light_sample.away < kEndless)));
 }
 
 vec3 radiance_of(const Reflected reflected, const Surface surface) {

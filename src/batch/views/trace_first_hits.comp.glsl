@@ -12,7 +12,7 @@ void main() {
     uint64_t found = kNoSurface;
     // Looking up which way each triangle faces is slow, so it is done only once the ray has met a back face.
     [[dont_unroll]] for (bool culls = false; ray.is_in_image; culls = true) {
-        const RayHit hit = cast_sight(sight_along(camera, ray), culls, 0);
+        const RayHit hit = cast_segment(segment_along(camera, ray), culls, 0);
         found = hit.triangle == kNoIndex ? kNoSurface : pack_hit(1, hit.instance, hit.triangle);
         if (culls || hit.triangle == kNoIndex || !is_culled(triangle_of(hit), ray.direction)) break;
     }

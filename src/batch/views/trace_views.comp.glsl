@@ -26,21 +26,22 @@ struct LayerStack {
     GatherSite gathering;
 };
 
-vec3 direct_light(const Contact contact, ShadedPoint point, uvec2 pixel) {
+vec3 direct_light(const Interaction interaction, ShadedPoint point, uvec2 pixel) {
     vec3 sum = vec3(0);
     [[dont_unroll]] for (uint index = 0u, count = light_count(); index < count; ++index) {
-        const Lit lit = light_point(index, point);
-        const vec3 radiance = radiance_of(lit.reflected, contact.hit.surface);
+        const LightResponse response = response_to_light(index, point);
+        const vec3 radiance = radiance_of(response.reflected, interaction.hit.surface);
         if (radiance == vec3(0)) continue;
-        sum += radiance * (kKnowsFirstHits ? parameters.images.lit.at[index_of(pixel)] >> index & 1u
-                                           : arriving_share(lit.aim, contact.footing, stratified_pair(pixel)));
+        sum += radiance * (kKnowsFirstHits
+                               ? parameters.images.lit.at[index_of(pixel)] >> index & 1u
+                               : arriving_share(response.light_sample, interaction.frame, stratified_pair(pixel)));
     }
     return sum;
 }
 
 // The last surface is the site. Those before it take its diffuse light.
-void move_site(inout GatherSite own, const Contact contact, ShadedPoint point, vec3 weight) {
-    const Surface surface = contact.hit.surface;
+void move_site(inout GatherSite own, const Interaction interaction, ShadedPoint point, vec3 weight) {
+    const Surface surface = interaction.hit.surface;
     vec3 diffuse = point.lobes.base * surface.color * (1 - surface.transmission),
          specular = point.lobes.specular_albedo;
     float roughness = point.roughness;
@@ -58,8 +59,8 @@ void move_site(inout GatherSite own, const Contact contact, ShadedPoint point, v
         max_of(specular) < kFaintShare * max_of(diffuse))
         roughness = 1;
     const float traced = roughness < kRoughestTraced ? 1 : 0;
-    own = GatherSite(true, leaving_point(contact.footing, point.face_normal), point.normal, roughness,
-                     point.face_normal, point.to_viewer,
+    own = GatherSite(true, ray_origin(interaction.frame, point.face_normal), point.normal, roughness, point.face_normal,
+                     point.to_viewer,
                      own.diffuse_weight + own.specular_weight + weight * (diffuse + specular * (1 - traced)),
                      weight * specular * traced);
 }
@@ -73,11 +74,11 @@ void cross_medium(inout LayerStack layers, vec3 direction, float metres) {
 }
 
 // Returns the way on.
-vec3 refract_ray(inout LayerStack layers, MaterialAddress material, const Contact contact, vec3 direction) {
-    const bool leaves = contact.hit.from_behind;
+vec3 refract_ray(inout LayerStack layers, MaterialAddress material, const Interaction interaction, vec3 direction) {
+    const bool leaves = interaction.hit.from_behind;
     const float ior = material.at[0].ior;
-    const vec3 normal =
-        dot(contact.hit.surface.normal, direction) < 0 ? contact.hit.surface.normal : contact.hit.face_normal;
+    const vec3 normal = dot(interaction.hit.surface.normal, direction) < 0 ? interaction.hit.surface.normal
+                                                                           : interaction.hit.face_normal;
     const vec3 bent = refract(direction, normal, leaves ? ior : 1 / ior);
     layers.is_bent = true;
     layers.is_in_solid = !leaves || bent == vec3(0);
@@ -86,25 +87,25 @@ vec3 refract_ray(inout LayerStack layers, MaterialAddress material, const Contac
 }
 
 // Returns the way on.
-vec3 add_surface(inout LayerStack layers, MaterialAddress material, const Contact contact, vec3 direction,
+vec3 add_surface(inout LayerStack layers, MaterialAddress material, const Interaction interaction, vec3 direction,
                  uvec2 pixel) {
-    const Surface surface = contact.hit.surface;
+    const Surface surface = interaction.hit.surface;
     const bool is_solid = kHasCutOuts && surface.transmission > 0 && surface.thickness > 0;
     // A solid's front face has all of its colour and reflections.
-    if (is_solid && contact.hit.from_behind) return refract_ray(layers, material, contact, direction);
+    if (is_solid && interaction.hit.from_behind) return refract_ray(layers, material, interaction, direction);
 
-    const ShadedPoint point = shaded_point(contact.hit, -direction);
+    const ShadedPoint point = shaded_point(interaction.hit, -direction);
     const float alpha = kHasCutOuts ? min(surface.alpha, 1) : 1;
     const vec3 weight = layers.throughput * alpha;
     layers.radiance += weight * surface.emission;
     if (kGathers) {
-        move_site(layers.gathering, contact, point, weight);
+        move_site(layers.gathering, interaction, point, weight);
     } else {
         layers.radiance += weight * environment_tint() * radiance_of(ambient_light(point, surface.occlusion), surface);
     }
-    layers.throughput *= kHasCutOuts ? 1 - alpha + alpha * transmitted_share(contact, point) : vec3(0);
-    layers.radiance += weight * direct_light(contact, point, pixel);
-    return is_solid ? refract_ray(layers, material, contact, direction) : direction;
+    layers.throughput *= kHasCutOuts ? 1 - alpha + alpha * transmitted_share(interaction, point) : vec3(0);
+    layers.radiance += weight * direct_light(interaction, point, pixel);
+    return is_solid ? refract_ray(layers, material, interaction, direction) : direction;
 }
 
 // Across one pixel's filter, at a distance along the ray.
@@ -133,7 +134,7 @@ void main() {
     if (!find_view(pixel) || !pixel.is_in_picture) return;
     const CameraModel camera = this_camera();
     const CameraRay ray = ray_of_sample(camera, pixel.place);
-    Sight sight = sight_along(camera, ray);
+    RaySegment segment = segment_along(camera, ray);
 
     LayerStack layers = LayerStack(vec3(0), vec3(1), vec3(0), false, false, no_site());
     bool needs_labels = parameters.sample_number == 0u;
@@ -149,32 +150,33 @@ void main() {
             triangle = unpack_hit(hit, ray);
             away = dot(triangle.position - ray.origin, ray.direction);
         } else {
-            const RayHit hit = cast_sight(sight, has_met_back_face && !layers.is_in_solid, kFaintestAlpha);
+            const RayHit hit = cast_segment(segment, has_met_back_face && !layers.is_in_solid, kFaintestAlpha);
             if (hit.triangle == kNoIndex) break;
             triangle = triangle_of(hit);
             away = hit.distance;
-            if (!has_met_back_face && !layers.is_in_solid && is_culled(triangle, sight.direction)) {
+            if (!has_met_back_face && !layers.is_in_solid && is_culled(triangle, segment.direction)) {
                 has_met_back_face = true;
                 continue;
             }
         }
         travelled += away;
-        const Contact contact = contact_of(triangle, sight.direction, filter_offsets(camera, ray.direction, travelled));
-        if (needs_labels && contact.hit.surface.alpha >= 0.5) {
-            write_labels(pixel.index, labels_of(triangle, contact, camera));
+        const Interaction interaction =
+            interaction_of(triangle, segment.direction, filter_offsets(camera, ray.direction, travelled));
+        if (needs_labels && interaction.hit.surface.alpha >= 0.5) {
+            write_labels(pixel.index, labels_of(triangle, interaction, camera));
             needs_labels = false;
         }
-        cross_medium(layers, sight.direction, away);
-        const vec3 onward = add_surface(layers, material_of(triangle), contact, sight.direction, pixel.place);
+        cross_medium(layers, segment.direction, away);
+        const vec3 onward = add_surface(layers, material_of(triangle), interaction, segment.direction, pixel.place);
         if (!kHasCutOuts || max_of(layers.throughput) < kLeastThroughput || ++layer == kMostLayers) {
             layers.throughput = vec3(0);
             break;
         }
-        sight = continued(sight, triangle, away, onward);
+        segment = continued(segment, triangle, away, onward);
     }
     if (needs_labels) write_labels(pixel.index, kNothing);
 
-    const vec4 radiance = ray.is_in_image ? min(over_background(layers, sight.direction, this_camera()), kBrightest)
+    const vec4 radiance = ray.is_in_image ? min(over_background(layers, segment.direction, this_camera()), kBrightest)
                                           : vec4(0, 0, 0, ENVIRONMENT.background_alpha);
     if (kGathers) store_site(pixel.index, layers.gathering);
     if (IS_SET(parameters.images.radiances)) {

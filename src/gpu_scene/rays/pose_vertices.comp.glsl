@@ -52,7 +52,7 @@ void main() {
     if (slot >= parameters.slots.count) return;
     Posture posture = Posture(parameters.frames, state_of(slot));
     const mat3x4 rows = blended_joints(posture, vertex);
-    const mat3 bend = mat3(transpose(rows));
+    const mat3 skinning = mat3(transpose(rows));
 
     const vec3 rest =
         IS_SET(posture.frames.positions) ? posture.frames.positions.at[vertex] : mesh.positions.at[vertex];
@@ -60,7 +60,7 @@ void main() {
     vec3 normal = vec3(0);
     if (IS_SET(mesh.normals)) {
         normal = decode_octahedral(unpackSnorm2x16(mesh.normals.at[vertex]));
-        normal = direction_or(posed_normal(posture, mesh, vertex, normal, bend), normal);
+        normal = direction_or(posed_normal(posture, mesh, vertex, normal, skinning), normal);
     }
     displace(index, slot, vertex, posture, position, normal);
     parameters.positions.at[index] = position;
@@ -68,8 +68,9 @@ void main() {
     if (IS_SET(mesh.tangents)) {
         const uint packed = mesh.tangents.at[vertex];
         const vec3 tangent = decode_octahedral(unpackSnorm2x16(packed));
-        const vec3 posed = direction_or(bend * morphed(tangent, posture, mesh, mesh.morph_tangents, vertex), tangent);
-        const uint flip = (packed ^ uint(determinant(bend) < 0)) & 1u;
+        const vec3 posed =
+            direction_or(skinning * morphed(tangent, posture, mesh, mesh.morph_tangents, vertex), tangent);
+        const uint flip = (packed ^ uint(determinant(skinning) < 0)) & 1u;
         parameters.tangents.at[index] = packSnorm2x16(encode_octahedral(posed)) & ~1u | flip;
     }
 }

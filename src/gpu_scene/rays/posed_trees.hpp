@@ -17,7 +17,7 @@ struct PosedMesh {
 };
 
 /// Whether a batch's vertices are anywhere but where its mesh has them.
-inline bool is_bent(const Batch& batch) {
+inline bool is_deformed(const Batch& batch) {
     return (batch.draw.flags & (kDrawPosed | kDrawDisplaced)) != 0;
 }
 

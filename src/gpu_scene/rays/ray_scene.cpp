@@ -181,7 +181,7 @@ std::vector<InstanceSpan> RayScene::merge_still_drawables(const glm::dvec3& orig
 }
 
 void RayScene::prepare_trees(std::span<const Batch* const> batches, std::span<const InstanceSpan> spans, double time) {
-    const auto is_posed = [&](size_t batch) { return is_bent(*batches[batch]); };
+    const auto is_posed = [&](size_t batch) { return is_deformed(*batches[batch]); };
     std::vector<BlasRequest> requests(members_.size());
     for (const InstanceSpan& span : spans) {
         if (span.first_item != accel::kNoIndex)

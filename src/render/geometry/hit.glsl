@@ -17,7 +17,7 @@ struct PlacedTriangle {
     vec3 edges[2];      // From there to the other two.
     float error;        // Metres by which its level of detail may differ from the full mesh.
     mat3 mesh_corners;  // In the mesh's space.
-    mat3 bends[3];      // What the joints do to directions at each corner, if it is posed.
+    mat3 skinnings[3];  // What the joints do to directions at each corner, if it is posed.
 #ifdef SHADER_MATERIALS
     vec3 world_origin;
     mat3 world_normals;  // These two are what the vertex function gave at each corner.
@@ -33,12 +33,12 @@ void displace_corners(inout PlacedTriangle triangle, inout mat3 corners) {
         // Rotating the corners keeps them in registers, with one copy of the vertex function.
         const dewdrop_Vertex vertex =
             displace(triangle.draw, triangle.instance, posture, triangle.copy, triangle.vertices.x, corners[0],
-                     mat3x4(transpose(triangle.bends[0])), kMomentNow);
+                     mat3x4(transpose(triangle.skinnings[0])), kMomentNow);
         corners = mat3(corners[1], corners[2], vertex.position);
         triangle.world_normals = mat3(triangle.world_normals[1], triangle.world_normals[2], vertex.normal);
         triangle.extras = mat3x4(triangle.extras[1], triangle.extras[2], vertex.extra);
         triangle.vertices = triangle.vertices.yzx;
-        triangle.bends = mat3[3](triangle.bends[1], triangle.bends[2], triangle.bends[0]);
+        triangle.skinnings = mat3[3](triangle.skinnings[1], triangle.skinnings[2], triangle.skinnings[0]);
     }
     triangle.world_origin = world_position(triangle.instance, corners[0]);
 }
@@ -68,9 +68,9 @@ PlacedTriangle place_triangle(Geometry geometry, View view, uint64_t id) {
         Posture posture = posture_of(triangle.draw, name.copy);
         triangle.error *= posture.frames.stretch;
         [[unroll]] for (int corner = 0; corner < 3; ++corner) {
-            const mat3x4 bend = bend_of_vertex(posture, mesh, name.meshlet, triangle.vertices[corner]);
-            corners[corner] = posed_position(posture, mesh, triangle.vertices[corner], bend);
-            triangle.bends[corner] = mat3(transpose(bend));
+            const mat3x4 skinning = skinning_of_vertex(posture, mesh, name.meshlet, triangle.vertices[corner]);
+            corners[corner] = posed_position(posture, mesh, triangle.vertices[corner], skinning);
+            triangle.skinnings[corner] = mat3(transpose(skinning));
         }
     } else {
         corners = mat3(mesh.positions.at[triangle.vertices.x], mesh.positions.at[triangle.vertices.y],
@@ -135,7 +135,7 @@ vec4 vertex_color(GpuMesh mesh, uint vertex) {
 }
 
 // Texture coordinates and colour: all that a material's alpha depends on. `footprint` is the filter's width in pixels.
-SurfacePoint paint_at(GpuMesh mesh, uvec3 corners, Barycentrics at, float footprint) {
+SurfacePoint uvs_and_color_at(GpuMesh mesh, uvec3 corners, Barycentrics at, float footprint) {
     const mat3x4 uvs = mat3x4(vertex_uvs(mesh, corners.x), vertex_uvs(mesh, corners.y), vertex_uvs(mesh, corners.z));
     const mat2x4 uv_edges = mat2x4(uvs[1] - uvs[0], uvs[2] - uvs[0]);
     SurfacePoint point;
@@ -165,7 +165,7 @@ mat3 corner_normals(PlacedTriangle triangle, uvec3 corners) {
     if (!is_posed(triangle.draw)) return normals;
     Posture posture = posture_of(triangle.draw, triangle.copy);
     [[unroll]] for (int corner = 0; corner < 3; ++corner) {
-        normals[corner] = posed_normal(posture, mesh, corners[corner], normals[corner], triangle.bends[corner]);
+        normals[corner] = posed_normal(posture, mesh, corners[corner], normals[corner], triangle.skinnings[corner]);
     }
     return normals;
 }
@@ -178,11 +178,11 @@ vec4 tangent_at(PlacedTriangle triangle, uvec3 corners, vec3 weights) {
     if (is_posed(triangle.draw)) {
         Posture posture = posture_of(triangle.draw, triangle.copy);
         [[unroll]] for (int corner = 0; corner < 3; ++corner) {
-            tangents[corner] = direction_or(
-                triangle.bends[corner] * morphed(tangents[corner], posture, mesh, mesh.morph_tangents, corners[corner]),
-                tangents[corner]);
+            tangents[corner] = direction_or(triangle.skinnings[corner] * morphed(tangents[corner], posture, mesh,
+                                                                                 mesh.morph_tangents, corners[corner]),
+                                            tangents[corner]);
         }
-        if (determinant(triangle.bends[0]) < 0) handedness = -handedness;
+        if (determinant(triangle.skinnings[0]) < 0) handedness = -handedness;
     }
     return vec4(tangents * weights, handedness);
 }
@@ -209,7 +209,7 @@ Hit evaluate_mesh_hit(PlacedTriangle triangle, Barycentrics at, vec3 to_viewer, 
     hit.position = position_at(triangle, at.weights);
     hit.face_normal = face_normal(triangle);
     hit.error = triangle.error;
-    SurfacePoint point = paint_at(mesh, corners, at, footprint);
+    SurfacePoint point = uvs_and_color_at(mesh, corners, at, footprint);
     if (kSceneHasPoses && IS_SET(triangle.draw.crowd))
         point.color.rgb *= triangle.draw.crowd.at[0].characters.at[triangle.copy].tint;
     point.normal = hit.face_normal;

@@ -28,11 +28,11 @@ uvec3 triangle_vertices(Draw draw, uint triangle) {
 }
 
 // Posed, then displaced.
-vec3 mesh_vertex(Draw draw, Instance instance, Posture posture, uint copy, uint vertex, mat3x4 bend, uint moment) {
+vec3 mesh_vertex(Draw draw, Instance instance, Posture posture, uint copy, uint vertex, mat3x4 skinning, uint moment) {
     const vec3 position =
-        is_posed(draw) ? posed_position(posture, draw.mesh, vertex, bend) : draw.mesh.positions.at[vertex];
+        is_posed(draw) ? posed_position(posture, draw.mesh, vertex, skinning) : draw.mesh.positions.at[vertex];
 #ifdef SHADER_MATERIALS
-    if (is_displaced(draw)) return displace(draw, instance, posture, copy, vertex, position, bend, moment).position;
+    if (is_displaced(draw)) return displace(draw, instance, posture, copy, vertex, position, skinning, moment).position;
 #endif
     return position;
 }
@@ -41,9 +41,9 @@ vec3 mesh_vertex(Draw draw, Instance instance, Posture posture, uint copy, uint 
 vec3 vertex_position(Draw draw, View view, uint copy, uint meshlet, uint vertex) {
     if (is_terrain(draw)) return patch_vertex(draw.terrain, view, patch_of(draw.terrain, copy, meshlet), vertex);
     Posture posture = posture_of(draw, copy);
-    mat3x4 bend = mat3x4(1);
-    if (is_posed(draw)) bend = bend_of_vertex(posture, draw.mesh, meshlet, vertex);
-    return mesh_vertex(draw, draw.instances.at[copy], posture, copy, vertex, bend, kMomentNow);
+    mat3x4 skinning = mat3x4(1);
+    if (is_posed(draw)) skinning = skinning_of_vertex(posture, draw.mesh, meshlet, vertex);
+    return mesh_vertex(draw, draw.instances.at[copy], posture, copy, vertex, skinning, kMomentNow);
 }
 
 #endif

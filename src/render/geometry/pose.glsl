@@ -26,7 +26,7 @@ Posture posture_of(Draw draw, uint copy) {
         }                                                                                   \
     }
 
-mat3x4 bend_of_vertex(Posture posture, GpuMesh mesh, uint meshlet, uint vertex) {
+mat3x4 skinning_of_vertex(Posture posture, GpuMesh mesh, uint meshlet, uint vertex) {
     precise mat3x4 rows = mat3x4(1);
     if (posture.frames.joint_count == 0u) return rows;
     const uint first_slot = mesh.palette_ranges.at[meshlet].x;
@@ -35,12 +35,12 @@ mat3x4 bend_of_vertex(Posture posture, GpuMesh mesh, uint meshlet, uint vertex) 
     return rows;
 }
 
-vec3 posed_position(Posture posture, GpuMesh mesh, uint vertex, mat3x4 bend) {
+vec3 posed_position(Posture posture, GpuMesh mesh, uint vertex, mat3x4 skinning) {
     vec3 point = mesh.positions.at[vertex];
     if (IS_SET(posture.frames.positions)) point = posture.frames.positions.at[mesh.sources.at[vertex]];
     if (posture.frames.morph_count > 0u)
         point = morphed(point, posture, mesh, mesh.morph_positions, mesh.sources.at[vertex]);
-    const mat4x3 columns = transpose(bend);
+    const mat4x3 columns = transpose(skinning);
     precise vec3 position =
         fma(columns[0], point.xxx, fma(columns[1], point.yyy, fma(columns[2], point.zzz, columns[3])));
     return position;

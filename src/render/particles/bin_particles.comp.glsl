@@ -21,7 +21,7 @@ void main() {
     ScanTable table = parameters.particles.entry_counts;
     if (LINEAR_GROUP >= kScanRows * table.row_length) return;
     const uint number = LINEAR_GROUP * kSubgroupSize + gl_SubgroupInvocationID;
-    const Found found = find(number);
+    const ProjectedParticle found = project_particle(number);
     const uvec4 tiles = uvec4(found.pixels) / kParticleTile;
     const uvec2 span = found.is_seen ? tiles.zw - tiles.xy + 1u : uvec2(0);
     if (!kWritesEntries) {

@@ -40,7 +40,8 @@ void main() {
     barrier();
     for (uint first = start; first < end && last_open_batch == first; first += kBatch) {
         if (first + gl_LocalInvocationIndex < end) {
-            Found found = find(parameters.particles.entries.at[first + gl_LocalInvocationIndex].y);
+            ProjectedParticle found =
+                project_particle(parameters.particles.entries.at[first + gl_LocalInvocationIndex].y);
             if (found.is_seen)
                 light_sprite(found.sprite, found.position);
             else

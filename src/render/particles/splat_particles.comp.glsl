@@ -34,7 +34,7 @@ Sprite sprite_of_lane(Sprite mine, uint lane) {
 
 void main() {
     const uint number = LINEAR_GROUP * kSplatGroupSize + gl_LocalInvocationIndex;
-    Found found = find(number);
+    ProjectedParticle found = project_particle(number);
     count_living(found.is_alive);
     found.sprite.color.rgb *= clear_share(found.position, direction_or(parameters.view.eye - found.position, vec3(0)));
     const ivec2 span = found.pixels.zw - found.pixels.xy + 1;

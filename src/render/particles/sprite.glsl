@@ -93,13 +93,13 @@ vec4 flipbook_frame(uint emitter, vec2 uv, uint frame, float level) {
 // What a pixel hides of a particle: the opaque surface, and the see-through ones in front of it.
 struct Obstacles {
     float surface;  // Metres ahead.
-    vec2 veil;      // See SeeThroughLayers::veils.
+    vec2 front;     // See SeeThroughLayers::fronts.
 };
 
 Obstacles obstacles_at(uint pixel) {
     const float surface = parameters.gbuffer.distances.at[pixel];
     Obstacles obstacles = Obstacles(surface > 0 ? surface : 1e30, vec2(0, 1));
-    if (IS_SET(parameters.layers.veils)) obstacles.veil = parameters.layers.veils.at[pixel];
+    if (IS_SET(parameters.layers.fronts)) obstacles.front = parameters.layers.fronts.at[pixel];
     return obstacles;
 }
 
@@ -111,7 +111,7 @@ vec2 place_in_sprite(vec4 axes, vec2 center, ivec2 pixel) {
 // Radiance multiplied by coverage, and that coverage.
 vec4 sprite_fragment(Sprite sprite, vec2 place, Obstacles obstacles) {
     float cover = sprite.color.a * clamp((obstacles.surface - sprite.distance_ahead) / sprite.softness + 0.5, 0, 1);
-    if (sprite.distance_ahead > obstacles.veil.x) cover *= obstacles.veil.y;
+    if (sprite.distance_ahead > obstacles.front.x) cover *= obstacles.front.y;
     if (parameters.particles.emitters.at[sprite.emitter].texture != kNoTexture) {
         const uvec2 frames = parameters.particles.emitters.at[sprite.emitter].flipbook;
         const float frame = max(sprite.phase * frames.x * frames.y - 0.5, 0);
@@ -138,7 +138,7 @@ uint emitter_of_particle(uint number) {
     return emitter;
 }
 
-struct Found {
+struct ProjectedParticle {
     bool is_alive;
     bool is_seen;
     vec3 position;
@@ -147,10 +147,10 @@ struct Found {
 };
 
 // `number` counts through the emitters being drawn.
-Found find(uint number) {
+ProjectedParticle project_particle(uint number) {
     const uint index = emitter_of_particle(number);
     Emitters emitter = Emitters(uint64_t(parameters.particles.emitters) + index * uint64_t(kEmitterBytes));
-    Found found;
+    ProjectedParticle found;
     Particle particle;
     found.is_alive = find_particle(emitter, number - EMITTER.first_particle, particle);
     found.is_seen = found.is_alive && find_sprite(emitter, index, particle, found.sprite, found.pixels);

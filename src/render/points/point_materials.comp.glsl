@@ -8,5 +8,5 @@ void main() {
     uvec2 pixel;
     uint index;
     if (!find_pixel(parameters.view.size, pixel, index) || !shows_primitive(parameters.points.words.at[index])) return;
-    store_surface(hit_at(spot_at(parameters.points.words.at[index], pixel), pixel), pixel, index, 1);
+    store_surface(hit_at(center_point_at(parameters.points.words.at[index], pixel), pixel), pixel, index, 1);
 }

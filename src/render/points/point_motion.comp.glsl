@@ -10,5 +10,6 @@ void main() {
     if (!find_place(index, place)) return;
     uvec2 source;
     const uint64_t word = nearest_word_around(ConstUint64s(uint64_t(parameters.points.words)), uvec2(place), source);
-    if (shows_primitive(word)) Vec2s(parameters.passes[kPassMotion]).at[index] = motion_of(spot_at(word, source));
+    if (shows_primitive(word))
+        Vec2s(parameters.passes[kPassMotion]).at[index] = motion_of(center_point_at(word, source));
 }

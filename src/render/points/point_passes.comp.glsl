@@ -11,9 +11,9 @@ void main() {
     const uvec2 pixel = uvec2(place);
     const uint64_t word = parameters.points.words.at[pixel_index(parameters.view.size, pixel)];
     if (!shows_primitive(word)) return;
-    Spot spot = spot_at(word, pixel);
-    const Hit hit = hit_at(spot, pixel);
-    Draw draw = SOURCE_OF(spot.primitive).draw;
-    write_labels(hit, index, is_unlit(spot), object_id_of(draw, spot.primitive.copy), motion_of(spot));
+    CenterPoint center = center_point_at(word, pixel);
+    const Hit hit = hit_at(center, pixel);
+    Draw draw = SOURCE_OF(center.primitive).draw;
+    write_labels(hit, index, is_unlit(center), object_id_of(draw, center.primitive.copy), motion_of(center));
     if (kNeedsLight) write_light(hit, pixel, index, 1);
 }

@@ -52,7 +52,7 @@ Placement placement_before(Primitive primitive) {
                      Posture(SOURCE_OF(primitive).draw.previous_poses, PoseState(0u, 0)));
 }
 
-mat3x4 bend_of(Primitive primitive, Posture posture, uint vertex) {
+mat3x4 skinning_of(Primitive primitive, Posture posture, uint vertex) {
     if (posture.frames.joint_count == 0u) return mat3x4(1);
     const uint count = SOURCE_OF(primitive).influence_count;
     mat3x4 rows = mat3x4(0);
@@ -70,8 +70,8 @@ vec3 place_vertex(Primitive primitive, Placement placement, uint vertex) {
     if (kSceneHasPoses) {
         Posture posture = placement.posture;
         if (IS_SET(posture.frames.positions)) point = posture.frames.positions.at[vertex];
-        point =
-            vec4(morphed(point, posture, mesh, mesh.morph_positions, vertex), 1) * bend_of(primitive, posture, vertex);
+        point = vec4(morphed(point, posture, mesh, mesh.morph_positions, vertex), 1) *
+                skinning_of(primitive, posture, vertex);
     }
     return placement.instance.linear * point + relative_position(placement.instance, parameters.view);
 }
@@ -83,9 +83,9 @@ mat2x3 ends_of(Primitive primitive, Placement placement) {
 }
 
 // `share` is of the way from the first end to the second.
-SurfacePoint paint_of(Primitive primitive, float share) {
-    return paint_at(SOURCE_OF(primitive).draw.mesh, primitive.vertices.xyy,
-                    Barycentrics(vec3(1 - share, share, 0), vec3(0), vec3(0)), 0);
+SurfacePoint uvs_and_color_of(Primitive primitive, float share) {
+    return uvs_and_color_at(SOURCE_OF(primitive).draw.mesh, primitive.vertices.xyy,
+                            Barycentrics(vec3(1 - share, share, 0), vec3(0), vec3(0)), 0);
 }
 
 #endif

@@ -71,7 +71,8 @@ void draw_pixel(Primitive primitive, Stroke stroke, Scan scan, ivec2 place) {
     if (word <= parameters.points.words.at[index]) return;
     if (kSceneHasHoles) {
         MaterialAddress material = SOURCE_OF(primitive).draw.material;
-        if (coverage_of(material, material_color(material, paint_of(primitive, share_at(stroke, along))).a) <= 0)
+        if (coverage_of(material, material_color(material, uvs_and_color_of(primitive, share_at(stroke, along))).a) <=
+            0)
             return;
     }
     atomicMax(parameters.points.words.at[index], word);

@@ -20,7 +20,7 @@ void Blur::run(gpu::Commands& commands, FrameData& frame, BlurParameters paramet
     parameters.source = {frame.color, size};
     parameters.result = frame.color = reserve_pixels<vec4>(device_, result, size);
     parameters.distances = frame.gbuffer.distances;
-    parameters.veils = frame.layers.veils;
+    parameters.fronts = frame.layers.fronts;
     parameters.tiles = reserve_pixels<vec2>(device_, tiles_, tiles);
     parameters.sample_number = frame.sample_number;
     const gpu::Constants constants{parameters.motion != 0};

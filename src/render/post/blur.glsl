@@ -13,7 +13,7 @@ uvec2 tile_counts() {
 // Metres to the nearest surface, which may be see-through.
 float distance_at(uint index) {
     const float opaque = parameters.distances.at[index];
-    return min(opaque > 0 ? opaque : 1e30, IS_SET(parameters.veils) ? parameters.veils.at[index].x : 1e30);
+    return min(opaque > 0 ? opaque : 1e30, IS_SET(parameters.fronts) ? parameters.fronts.at[index].x : 1e30);
 }
 
 // Half of its streak, or in x the radius of its disc. Both are in pixels.

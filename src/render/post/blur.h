@@ -13,7 +13,7 @@ struct BlurParameters {
     Picture source;
     Vec4s result;
     ConstFloats distances;  // As in the G-buffer.
-    ConstVec2s veils;       // See SeeThroughLayers. It may have no address.
+    ConstVec2s fronts;      // See SeeThroughLayers. It may have no address.
     ConstVec2s motion;      // Pixels over half of the sample's time. With no address, the blur is of the lens.
     Vec2s tiles;            // The widest spread in each.
     float focus_distance;

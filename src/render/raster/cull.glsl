@@ -8,7 +8,7 @@
 const float kScreenMargin = 1.0 / 64;
 
 // One copy of a mesh in one view.
-struct Subject {
+struct Candidate {
     View view;
     Draw draw;
     Instance instance;
@@ -18,16 +18,16 @@ struct Subject {
     uint view_index;
 };
 
-Subject load_subject(uint draw, uint copy, uint view) {
-    Subject subject;
-    subject.view = parameters.views.at[view];
-    subject.draw = parameters.geometry.draws.at[draw];
-    subject.instance = instance_of(subject.draw, copy, subject.view);
-    subject.position = relative_position(subject.instance, subject.view);
-    subject.draw_index = draw;
-    subject.copy = copy;
-    subject.view_index = view;
-    return subject;
+Candidate load_candidate(uint draw, uint copy, uint view) {
+    Candidate candidate;
+    candidate.view = parameters.views.at[view];
+    candidate.draw = parameters.geometry.draws.at[draw];
+    candidate.instance = instance_of(candidate.draw, copy, candidate.view);
+    candidate.position = relative_position(candidate.instance, candidate.view);
+    candidate.draw_index = draw;
+    candidate.copy = copy;
+    candidate.view_index = view;
+    return candidate;
 }
 
 struct ScreenBox {
@@ -56,12 +56,12 @@ bool may_shade(Receivers receivers, vec3 middle, vec3 extent) {
     return lowest <= highest && (max(offset.x, offset.y) > receivers.finer_half_side || lowest < receivers.finer_depth);
 }
 
-ScreenBox project_box(Subject subject, mat4 to_screen, vec3 center, vec3 extent) {
-    const mat4 matrix = mesh_to_screen(to_screen, subject.instance, subject.position);
+ScreenBox project_box(Candidate candidate, mat4 to_screen, vec3 center, vec3 extent) {
+    const mat4 matrix = mesh_to_screen(to_screen, candidate.instance, candidate.position);
     const vec4 middle = transform_point(matrix, center);
     const vec3 padded = extent + abs(center) * 2e-7;
     const vec4 x = matrix[0] * padded.x, y = matrix[1] * padded.y, z = matrix[2] * padded.z;
-    const vec2 size = subject.view.size;
+    const vec2 size = candidate.view.size;
 
     const vec4 inside = side_distances(middle, size) + abs(side_distances(x, size)) + abs(side_distances(y, size)) +
                         abs(side_distances(z, size));
@@ -70,9 +70,9 @@ ScreenBox project_box(Subject subject, mat4 to_screen, vec3 center, vec3 extent)
     ScreenBox box;
     box.outside = any(lessThan(inside, vec4(0))) || past_near + near_spread < 0 ||
                   middle.z + abs(x.z) + abs(y.z) + abs(z.z) < 0 ||
-                  (!is_parallel(subject.view) && middle.w - abs(x.w) - abs(y.w) - abs(z.w) > subject.view.reach);
-    if (kTarget == kTargetShadow && IS_SET(subject.view.receivers) && !box.outside)
-        box.outside = !may_shade(subject.view.receivers.at[0], middle.xyz, abs(x.xyz) + abs(y.xyz) + abs(z.xyz));
+                  (!is_parallel(candidate.view) && middle.w - abs(x.w) - abs(y.w) - abs(z.w) > candidate.view.reach);
+    if (kTarget == kTargetShadow && IS_SET(candidate.view.receivers) && !box.outside)
+        box.outside = !may_shade(candidate.view.receivers.at[0], middle.xyz, abs(x.xyz) + abs(y.xyz) + abs(z.xyz));
     box.crosses_near = past_near - near_spread <= 0;
     if (box.outside || box.crosses_near) return box;
 
@@ -113,35 +113,35 @@ bool is_hidden(ScreenBox box, uvec2 size, ConstUints pyramid) {
 }
 
 // Whether a box is in view and not hidden by this pass's pyramid. Clears `shown_before` if the older one hid it.
-bool may_show(Subject subject, vec3 center, vec3 extent, inout bool shown_before) {
+bool may_show(Candidate candidate, vec3 center, vec3 extent, inout bool shown_before) {
     const uint occlusion = parameters.occlusion;
-    const ScreenBox box = project_box(subject, subject.view.to_screen, center, extent);
+    const ScreenBox box = project_box(candidate, candidate.view.to_screen, center, extent);
     if (box.outside) return false;
-    if (occlusion >= kOcclusionRevealed && is_hidden(box, subject.view.size, parameters.pyramid)) return false;
+    if (occlusion >= kOcclusionRevealed && is_hidden(box, candidate.view.size, parameters.pyramid)) return false;
     if (shown_before && (occlusion == kOcclusionOld || occlusion == kOcclusionRevealed)) {
-        const ScreenBox old_box = project_box(subject, subject.view.to_history, center, extent);
-        shown_before = old_box.outside || !is_hidden(old_box, subject.view.size, parameters.old_pyramid);
+        const ScreenBox old_box = project_box(candidate, candidate.view.to_history, center, extent);
+        shown_before = old_box.outside || !is_hidden(old_box, candidate.view.size, parameters.old_pyramid);
     }
     return shown_before || occlusion != kOcclusionOld;
 }
 
 // The error, in the mesh's units, that is allowed `offset` mesh units beyond a point of the mesh. Precise, so that the
 // meshlets on both sides of a step in detail come to the same answer.
-float allowed_error(Subject subject, vec3 point, float offset) {
+float allowed_error(Candidate candidate, vec3 point, float offset) {
     precise vec3 from_eye =
-        transform_point(mat4(mat4x3(subject.instance.linear[0], subject.instance.linear[1], subject.instance.linear[2],
-                                    subject.position - subject.view.eye)),
+        transform_point(mat4(mat4x3(candidate.instance.linear[0], candidate.instance.linear[1],
+                                    candidate.instance.linear[2], candidate.position - candidate.view.eye)),
                         point)
             .xyz;
     precise float squared = fma(from_eye.x, from_eye.x, fma(from_eye.y, from_eye.y, from_eye.z * from_eye.z));
-    const float per_metre = 1 / abs(subject.instance.scale);
-    precise float allowed = fma(max(fma(sqrt(squared), per_metre, offset), 0), subject.view.detail_per_metre,
-                                subject.view.detail_at_eye * per_metre);
+    const float per_metre = 1 / abs(candidate.instance.scale);
+    precise float allowed = fma(max(fma(sqrt(squared), per_metre, offset), 0), candidate.view.detail_per_metre,
+                                candidate.view.detail_at_eye * per_metre);
     // Close layers stay apart until the whole thing is small.
     const float most_refinement = 32;
-    if (subject.draw.layer_error > 0) allowed = clamp(subject.draw.layer_error, allowed / most_refinement, allowed);
+    if (candidate.draw.layer_error > 0) allowed = clamp(candidate.draw.layer_error, allowed / most_refinement, allowed);
     // A coarse triangle is displaced only at its corners.
-    return max(allowed - subject.draw.margin, 0);
+    return max(allowed - candidate.draw.margin, 0);
 }
 
 bool uses_detail_levels(View view) {
@@ -149,51 +149,52 @@ bool uses_detail_levels(View view) {
 }
 
 // Meshlets of a posed mesh are not where their spheres say, so all of it takes the detail that its nearest part needs.
-float allowed_error_when_posed(Subject subject) {
-    return allowed_error(subject, subject.draw.mesh.center, -subject.draw.mesh.detail_radius) /
-           subject.draw.poses.stretch;
+float allowed_error_when_posed(Candidate candidate) {
+    return allowed_error(candidate, candidate.draw.mesh.center, -candidate.draw.mesh.detail_radius) /
+           candidate.draw.poses.stretch;
 }
 
-bool is_right_detail(Subject subject, GpuMeshlet meshlet) {
-    if (is_posed(subject.draw)) {
-        const float allowed = allowed_error_when_posed(subject);
+bool is_right_detail(Candidate candidate, GpuMeshlet meshlet) {
+    if (is_posed(candidate.draw)) {
+        const float allowed = allowed_error_when_posed(candidate);
         return meshlet.error <= allowed && meshlet.coarser_error > allowed;
     }
-    return meshlet.error <= allowed_error(subject, meshlet.sphere.xyz, -meshlet.sphere.w) &&
-           meshlet.coarser_error > allowed_error(subject, meshlet.coarser_sphere.xyz, -meshlet.coarser_sphere.w);
+    return meshlet.error <= allowed_error(candidate, meshlet.sphere.xyz, -meshlet.sphere.w) &&
+           meshlet.coarser_error > allowed_error(candidate, meshlet.coarser_sphere.xyz, -meshlet.coarser_sphere.w);
 }
 
 // Tested in the mesh's own space, where the cone is true whatever the transform.
-bool faces_away(Subject subject, GpuMeshlet meshlet) {
+bool faces_away(Candidate candidate, GpuMeshlet meshlet) {
     const vec4 cone = unpackSnorm4x8(meshlet.cone);
     const float sine = cone.w + 0.02;  // Rounding can turn a triangle that is seen edge on.
     if (sine >= 1) return false;
-    const mat3 to_mesh = inverse(subject.instance.linear);
-    if (is_parallel(subject.view)) return dot(normalize(to_mesh * subject.view.forward), cone.xyz) > sine;
-    const vec3 from_eye = meshlet.center + to_mesh * (subject.position - subject.view.eye);
+    const mat3 to_mesh = inverse(candidate.instance.linear);
+    if (is_parallel(candidate.view)) return dot(normalize(to_mesh * candidate.view.forward), cone.xyz) > sine;
+    const vec3 from_eye = meshlet.center + to_mesh * (candidate.position - candidate.view.eye);
     return dot(from_eye, cone.xyz) > sine * length(from_eye) + length(meshlet.extent);
 }
 
 // Queues a meshlet if this pass is to draw it.
-void consider_meshlet(Subject subject, uint index, bool shown_before) {
+void consider_meshlet(Candidate candidate, uint index, bool shown_before) {
     vec3 center, extent;
-    if (is_terrain(subject.draw)) {
-        const Patch square = patch_of(subject.draw.terrain, subject.copy, index);
-        if (!is_drawn(subject.draw.terrain, subject.view, square)) return;
-        box_of(subject.draw.terrain, subject.view, square, center, extent);
+    if (is_terrain(candidate.draw)) {
+        const Patch square = patch_of(candidate.draw.terrain, candidate.copy, index);
+        if (!is_drawn(candidate.draw.terrain, candidate.view, square)) return;
+        box_of(candidate.draw.terrain, candidate.view, square, center, extent);
     } else {
-        const GpuMeshlet meshlet = subject.draw.mesh.meshlets.at[index];
-        if (uses_detail_levels(subject.view) && !is_right_detail(subject, meshlet)) return;
-        if (parameters.culling != 0u && !is_posed(subject.draw) && !is_two_sided(subject.draw) &&
-            subject.draw.margin == 0 && faces_away(subject, meshlet))
+        const GpuMeshlet meshlet = candidate.draw.mesh.meshlets.at[index];
+        if (uses_detail_levels(candidate.view) && !is_right_detail(candidate, meshlet)) return;
+        if (parameters.culling != 0u && !is_posed(candidate.draw) && !is_two_sided(candidate.draw) &&
+            candidate.draw.margin == 0 && faces_away(candidate, meshlet))
             return;
         center = meshlet.center;
-        extent = meshlet.extent + subject.draw.margin;
+        extent = meshlet.extent + candidate.draw.margin;
     }
-    if (parameters.culling != 0u && !is_posed(subject.draw) && !may_show(subject, center, extent, shown_before)) return;
+    if (parameters.culling != 0u && !is_posed(candidate.draw) && !may_show(candidate, center, extent, shown_before))
+        return;
     if (parameters.occlusion == kOcclusionRevealed && shown_before) return;
-    push_meshlet(VisibleMeshlet(subject.draw_index, subject.copy, index, subject.view_index),
-                 span_of(subject.draw, index).triangle_count);
+    push_meshlet(VisibleMeshlet(candidate.draw_index, candidate.copy, index, candidate.view_index),
+                 span_of(candidate.draw, index).triangle_count);
 }
 
 #endif

@@ -31,19 +31,19 @@ uint count_levels(GpuMesh mesh, float error, bool by_coarser_error) {
 }
 
 // The first meshlet and the one past the last.
-uvec2 candidate_meshlets(Subject subject) {
-    if (is_terrain(subject.draw)) return uvec2(0, kBlockPatches);
-    GpuMesh mesh = subject.draw.mesh;
+uvec2 candidate_meshlets(Candidate candidate) {
+    if (is_terrain(candidate.draw)) return uvec2(0, kBlockPatches);
+    GpuMesh mesh = candidate.draw.mesh;
     uint finest = 0, coarsest = 0;
-    if (uses_detail_levels(subject.view)) {
+    if (uses_detail_levels(candidate.view)) {
         const float margin = 1.001;
-        const vec2 allowed = is_posed(subject.draw)
-                                 ? vec2(allowed_error_when_posed(subject))
-                                 : vec2(allowed_error(subject, mesh.center, -mesh.detail_radius * margin),
-                                        allowed_error(subject, mesh.center, mesh.detail_radius));
+        const vec2 allowed = is_posed(candidate.draw)
+                                 ? vec2(allowed_error_when_posed(candidate))
+                                 : vec2(allowed_error(candidate, mesh.center, -mesh.detail_radius * margin),
+                                        allowed_error(candidate, mesh.center, mesh.detail_radius));
         // Once the error is this share of a covered part, more of it would poke out than is really seen.
         const float most_covered_error = 0.1;
-        if (subject.draw.is_covered != 0u && allowed.x > most_covered_error * length(mesh.extent)) return uvec2(0);
+        if (candidate.draw.is_covered != 0u && allowed.x > most_covered_error * length(mesh.extent)) return uvec2(0);
         finest = count_levels(mesh, allowed.x / margin, true);
         coarsest = count_levels(mesh, allowed.y * margin, false) - 1u;
     }
@@ -51,30 +51,31 @@ uvec2 candidate_meshlets(Subject subject) {
                  mesh.levels.at[coarsest].first_meshlet + mesh.levels.at[coarsest].meshlet_count);
 }
 
-void cull(Subject subject) {
-    if (subject.instance.scale == 0) return;
+void cull(Candidate candidate) {
+    if (candidate.instance.scale == 0) return;
 
-    vec3 center = subject.draw.mesh.center, extent = subject.draw.mesh.extent;
-    if (is_terrain(subject.draw)) {
-        const Patch first = patch_of(subject.draw.terrain, subject.copy, 0u), block = ancestor_of(first, kBlockShift);
-        if (is_fine_enough(subject.draw.terrain, subject.view, block, first.level + 1u)) return;
-        box_of(subject.draw.terrain, subject.view, block, center, extent);
+    vec3 center = candidate.draw.mesh.center, extent = candidate.draw.mesh.extent;
+    if (is_terrain(candidate.draw)) {
+        const Patch first = patch_of(candidate.draw.terrain, candidate.copy, 0u),
+                    block = ancestor_of(first, kBlockShift);
+        if (is_fine_enough(candidate.draw.terrain, candidate.view, block, first.level + 1u)) return;
+        box_of(candidate.draw.terrain, candidate.view, block, center, extent);
     }
 
     bool shown_before = true;
-    if (parameters.culling != 0u && !may_show(subject, center, extent, shown_before)) return;
+    if (parameters.culling != 0u && !may_show(candidate, center, extent, shown_before)) return;
 
     // A posed mesh is culled only as a whole, so the first phase has drawn all of it.
-    if (is_posed(subject.draw) && parameters.occlusion == kOcclusionRevealed && shown_before) return;
+    if (is_posed(candidate.draw) && parameters.occlusion == kOcclusionRevealed && shown_before) return;
 
-    const uvec2 meshlets = candidate_meshlets(subject);
+    const uvec2 meshlets = candidate_meshlets(candidate);
     if (meshlets.y - meshlets.x > kMostMeshletsTestedHere) {
-        push_range(MeshletRange(subject.draw_index, subject.copy, meshlets.x,
-                                subject.view_index | (shown_before ? kViewFlag : 0u)),
+        push_range(MeshletRange(candidate.draw_index, candidate.copy, meshlets.x,
+                                candidate.view_index | (shown_before ? kViewFlag : 0u)),
                    meshlets.y - meshlets.x);
     } else {
         for (uint meshlet = meshlets.x; meshlet < meshlets.y; ++meshlet)
-            consider_meshlet(subject, meshlet, shown_before);
+            consider_meshlet(candidate, meshlet, shown_before);
     }
 }
 
@@ -85,5 +86,5 @@ void main() {
     const uint draw = draw_of_instance(instance);
     const uint copy = instance - parameters.geometry.draws.at[draw].first_instance;
     for (uint view = gl_WorkGroupID.z; view < parameters.view_count; view += gl_NumWorkGroups.z)
-        cull(load_subject(draw, copy, view));
+        cull(load_candidate(draw, copy, view));
 }

@@ -9,7 +9,7 @@ void cull(uint item) {
     uint entry;
     if (!find_entry(COUNTERS.ranges, parameters.range_capacity, parameters.range_starts, item, entry)) return;
     const MeshletRange range = parameters.ranges.at[entry];
-    consider_meshlet(load_subject(range.draw, range.copy, range.view & ~kViewFlag),
+    consider_meshlet(load_candidate(range.draw, range.copy, range.view & ~kViewFlag),
                      range.first_meshlet + item - parameters.range_starts.at[entry], range.view >= kViewFlag);
 }
 

@@ -51,7 +51,7 @@ vec4 color_and_coverage(PlacedTriangle triangle, View view, uvec2 pixel) {
 #endif
     GpuMesh mesh = triangle.draw.mesh;
     MaterialAddress material = triangle.draw.material;
-    const SurfacePoint point = paint_at(mesh, mesh.corners.at[triangle.index], at, parameters.footprint);
+    const SurfacePoint point = uvs_and_color_at(mesh, mesh.corners.at[triangle.index], at, parameters.footprint);
     vec4 color = material_color(material, point);
     const bool is_partial = color.a > 0.004 && color.a < 0.996;
     if (is_partial && (triangle.draw.flags & kMaterialMasked) != 0u && has_map(triangle.draw.flags, kColorMap))

@@ -15,7 +15,7 @@ shared ScreenVertex screen_vertices[kMeshletsPerGroup][kMeshletVertices];
 shared mat3x4 palettes[kMeshletsPerGroup][kSceneHasPoses ? kPaletteJoints : 1u];
 
 // What the triangles of a meshlet have in common.
-struct Batch {
+struct RasterState {
     uint view;
     uvec2 size;
     uint first_texel;
@@ -24,7 +24,7 @@ struct Batch {
     bool holes;
 };
 
-void draw_small(Batch batch, ivec2 corners[3], vec3 depths, PixelBox box, int area, uint64_t id) {
+void draw_small(RasterState state, ivec2 corners[3], vec3 depths, PixelBox box, int area, uint64_t id) {
     // Each edge lies opposite the corner of the same number, so its function is that corner's weight.
     const ivec2 edges[3] = {corners[2] - corners[1], corners[0] - corners[2], corners[1] - corners[0]};
     const ivec3 bias = ivec3(edge_bias(edges[0]), edge_bias(edges[1]), edge_bias(edges[2]));
@@ -39,15 +39,15 @@ void draw_small(Batch batch, ivec2 corners[3], vec3 depths, PixelBox box, int ar
 
     View view;
     PlacedTriangle placed;
-    if (batch.holes) {
-        view = parameters.views.at[batch.view];
+    if (state.holes) {
+        view = parameters.views.at[state.view];
         placed = place_triangle(parameters.geometry, view, id);
     }
     // One flat loop, so that lanes with boxes of different shapes wait only for the largest.
     for (ivec2 pixel = box.first; pixel.y <= box.last.y;) {
         if ((weights.x | weights.y | weights.z) >= 0) {
-            if (!batch.holes || !is_hole(placed, view, pixel)) {
-                write_fragment(batch.first_texel + pixel_index(batch.size, pixel),
+            if (!state.holes || !is_hole(placed, view, pixel)) {
+                write_fragment(state.first_texel + pixel_index(state.size, pixel),
                                base_depth + dot(depth_per_weight, vec2(weights.yz)), id);
             }
         }
@@ -57,16 +57,16 @@ void draw_small(Batch batch, ivec2 corners[3], vec3 depths, PixelBox box, int ar
     }
 }
 
-void draw_triangle(Batch batch, ScreenVertex first, ScreenVertex second, ScreenVertex third, uint64_t id,
+void draw_triangle(RasterState state, ScreenVertex first, ScreenVertex second, ScreenVertex third, uint64_t id,
                    bool may_be_small) {
     const ivec2 low = min(first.corner, min(second.corner, third.corner));
     const ivec2 high = max(first.corner, max(second.corner, third.corner));
-    const PixelBox box = pixel_box(low, high, batch.size);
+    const PixelBox box = pixel_box(low, high, state.size);
     if (any(greaterThan(box.first, box.last))) return;
 
     const int64_t area = cross64(second.corner - first.corner, third.corner - first.corner);
     const bool clockwise = area > 0;
-    if (area == 0 || (!batch.two_sided && clockwise != batch.mirrored)) return;
+    if (area == 0 || (!state.two_sided && clockwise != state.mirrored)) return;
     const ivec2 corners[3] = {first.corner, clockwise ? second.corner : third.corner,
                               clockwise ? third.corner : second.corner};
     const vec3 depths =
@@ -75,10 +75,10 @@ void draw_triangle(Batch batch, ScreenVertex first, ScreenVertex second, ScreenV
     const ivec2 pixels = box.last - box.first + 1;
     if (may_be_small && max(high.x - low.x, high.y - low.y) <= kLongestSmallSide * kSubpixels &&
         pixels.x * pixels.y <= kLargestSmallArea) {
-        draw_small(batch, corners, depths, box, abs(int(area)), id);
+        draw_small(state, corners, depths, box, abs(int(area)), id);
     } else {
         const ivec2 tiles = tiles_across(box);
-        push_large_triangle(LargeTriangle(corners, id, depths, batch.view | (batch.holes ? kViewFlag : 0u)),
+        push_large_triangle(LargeTriangle(corners, id, depths, state.view | (state.holes ? kViewFlag : 0u)),
                             tiles.x * tiles.y);
     }
 }
@@ -107,21 +107,21 @@ vec3 position_from_palette(VertexSource source, uint vertex) {
     const uint copy = source.visible.copy;
     if (is_terrain(draw))
         return patch_vertex(draw.terrain, source.view, patch_of(draw.terrain, copy, source.visible.meshlet), vertex);
-    precise mat3x4 bend = mat3x4(1);
+    precise mat3x4 skinning = mat3x4(1);
 #define JOINT_IN_PALETTE(slot) palettes[gl_SubgroupID][slot]
     if (is_posed(draw) && posture.frames.joint_count > 0u) {
-        BLEND_JOINTS(bend, draw.mesh, vertex, JOINT_IN_PALETTE);
+        BLEND_JOINTS(skinning, draw.mesh, vertex, JOINT_IN_PALETTE);
     }
-    return mesh_vertex(draw, draw.instances.at[copy], posture, copy, vertex, bend, kMomentNow);
+    return mesh_vertex(draw, draw.instances.at[copy], posture, copy, vertex, skinning, kMomentNow);
 }
 
-void draw_clipped(Batch batch, VertexSource source, uvec3 vertices, uint64_t id) {
+void draw_clipped(RasterState state, VertexSource source, uvec3 vertices, uint64_t id) {
     vec4 corners[3];
     [[dont_unroll]] for (int corner = 0; corner < 3; ++corner) corners[corner] =
         transform_point(source.to_screen, position_from_palette(source, vertices[corner]));
     const Polygon polygon = clip_triangle(corners[0], corners[1], corners[2]);
     [[dont_unroll]] for (int last = 2; last < polygon.count; ++last) {
-        draw_triangle(batch, round_vertex(polygon.corners[0]), round_vertex(polygon.corners[last - 1]),
+        draw_triangle(state, round_vertex(polygon.corners[0]), round_vertex(polygon.corners[last - 1]),
                       round_vertex(polygon.corners[last]), id, false);
     }
 }
@@ -149,8 +149,8 @@ void draw_meshlet(uint group) {
     }
     subgroupBarrier();
 
-    const Batch batch =
-        Batch(visible.view, view.size, view.first_texel, instance.scale < 0, is_two_sided(draw), has_holes(draw));
+    const RasterState state =
+        RasterState(visible.view, view.size, view.first_texel, instance.scale < 0, is_two_sided(draw), has_holes(draw));
     const uint64_t first_id = first_id_of_meshlet(draw, visible.copy, visible.meshlet);
     for (uint triangle = gl_SubgroupInvocationID; triangle < meshlet.triangle_count; triangle += kSubgroupSize) {
         const uvec3 vertices = triangle_vertices(draw, meshlet.first_triangle + triangle);
@@ -158,9 +158,9 @@ void draw_meshlet(uint group) {
         const ScreenVertex second = screen_vertices[gl_SubgroupID][vertices.y];
         const ScreenVertex third = screen_vertices[gl_SubgroupID][vertices.z];
         if (min(first.corner.x, min(second.corner.x, third.corner.x)) == kNeedsClipping) {
-            draw_clipped(batch, source, meshlet.first_vertex + vertices, first_id + triangle);
+            draw_clipped(state, source, meshlet.first_vertex + vertices, first_id + triangle);
         } else {
-            draw_triangle(batch, first, second, third, first_id + triangle, true);
+            draw_triangle(state, first, second, third, first_id + triangle, true);
         }
     }
 }

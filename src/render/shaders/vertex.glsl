@@ -15,12 +15,12 @@ bool is_displaced(Draw draw) {
 
 // `position` and the result's are in the mesh's space, and the normal is in the world's.
 dewdrop_Vertex displace(Draw draw, Instance instance, Posture posture, uint copy, uint vertex, vec3 position,
-                        mat3x4 bend, uint moment) {
+                        mat3x4 skinning, uint moment) {
     const uint source = draw.mesh.sources.at[vertex];
     vec3 normal = vec3(0);
     if (IS_SET(draw.mesh.normals)) {
         normal = decode_octahedral(unpackSnorm2x16(draw.mesh.normals.at[source]));
-        if (is_posed(draw)) normal = posed_normal(posture, draw.mesh, source, normal, mat3(transpose(bend)));
+        if (is_posed(draw)) normal = posed_normal(posture, draw.mesh, source, normal, mat3(transpose(skinning)));
     }
     start_site(draw, instance, posture, copy, moment, uvec3(source));
     return displace_vertex(draw.shader, instance, position, normal);

@@ -7,9 +7,9 @@
 #include "render/lighting/shaded_point.glsl"
 
 // What a shadow map says of a point.
-struct Shade {
-    float arriving;  // The share of the light.
-    float doubt;     // Metres toward the light within which it may have missed a caster, or 0.
+struct ShadowSample {
+    float arriving;          // The share of the light.
+    float contact_distance;  // Metres toward the light within which it may have missed a caster, or 0.
 };
 
 #ifdef WITH_CONTACT_RAYS
@@ -28,25 +28,26 @@ const float kLeastContactCosine = 0.1;
 // The share of its length by which a ray starts off the surface.
 const float kContactLift = 0.005;
 
-float settle(const Shade shade, const ShadedPoint point, vec3 to_light) {
-    if (shade.arriving == 0 || shade.doubt == 0 || point.subsurface > 0 ||
+float resolve_contact(const ShadowSample shadow, const ShadedPoint point, vec3 to_light) {
+    if (shadow.arriving == 0 || shadow.contact_distance == 0 || point.subsurface > 0 ||
         dot(point.face_normal, to_light) < kLeastContactCosine)
-        return shade.arriving;
-    const vec3 origin =
-        point.position + parameters.contacts.offset + point.face_normal * (kContactLift * shade.doubt + point.error);
+        return shadow.arriving;
+    const vec3 origin = point.position + parameters.contacts.offset +
+                        point.face_normal * (kContactLift * shadow.contact_distance + point.error);
     // Rays may see a coarser stand-in than was drawn. If that hides the point from the viewer too, the map is right.
     [[dont_unroll]] for (uint ray = 0u; ray < 2u; ++ray) {
         const vec3 direction = ray == 0u ? to_light : point.to_viewer;
-        if (trace_ray(parameters.contacts.trees, origin, direction, 0, shade.doubt, true).triangle == kNoIndex)
-            return ray == 0u ? shade.arriving : 0;
+        if (trace_ray(parameters.contacts.trees, origin, direction, 0, shadow.contact_distance, true).triangle ==
+            kNoIndex)
+            return ray == 0u ? shadow.arriving : 0;
     }
-    return shade.arriving;
+    return shadow.arriving;
 }
 
 #else
 
-float settle(const Shade shade, const ShadedPoint point, vec3 to_light) {
-    return shade.arriving;
+float resolve_contact(const ShadowSample shadow, const ShadedPoint point, vec3 to_light) {
+    return shadow.arriving;
 }
 
 #endif

@@ -15,7 +15,7 @@ const float kSteepestPlane = 60;
 const float kContactTexels = 12;
 
 // A box three texels wide, which takes 4x4 taps. `place` and `normal` are in the map's axes.
-Shade filter_shadow(ShadowMap map, const bool parallel, vec3 place, vec3 normal, float penetration) {
+ShadowSample filter_shadow(ShadowMap map, const bool parallel, vec3 place, vec3 normal, float penetration) {
     const float metres_per_texel = (parallel ? 1 : place.z) / map.focal_length;
     const float depth = parallel ? 1 - (place.z - map.near) / map.depth_range : map.near / place.z;
     const float depth_per_metre = parallel ? 1 / map.depth_range : depth / place.z;
@@ -49,7 +49,7 @@ Shade filter_shadow(ShadowMap map, const bool parallel, vec3 place, vec3 normal,
         has_contact = has_contact || any(greaterThan(inside, vec4(0)));
         blocked += y_weights[y] * dot(x_weights, clamp((stored - limit) * sharpness, 0, 1));
     }
-    return Shade(max(1 - blocked / 9, 0), has_contact ? 2 * (kContactTexels + lift) * metres_per_texel : 0);
+    return ShadowSample(max(1 - blocked / 9, 0), has_contact ? 2 * (kContactTexels + lift) * metres_per_texel : 0);
 }
 
 // The faces of a cube are in the order +X, -X, +Y, -Y, +Z, -Z.
@@ -75,14 +75,14 @@ vec3 lit_side(ShadedPoint point, vec3 to_light) {
 }
 
 // What the map does not hold is lit.
-Shade local_light_shade(GpuLight light, ShadedPoint point, vec3 to_light) {
+ShadowSample local_light_shadow(GpuLight light, ShadedPoint point, vec3 to_light) {
     const ShadowMap map =
         parameters.lights.shadow_maps.at[light.first_map + (light.map_count > 1u ? cube_face(-to_light) : 0u)];
     const mat3 axes = axes_of(map);
     const vec3 place = (point.position - light.source.position) * axes, normal = lit_side(point, to_light) * axes;
     const vec3 lifted = place + normal * (kNormalOffset * place.z / map.focal_length + point.error);
     if (!(lifted.z > 0 && max(abs(place.x), abs(place.y)) * map.focal_length < 0.5 * map.size * place.z))
-        return Shade(1, 0);
+        return ShadowSample(1, 0);
     return filter_shadow(map, false, lifted, normal, point.subsurface * kPenetration);
 }
 
@@ -92,11 +92,11 @@ float depth_inside_cascade(ShadowMap map, vec3 place) {
 }
 
 // Tries the cascades from the finest. What none of them holds is lit.
-Shade directional_light_shade(GpuLight light, ShadedPoint point) {
+ShadowSample directional_light_shadow(GpuLight light, ShadedPoint point) {
     const uint last = light.first_map + light.map_count - 1u;
     const mat3 axes = axes_of(parameters.lights.shadow_maps.at[last]);
     const vec3 normal = lit_side(point, -light.source.direction) * axes;
-    float arriving = 0, doubt = 0, undecided = 1;
+    float arriving = 0, contact_distance = 0, undecided = 1;
     for (uint index = light.first_map; index <= last && undecided > 0; ++index) {
         const ShadowMap map = parameters.lights.shadow_maps.at[index];
         const vec3 lifted =
@@ -105,12 +105,12 @@ Shade directional_light_shade(GpuLight light, ShadedPoint point) {
         if (!(inside > 0)) continue;
 
         const float share = index == last ? 1 : min(inside / kCascadeFade, 1);
-        const Shade shade = filter_shadow(map, true, lifted, normal, point.subsurface * kPenetration);
-        arriving += undecided * share * shade.arriving;
-        doubt = max(doubt, shade.doubt);
+        const ShadowSample shadow = filter_shadow(map, true, lifted, normal, point.subsurface * kPenetration);
+        arriving += undecided * share * shadow.arriving;
+        contact_distance = max(contact_distance, shadow.contact_distance);
         undecided *= 1 - share;
     }
-    return Shade(arriving + undecided, doubt);
+    return ShadowSample(arriving + undecided, contact_distance);
 }
 
 #endif

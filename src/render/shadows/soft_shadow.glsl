@@ -92,11 +92,11 @@ float find_penumbra(const GpuLight light, const bool parallel, const TapPlane pl
     return sum.x / max(sum.y, 1);
 }
 
-Shade filter_penumbra(const GpuLight light, const bool parallel, const TapPlane plane, float radius,
-                      float penetration) {
+ShadowSample filter_penumbra(const GpuLight light, const bool parallel, const TapPlane plane, float radius,
+                             float penetration) {
     vec2 direction = first_tap_direction();
     // Beyond a caster whose own penumbra is two texels, one ray cannot speak for the whole light.
-    const float doubt =
+    const float contact_distance =
         min(2 * kContactTexels * radius, 2 * plane.texel * (parallel ? 1 : plane.distance_to_light) / light.radius);
     float blocked = 0;
     bool has_contact = false;
@@ -105,29 +105,32 @@ Shade filter_penumbra(const GpuLight light, const bool parallel, const TapPlane 
         // What rises less steeply than this is taken for a lit wall that the plane runs into.
         const float height = caster_height(light, parallel, plane, direction * reach) - reach;
         blocked += clamp(height / max(penetration, 1e-30), 0, 1);
-        has_contact = has_contact || (height + reach > 0 && height < doubt);
+        has_contact = has_contact || (height + reach > 0 && height < contact_distance);
     }
-    return Shade(1 - blocked / kPenumbraTaps, has_contact ? doubt : 0);
+    return ShadowSample(1 - blocked / kPenumbraTaps, has_contact ? contact_distance : 0);
 }
 
 // The share of a light that no shadow stops.
 float light_arriving(const GpuLight light, const bool parallel, const ShadedPoint point, vec3 to_light) {
     if (light.map_count == 0u) return 1;
-    Shade shade = Shade(0, 0);
+    ShadowSample shadow = ShadowSample(0, 0);
     float softness = 0;
     TapPlane plane;
     if (has_flag(light, kSoftShadows) && !point.is_in_air && find_tap_plane(light, parallel, point, to_light, plane)) {
         const float radius = find_penumbra(light, parallel, plane);
         // The hard filter is as wide as a penumbra of under two texels.
         softness = clamp(radius / plane.texel - 1.5, 0, 1);
-        if (softness > 0) shade = filter_penumbra(light, parallel, plane, radius, point.subsurface * kPenetration);
+        if (softness > 0) shadow = filter_penumbra(light, parallel, plane, radius, point.subsurface * kPenetration);
     }
     if (softness < 1) {
-        const Shade hard = parallel ? directional_light_shade(light, point) : local_light_shade(light, point, to_light);
-        shade = Shade(mix(hard.arriving, shade.arriving, softness), max(hard.doubt, shade.doubt));
+        const ShadowSample hard =
+            parallel ? directional_light_shadow(light, point) : local_light_shadow(light, point, to_light);
+        shadow = ShadowSample(mix(hard.arriving, shadow.arriving, softness),
+                              max(hard.contact_distance, shadow.contact_distance));
     }
-    if (!parallel) shade.doubt = min(shade.doubt, 0.5 * distance(point.position, light.source.position));
-    return settle(shade, point, to_light);
+    if (!parallel)
+        shadow.contact_distance = min(shadow.contact_distance, 0.5 * distance(point.position, light.source.position));
+    return resolve_contact(shadow, point, to_light);
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 layout(constant_id = 2) const uint kView = kViewWireframe;
 
-const vec3 kPlain = vec3(0.7);
+const vec3 kGrey = vec3(0.7);
 
 // Red at 0, green at a third, blue at two thirds.
 vec3 hue_color(float hue) {
@@ -23,7 +23,7 @@ vec3 color_of_number(uint number) {
 
 vec3 wireframe_color(Barycentrics at) {
     const vec3 pixels = at.weights / max(sqrt(at.dx * at.dx + at.dy * at.dy), 1e-30);
-    return mix(vec3(0.01), kPlain, smoothstep(0.2, 0.9, min(pixels.x, min(pixels.y, pixels.z))));
+    return mix(vec3(0.01), kGrey, smoothstep(0.2, 0.9, min(pixels.x, min(pixels.y, pixels.z))));
 }
 
 uint detail_level(PlacedTriangle triangle) {
@@ -37,17 +37,17 @@ uint detail_level(PlacedTriangle triangle) {
 
 vec3 level_color(uint level) {
     const float reddest_level = 9;
-    return level == 0u ? kPlain : hue_color(max(1 - (level - 1u) / (reddest_level - 1), 0) * 2 / 3);
+    return level == 0u ? kGrey : hue_color(max(1 - (level - 1u) / (reddest_level - 1), 0) * 2 / 3);
 }
 
 vec3 cascade_color(vec3 position) {
-    if (parameters.lights.count == parameters.lights.local_count) return kPlain;
+    if (parameters.lights.count == parameters.lights.local_count) return kGrey;
     const GpuLight sun = parameters.lights.lights.at[parameters.lights.local_count];
     for (uint cascade = 0u; cascade < sun.map_count; ++cascade) {
         const ShadowMap map = parameters.lights.shadow_maps.at[sun.first_map + cascade];
         if (depth_inside_cascade(map, (position - map.eye) * axes_of(map)) > 0) return color_of_number(cascade);
     }
-    return kPlain;
+    return kGrey;
 }
 
 void main() {

@@ -13,7 +13,7 @@ public:
     /// Fills in `frame.gbuffer`.
     void evaluate_materials(gpu::Commands& commands, FrameData& frame, const SceneSummary& scene,
                             bool with_ambient_light);
-    /// Adds points and lines, which always take ambient light, and writes `frame.color`.
+    /// Adds direct light and haze to what the G-buffer holds, and writes `frame.color`.
     static void light(gpu::Commands& commands, const FrameData& frame, bool has_sized_lights);
 
 private:

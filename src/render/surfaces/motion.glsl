@@ -3,7 +3,7 @@
 #define DEWDROP_RENDER_MOTION_GLSL
 
 #include "gpu_scene/crowd/crowd.glsl"
-#include "render/resampling/probe.glsl"
+#include "render/resampling/pixel_hit.glsl"
 
 vec3 previous_position(PlacedTriangle triangle, vec3 weights) {
     if (is_terrain(triangle.draw)) return position_at(triangle, weights);
@@ -30,9 +30,9 @@ vec3 previous_position(PlacedTriangle triangle, vec3 weights) {
     vec3 point = vec3(0);
     for (int corner = 0; corner < 3; ++corner) {
         const uint vertex = triangle.vertices[corner];
-        mat3x4 bend = mat3x4(1);
-        if (kSceneHasPoses) bend = bend_of_vertex(posture, triangle.draw.mesh, triangle.meshlet, vertex);
-        point += weights[corner] * mesh_vertex(draw, instance, posture, triangle.copy, vertex, bend, kMomentBefore);
+        mat3x4 skinning = mat3x4(1);
+        if (kSceneHasPoses) skinning = skinning_of_vertex(posture, triangle.draw.mesh, triangle.meshlet, vertex);
+        point += weights[corner] * mesh_vertex(draw, instance, posture, triangle.copy, vertex, skinning, kMomentBefore);
     }
     return instance.linear * point + relative_position(instance, parameters.view);
 }

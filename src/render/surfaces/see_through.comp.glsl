@@ -14,7 +14,7 @@ const float kLeastThroughput = 1.0 / 4096;
 const float kBlurDistance = 0.25;
 
 // What the surfaces so far do to light from behind them.
-struct Stack {
+struct LayerStack {
     vec3 radiance;
     vec3 straight;  // Throughput for light that passes through gaps in coverage,
     vec3 bent;      // and for light that is transmitted.
@@ -26,7 +26,7 @@ struct Stack {
 };
 
 // The share of light from behind that a surface transmits. Adds its refraction and blur to the stack.
-vec3 transmit(inout Stack stack, PlacedTriangle triangle, Hit hit, ShadedPoint point, uvec2 pixel) {
+vec3 transmit(inout LayerStack stack, PlacedTriangle triangle, Hit hit, ShadedPoint point, uvec2 pixel) {
     const float ior = triangle.draw.material.at[0].ior;
     const float path = hit.surface.thickness * abs(triangle.instance.scale);
     const vec3 way_out = hit.position + refract(-point.to_viewer, point.normal, 1 / max(ior, 1)) * path;
@@ -64,7 +64,7 @@ vec4 refracted_light(uvec2 pixel, float roughness) {
     return has_ray ? own_ray_light(pixel, roughness) : vec4(0);
 }
 
-void add_layer(inout Stack stack, uint64_t word, uvec2 pixel, bool is_nearest) {
+void add_layer(inout LayerStack stack, uint64_t word, uvec2 pixel, bool is_nearest) {
     const uint index = pixel_index(parameters.view.size, pixel);
     PlacedTriangle triangle = triangle_of_word(word);
     const Hit hit = hit_at(triangle, pixel);
@@ -91,7 +91,7 @@ void add_layer(inout Stack stack, uint64_t word, uvec2 pixel, bool is_nearest) {
     stack.bent += passed * (1 - refracted.w);
 }
 
-vec4 shifted_backdrop(Stack stack, vec2 shift, uvec2 pixel, uint64_t front) {
+vec4 shifted_backdrop(LayerStack stack, vec2 shift, uvec2 pixel, uint64_t front) {
     vec2 place = clamp(pixel + 0.5 + shift, vec2(0.5), parameters.view.size - 0.5);
     // What stands in front of the glass cannot be seen through it.
     const uint there = pixel_index(parameters.view.size, uvec2(place));
@@ -103,7 +103,7 @@ vec4 shifted_backdrop(Stack stack, vec2 shift, uvec2 pixel, uint64_t front) {
                sample_picture(parameters.layers.behind.levels[finer + 1u], place / (2u << finer)), fract(level));
 }
 
-vec4 bent_backdrop(Stack stack, uvec2 pixel, uint64_t front) {
+vec4 bent_backdrop(LayerStack stack, uvec2 pixel, uint64_t front) {
     vec4 color = shifted_backdrop(stack, stack.shift, pixel, front);
     if (kSceneHasFinishes && stack.fringe != vec2(0)) {
         color.r = shifted_backdrop(stack, stack.shift - stack.fringe, pixel, front).r;
@@ -119,7 +119,7 @@ void main() {
     const uint head = parameters.layers.heads.at[index];
     const uint64_t front = next_layer(head, ~0ul);
 
-    Stack stack = Stack(vec3(0), vec3(1), vec3(0), vec3(0), vec2(0), 0, false, vec2(0));
+    LayerStack stack = LayerStack(vec3(0), vec3(1), vec3(0), vec3(0), vec2(0), 0, false, vec2(0));
     uint64_t word = front;
     for (int count = 0;
          word != 0ul && count < kMostLayers && dot(stack.straight + stack.bent, vec3(1)) > kLeastThroughput; ++count) {
@@ -127,7 +127,7 @@ void main() {
         word = next_layer(head, word);
     }
 
-    parameters.layers.veils.at[index] =
+    parameters.layers.fronts.at[index] =
         vec2(distance_of_depth(parameters.view, decode_depth(parameters.geometry, front)),
              dot(stack.straight + stack.bent + stack.traced, vec3(1)) / 3);
     const vec4 straight = parameters.layers.behind.levels[0].texels.at[index];

@@ -23,7 +23,7 @@ void SeeThrough::draw(gpu::Commands& commands, FrameData& frame, MeshletRasteriz
 
     const Picture opaque{frame.color, size};
     const bool blurs = (scene.see_through.flags & kDrawTransmissive) != 0;
-    frame.layers = {heads, rasterizer.layers(), reserve_pixels<vec2>(device_, veils_, size),
+    frame.layers = {heads, rasterizer.layers(), reserve_pixels<vec2>(device_, fronts_, size),
                     blurs ? behind_.build(commands, opaque) : PicturePyramid{{opaque}, 1}};
     if (illumination) {
         commands.end_section("see_through");

@@ -19,7 +19,7 @@ private:
     gpu::Device& device_;
     Pyramid behind_;
     gpu::Buffer heads_;
-    gpu::Buffer veils_;
+    gpu::Buffer fronts_;
     gpu::Buffer color_;
 };
 

@@ -5,7 +5,7 @@
 #include "render/environment/environment.glsl"
 #include "render/gi/gathered_light.glsl"
 #include "render/lighting/direct.glsl"
-#include "render/resampling/probe.glsl"
+#include "render/resampling/pixel_hit.glsl"
 
 layout(constant_id = 2) const bool kNeedsLight = true;
 

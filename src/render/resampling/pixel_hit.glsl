@@ -2,8 +2,8 @@
 //
 // Values are not resampled: the pixel's own ray is met with a triangle from the face's visibility buffer. So depth and
 // motion are as exact through any lens as through a pinhole, and ids are never blended.
-#ifndef DEWDROP_RENDER_PROBE_GLSL
-#define DEWDROP_RENDER_PROBE_GLSL
+#ifndef DEWDROP_RENDER_PIXEL_HIT_GLSL
+#define DEWDROP_RENDER_PIXEL_HIT_GLSL
 
 #include "render/frame.glsl"
 #include "render/resampling/resampling.glsl"
