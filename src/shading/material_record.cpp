@@ -9,8 +9,9 @@ namespace {
 
 static_assert(1u << kMapCount <= kMaterialMasked && sizeof(GpuMaterial) % 16 == 0);
 
+/// NaN becomes 0, since some of these index tables.
 float unit_share(float value) {
-    return clamp(value, 0.0f, 1.0f);
+    return value > 0 ? min(value, 1.0f) : 0;
 }
 
 Finish finish_of(const Material& material) {

@@ -1,7 +1,9 @@
 // Scenes whose radiance is known.
+#include <cmath>
 #include <numbers>
 
 #include <dewdrop/compare.hpp>
+#include <dewdrop/shader.hpp>
 #include <dewdrop/simulation.hpp>
 
 #include "rig.hpp"
@@ -35,6 +37,18 @@ TEST_P(EveryTracer, WhiteBallsVanishInAFurnace) {
         stage.add(ball(1), material);
         stage.look({0, 1, 5}, {0, 0, 0}, 18);
         EXPECT_NEAR(mean(stage, 64).g, 1, GetParam() == "photon" ? 0.02 : 0.01) << "material " << index++;
+    }
+}
+
+TEST_P(EveryTracer, GlassVanishesInAFurnaceWhateverSetsItsRoughness) {
+    Material frosted = glass(0);
+    frosted.shader = compile_shader("void surface(inout Surface s) { s.roughness = 0.7; }");
+    for (const Material& material : {frosted, glass(std::nanf(""))}) {
+        Stage stage;
+        stage.environment.color = glm::vec3(1);
+        stage.add(ball(1), material);
+        stage.look({0, 1, 5}, {0, 0, 0}, 18);
+        EXPECT_NEAR(mean(stage, 64).g, 1, 0.01) << material.roughness;
     }
 }
 

@@ -66,11 +66,13 @@ OpticsTable make_optics(std::span<const std::shared_ptr<const Material>> materia
     for (const auto& material : materials) {
         // At an index of exactly 1, every facet would refract into the same direction.
         constexpr float kLeastIor = 1.001f;
+        const GpuMaterial record = pack_material(*material);
         Optics optics{.emission = material->emission,
                       .flags = optics_flags(*material),
-                      .absorption = pack_material(*material).absorption,
+                      .absorption = record.absorption,
                       .ior = max(material->ior, kLeastIor)};
-        if ((optics.flags & kVolume) != 0 && square(material->roughness) >= kLeastAlpha) {
+        const bool may_be_rough = material->shader || square(record.factors.roughness) >= kLeastAlpha;
+        if ((optics.flags & kVolume) != 0 && may_be_rough) {
             // Indices that are nearly equal share a table, which bounds the work for any number of materials.
             const float rounded = max(std::exp2(std::round(std::log2(optics.ior) * 64) / 64), kLeastIor);
             const auto [entry, is_new] = glass_tables.try_emplace(rounded, table.glass_albedo.size());
@@ -83,25 +85,6 @@ OpticsTable make_optics(std::span<const std::shared_ptr<const Material>> materia
         if (material->shader || material->metallic > 0.5f) {
             const bool varies = material->shader || material->metallic_roughness_texture.image;
             table.smoothest_metal = min(table.smoothest_metal, varies ? 0 : material->roughness);
-        }
-    }
-    return table;
-}
-
-std::vector<uvec4> make_sobol_table() {
-    // Direction numbers with their bits reversed. The polynomials are x + 1, x^2 + x + 1 and x^3 + x + 1, and the first
-    // numbers are Joe and Kuo's.
-    constexpr uint32_t kBits = 16;
-    std::array<uvec4, kBits> odd{{{1, 1, 1, 1}, {1, 3, 3, 3}, {1, 5, 3, 1}}};
-    for (uint32_t k = 3; k < kBits; ++k) {
-        odd[k] = {1, 2 * odd[k - 1].y ^ odd[k - 1].y, 2 * odd[k - 1].z ^ 4 * odd[k - 2].z ^ odd[k - 2].z,
-                  4 * odd[k - 2].w ^ 8 * odd[k - 3].w ^ odd[k - 3].w};
-    }
-    std::vector<uvec4> table(512, uvec4(0));
-    for (uint32_t entry = 0; entry < table.size(); ++entry) {
-        for (uint32_t bit = 0; bit < 8; ++bit) {
-            const uint32_t k = entry / 256 * 8 + 7 - bit;
-            if ((entry >> bit & 1) != 0) table[entry] ^= reverse_bits(odd[k] << (31 - k));
         }
     }
     return table;

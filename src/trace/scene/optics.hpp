@@ -18,7 +18,4 @@ struct OpticsTable {
 
 OpticsTable make_optics(std::span<const std::shared_ptr<const Material>> materials);
 
-/// The table that `sample_set` reads.
-std::vector<uvec4> make_sobol_table();
-
 }  // namespace dewdrop::trace

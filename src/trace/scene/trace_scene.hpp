@@ -3,6 +3,7 @@
 #include "trace/scene/layout.hpp"
 #include "trace/scene/light_tables.hpp"
 #include "trace/scene/optics.hpp"
+#include "trace/scene/sobol_table.hpp"
 
 namespace dewdrop::trace {
 
