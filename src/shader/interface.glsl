@@ -60,11 +60,11 @@ vec4 dewdrop_texelFetch(dewdrop_sampler2D image, ivec2 texel, int level) DEWDROP
 ivec2 dewdrop_textureSize(dewdrop_sampler2D image, int level) DEWDROP_PROVIDED(ivec2)
 // Moves the inputs to the point of a run, and gives the surface there.
 dewdrop_Surface dewdrop_surface_for(uint run, dewdrop_Surface center) DEWDROP_PROVIDED(dewdrop_Surface)
-    // clang-format on
 
-    // A compute shader has no neighbouring pixels to take differences with. So a surface function that needs them is
-    // first run a pixel to the right and a pixel down, to note the values. Compilers drop the rest of those two runs.
-    const uint dewdrop_kRunRight = 0u;
+// A compute shader has no neighbouring pixels to take differences with. So a surface function that needs them is
+// first run a pixel to the right and a pixel down, to note the values. Compilers drop the rest of those two runs.
+const uint dewdrop_kRunRight = 0u;
+// clang-format on
 const uint dewdrop_kRunDown = 1u;
 const uint dewdrop_kRunCenter = 2u;
 const uint dewdrop_kRunAlone = 3u;  // Every slope is zero.

@@ -7,8 +7,9 @@ namespace {
 
 /// The condition lies between the two tokens.
 void limit_condition(std::span<Token> tokens, size_t before, size_t after) {
-    // One that declares a variable cannot be put in brackets.
-    if (after == tokens.size() || (tokens[before + 1].text == "bool" && tokens[before + 2].is_name)) return;
+    if (after == tokens.size()) return;
+    // Of one that declares a variable, only the value can be put in brackets.
+    if (before + 3 < after && tokens[before + 1].text == "bool" && tokens[before + 3].text == "=") before += 3;
     tokens[before].text += before + 1 == after ? "(true" : "(";
     tokens[after].text.insert(0, ") ? dewdrop_may_loop() : false");
 }

@@ -120,6 +120,14 @@ TEST(Shaders, TheLongestStatementsCompileAndLongerOnesAreRefused) {
     }
 }
 
+TEST(Shaders, EveryKindOfLoopCountsItsTurns) {
+    for (const std::string loop : {"while (true);", "do; while (true);", "for (;;);", "while (bool goes_on = true);",
+                                   "for (int i = 0; bool goes_on = i == 0;);"}) {
+        EXPECT_THAT(compile_shader("void surface(inout Surface s) { " + loop + " }")->code->text,
+                    HasSubstr("dewdrop_may_loop()"));
+    }
+}
+
 TEST(Shaders, DamagedSourcesCompileOrNameTheirFile) {
     std::mt19937 random(1);
     int refused = 0;
