@@ -20,16 +20,22 @@ from ._tensor import LEGACY_STREAM, Tensor, borrow, to_host
 _MOST_CAMERAS = 4096
 
 
-def _state(worlds: Any, arrays: dict[str, Any]) -> BatchState:
+def _indices_of(worlds: Any, count: int) -> list[int]:
+    chosen = to_host(worlds)
+    if chosen.dtype == bool and chosen.shape != (count,):
+        raise ValueError(f"a mask of worlds must have the shape ({count},), not {chosen.shape}")
+    indices: list[int] = (np.flatnonzero(chosen) if chosen.dtype == bool else chosen).tolist()
+    return indices
+
+
+def _state(worlds: Any, count: int, arrays: dict[str, Any]) -> BatchState:
     names = [name for name in BatchState.__dataclass_fields__ if name not in ("worlds", "cuda_stream")]
     if unknown := arrays.keys() - names:
         raise TypeError(f"a batch has no array {', '.join(sorted(unknown))}; it has {', '.join(names)}")
     state = BatchState(cuda_stream=LEGACY_STREAM)
     for name, value in arrays.items():
         setattr(state, name, None if value is None else borrow(name, value))
-    if worlds is not None:
-        chosen = to_host(worlds)
-        state.worlds = (np.flatnonzero(chosen) if chosen.dtype == bool else chosen).tolist()
+    state.worlds = None if worlds is None else _indices_of(worlds, count)
     return state
 
 
@@ -111,7 +117,8 @@ class Batch(Resource):
             colors              [worlds, materials, 3]
             textures            [worlds, materials]: index into those that the batch was given, or -1
         """
-        color, passes = self._run(_native.batch_render, _state(worlds, arrays), is_long=self.cuda_device is None)
+        state = _state(worlds, self.worlds, arrays)
+        color, passes = self._run(_native.batch_render, state, is_long=self.cuda_device is None)
         return Results({name: Tensor(handle) for name, handle in {"color": color, **passes}.items()})
 
     def scan(
@@ -133,7 +140,8 @@ class Batch(Resource):
         if len(poses.shape) in (2, 3):
             poses = poses._replace(shape=(1, 1, *poses.shape)[-4:])
         lidar = Lidar(borrow("directions", directions), poses, near, far)
-        results = self._run(_native.batch_scan, lidar, _state(worlds, arrays), is_long=self.cuda_device is None)
+        state = _state(worlds, self.worlds, arrays)
+        results = self._run(_native.batch_scan, lidar, state, is_long=self.cuda_device is None)
         return Results(dict(zip(("distance", "id", "normal"), map(Tensor, results), strict=True)))
 
 

@@ -123,6 +123,8 @@ def as_rotation(value: object, size: int) -> tuple[float, ...]:
     array = _numbers(value)
     if array.shape not in ((3,), (size,), (3, 3)):
         raise ValueError(f"expected x, y, z and w, three angles or a 3x3 matrix, not an array of shape {array.shape}")
+    if array.ndim == 2 and not (np.allclose(array @ array.T, np.eye(3), atol=0.02) and np.linalg.det(array) > 0):
+        raise ValueError("the matrix must be a rotation, with no scale or mirroring; give those as `scale`")
     return tuple((quaternion_of(array) if array.ndim == 2 else euler(array) if len(array) == 3 else array).tolist())
 
 
@@ -210,6 +212,12 @@ def as_image(value: object) -> Array:
     if array.dtype == np.uint8:
         raise TypeError("expected linear pixels of floats, not uint8")
     return np.ascontiguousarray(array, np.float32)
+
+
+def holds_integers(value: object) -> bool:
+    """As Image has it: an EXR then stores the pixels as integers."""
+    array = np.asarray(value)
+    return array.dtype.kind in "iu" and bool(array.min() >= 0)
 
 
 # For native/sharing.hpp.

@@ -23,8 +23,10 @@ def load_image(path: Path, layer: str | None = None) -> Array:
 
 
 def save_image(path: Path, image: ArrayLike, layers: Mapping[str, ArrayLike] | None = None) -> None:
-    """Writes uint8 pixels as PNG or JPEG, and any others as EXR or 16-bit PNG. An EXR may have more layers."""
+    """Writes uint8 as PNG or JPEG, floats as EXR or 16-bit sRGB PNG, and other integers as EXR, with any layers."""
     pixels = np.asarray(image)
+    if pixels.dtype.kind in "iu" and pixels.dtype != np.uint8 and not str(path).lower().endswith(".exr"):
+        raise TypeError(f"only an EXR keeps pixels of {pixels.dtype}; write one, or give uint8, or floats from 0 to 1")
     if layers:
         wait(_native.save_layers, path, pixels, layers)
     else:

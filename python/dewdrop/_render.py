@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from ._convert import as_struct
+from ._convert import as_items, as_struct
 from ._drawing import Device, Renderer, Tracer, split_size
 from ._frame import Frame
 from ._simulation import Simulation
@@ -13,12 +13,12 @@ from ._structs import Camera, Scene, TraceOptions
 
 # Opening a device and compiling its kernels takes far longer than a frame.
 @functools.lru_cache(maxsize=4)
-def _renderer(device: str | int | Device) -> Renderer:
+def kept_renderer(device: str | int | Device) -> Renderer:
     return Renderer(device)
 
 
 @functools.lru_cache(maxsize=4)
-def _tracer(device: str | int | Device) -> Tracer:
+def kept_tracer(device: str | int | Device) -> Tracer:
     return Tracer(device)
 
 
@@ -54,6 +54,9 @@ def render(
     """
     if mode not in ("realtime", "path", "photon"):
         raise ValueError(f"mode must be 'realtime', 'path' or 'photon', not {mode!r}")
+    if not fps > 0:
+        raise ValueError(f"fps must be above 0, not {fps}")
+    names: tuple[Any, ...] = as_items(passes)
     simulation = Simulation(scene)
     settings: Any = as_struct(scene.render, "RenderOptions")
     if size is None:
@@ -65,12 +68,12 @@ def render(
 
     stereo = options.get("stereo", settings.stereo) if mode == "realtime" else "off"
     aspect = width / height * {"side_by_side": 0.5, "over_under": 2}.get(stereo, 1)
-    if {"motion", "flow_backward", "occluded_backward"} & {*passes} and "motion_from" not in options:
+    if {"motion", "flow_backward", "occluded_backward"} & {*names} and "motion_from" not in options:
         options["motion_from"] = simulation.snapshot(max(time - 1 / fps, 0), aspect, camera)
     snapshot = simulation.snapshot(time, aspect, camera)
-    if {"flow_forward", "occluded_forward"} & {*passes} and "motion_to" not in options:
+    if {"flow_forward", "occluded_forward"} & {*names} and "motion_to" not in options:
         options["motion_to"] = simulation.snapshot(time + 1 / fps, aspect, camera)
     if mode == "realtime":
-        return _renderer(device).render(snapshot, settings, size=size, passes=passes, **options)
+        return kept_renderer(device).render(snapshot, settings, size=size, passes=names, **options)
     tracing = TraceOptions(method=mode, display=settings.display)
-    return _tracer(device).render(snapshot, tracing, size=size, passes=passes, **options)
+    return kept_tracer(device).render(snapshot, tracing, size=size, passes=names, **options)

@@ -43,6 +43,14 @@ def quaternion_of(matrix: ArrayLike) -> Array:
     return _unit(np.take_along_axis(table, best[..., None, None], axis=-2)[..., 0, :], "the matrix is not finite")
 
 
+def rotation_matrix(quaternion: ArrayLike) -> Array:
+    """The 3x3 matrix of one quaternion, of any length."""
+    x, y, z, w = np.asarray(quaternion, float) / np.linalg.norm(np.asarray(quaternion, float))
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    matrix: Array = np.eye(3) + 2 * w * cross + 2 * cross @ cross
+    return matrix
+
+
 def look_at(position: ArrayLike, target: ArrayLike, up: ArrayLike = (0, 1, 0)) -> Array:
     """The 4x4 camera-to-world matrix of a level camera at `position` that looks toward `target`."""
     back = _unit(np.subtract(position, target, dtype=float), "a camera is at its target")

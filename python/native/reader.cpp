@@ -70,6 +70,7 @@ void Reader::read(nb::handle object, Image& image) {
     image.width = pixels.extent(1);
     image.channels = pixels.extent(2);
     pixels.copy_to(image.values);
+    image.holds_integers = nb::cast<bool>(helper("holds_integers")(object));
 }
 
 /// From a Borrowed of _tensor.py, which keeps the memory alive.

@@ -59,6 +59,8 @@ def test_some_worlds_are_changed_alone(batch):
     assert middle(batch.render(worlds=[2, 0], positions=POSITIONS[1:])["depth"]) == pytest.approx([5, 6], abs=1e-4)
     batch.render(worlds=np.array([False, True, False]), visible=[[False]])
     assert middle(batch.render()["depth"]) == pytest.approx([6, 0, 5], abs=1e-4)
+    with pytest.raises(ValueError, match="a mask of worlds"):
+        batch.render(worlds=[False, True])
 
 
 def test_a_tensor_is_shared_and_outlives_later_steps_and_its_batch(batch):

@@ -110,6 +110,8 @@ def test_a_camera_made_by_look_at_has_its_target_in_the_middle():
         ({"position": (1, 2)}, ValueError, "Scene.objects[0].position: expected 3 numbers"),
         ({"position": "up"}, TypeError, "Scene.objects[0].position: expected numbers, not str"),
         ({"rotation": np.eye(4)}, ValueError, "three angles or a 3x3 matrix"),
+        ({"rotation": np.diag([1, 2, 3])}, ValueError, "rotation: the matrix must be a rotation"),
+        ({"rotation": np.diag([1, 1, -1])}, ValueError, "no scale or mirroring"),
         ({"shape": "torus"}, ValueError, "shape.type: 'torus' is not one of 'box', 'sphere'"),
         ({"model": "sofa.glb"}, TypeError, "model: expected a Model, not str"),
         ({"name": 7}, TypeError, "name: 7 is not a str"),

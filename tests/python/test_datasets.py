@@ -133,6 +133,65 @@ def test_bop_models_projected_by_opencv_give_the_masks_and_the_depth(bop):
             assert (count["px_count_all"], count["px_count_visib"]) == (whole.sum(), visible.sum())
 
 
+def boxes_of(*materials):
+    objects = [
+        Object(shape="box", material=material, position=(number, 0, 0), class_name=str(number))
+        for number, material in enumerate(materials)
+    ]
+    return dewdrop.Scene(dewdrop.SceneCamera(position=(0, 0, 4), target=0), objects=objects)
+
+
+def test_bop_models_have_their_first_colours_in_whatever_order_items_are_made(tmp_path):
+    failing = [0]
+
+    def recolors(index, rng):
+        assert index not in failing
+        grey_and_alpha = np.full((2, 2, 2), (100 + index, 255), np.uint8)
+        return boxes_of(
+            dewdrop.Material(color=(1, 0.5, index)), dewdrop.Material(color=1, color_texture=grey_and_alpha)
+        )
+
+    with pytest.raises(datasets.ItemsFailed):
+        datasets.generate(recolors, 2, tmp_path, "bop", **QUICK)
+    failing.clear()
+    datasets.generate(recolors, 2, tmp_path, "bop", **QUICK)
+    for number, color in (1, (255, 188, 0)), (2, (100, 100, 100)):
+        body = (tmp_path / f"models/obj_{number:06}.ply").read_bytes().split(b"end_header\n", 1)[1]
+        assert (np.frombuffer(body, "6<f4,3u1", 24)["f1"] == color).all()
+
+
+@pytest.mark.parametrize("missing", [np.nan, np.inf, -0.01])
+def test_bop_depth_is_zero_where_noise_leaves_no_reading(tmp_path, missing):
+    def noise(depth, rng):
+        return np.where(depth > 0, depth, missing)
+
+    datasets.generate(lambda index, rng: boxes_of(None), 1, tmp_path, "bop", depth_noise=noise, **QUICK)
+    assert np.unique(cv2.imread(tmp_path / "train_pbr/000000/depth/000000.png", -1)).tolist() == [0, 35000]
+
+
+@pytest.mark.parametrize("noise", [lambda color, rng: color / 2, lambda color, rng: color[..., 0]])
+def test_noise_that_gives_no_picture_fails_its_item(tmp_path, noise):
+    with pytest.raises(datasets.ItemsFailed, match="noise must give uint8"):
+        datasets.generate(lambda index, rng: boxes_of(None), 1, tmp_path, color_noise=noise, **QUICK)
+
+
+def test_the_helpers_take_paths_flat_floors_and_objects_that_show_nothing():
+    rng = np.random.default_rng(0)
+    keys = [dewdrop.ObjectKey(0, (0, 9, 0)), dewdrop.ObjectKey(0.5, (3, 9, 0))]
+    objects = [
+        Object(shape="box", path=keys, body=RigidBody(mass=0), class_name="pusher"),
+        Object(shape="plane", scale=(9, 0, 9), body=RigidBody(mass=0)),
+        Object(model=dewdrop.Model(), class_name="nothing"),
+    ]
+    scene = dewdrop.Scene(objects=objects, lights=[dewdrop.Light()] * 3, environment={"transparent": True})
+    scene.light_groups = [dewdrop.LightGroup("fading", 2, 1, [dewdrop.LightKey(0, intensity=0)])]
+    scene = datasets.settle(datasets.drop(scene, [Object(shape="box", visible=False)], rng), seconds=1)
+    scene = datasets.place_cameras(datasets.vary_lights(scene, rng), rng)
+    snapshot = dewdrop.Simulation(scene).snapshot()
+    assert snapshot.environment.transparent
+    assert dewdrop.RayCaster(snapshot).closest_hits((3, 20, 0), (0, -1, 0))["distance"] == pytest.approx(10.5)
+
+
 def test_a_failed_item_is_reported_and_made_by_the_next_run(tmp_path, bop):
     made = []
 

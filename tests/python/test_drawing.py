@@ -1,6 +1,7 @@
 """Pictures, passes and rays, against what the geometry says."""
 
 import concurrent.futures
+import re
 
 import numpy as np
 import pytest
@@ -132,3 +133,14 @@ def test_rays_through_pixels_meet_the_wall_where_it_is(wall):
     assert hits["position"][INSIDE] == pytest.approx(projector.unproject(pixels[INSIDE], 4), abs=1e-5)
     assert caster.any_hits((0, 0, 0), (0, 0, -1), far=[3.9, 4.1]).tolist() == [False, True]
     assert caster.closest_hits(np.empty((0, 3)), (0, 0, 1))["position"].shape == (0, 3)
+
+
+def test_integers_are_saved_as_integers_or_not_at_all(wall, tmp_path):
+    frame = dewdrop.render(wall, size=(8, 8), passes=iter(["id", "depth"]), mode="path", samples=1, device="cpu")
+    frame.save(tmp_path / "a.exr")
+    # In an EXR's list of channels, a name is followed by its type: 0 for integers and 2 for floats.
+    types = dict(re.findall(rb"(id|depth)[.\w]*\0(.)\0\0\0", (tmp_path / "a.exr").read_bytes()))
+    assert types == {b"id": b"\0", b"depth": b"\2"}
+    assert np.array_equal(dewdrop.load_image(tmp_path / "a.exr", "id"), frame["id"])
+    with pytest.raises(TypeError, match="only an EXR"):
+        dewdrop.save_image(tmp_path / "millimetres.png", (1000 * frame["depth"]).astype(np.uint16))

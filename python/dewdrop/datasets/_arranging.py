@@ -13,10 +13,9 @@ from .._convert import as_struct, as_vector
 from .._data import Array, Vector
 from .._errors import Error, warn
 from .._rays import Projector, RayCaster
-from .._rotations import look_at, quaternion_of
+from .._rotations import look_at, quaternion_of, rotation_matrix
 from .._simulation import Simulation, bounds_of
 from .._structs import Object, RigidBody, Scene, SceneCamera, Snapshot, Transform
-from ._format import rotation_matrix
 from ._varying import Range, direction
 
 
@@ -30,13 +29,13 @@ def _transform_of(matrix: Array) -> Transform:
     return Transform(matrix[:, 3], quaternion_of(matrix[:, :3] / scale), scale)
 
 
-def _placed_at(item: Object, matrices: Array) -> Object:
-    if item.body is None or item.attachment is not None:
+def _placed_at(item: Object, start: Array, matrices: Array) -> Object:
+    if item.body is None or item.attachment is not None or np.array_equal(start, matrices):
         return dataclasses.replace(item, body=None)
     transforms = [_transform_of(matrix) for matrix in matrices]
     own, copies = (Transform(), transforms) if len(item.copies) else (transforms[0], [])
     return dataclasses.replace(
-        item, position=own.position, rotation=own.rotation, scale=own.scale, copies=copies, body=None
+        item, position=own.position, rotation=own.rotation, scale=own.scale, copies=copies, body=None, path=[]
     )
 
 
@@ -45,21 +44,26 @@ def settle(scene: Scene, *, seconds: float = 5) -> Scene:
 
     Cloth is not moved.
     """
+    if not 0 <= seconds < math.inf:
+        raise ValueError(f"seconds must be 0 or more, and finite, not {seconds}")
     if scene.cloths:
         warn("settle() moves only rigid bodies, so cloth stays as it starts")
     simulation = Simulation(scene)
-    placements = _placements(simulation.snapshot(0))
+    starts = placements = _placements(simulation.snapshot(0))
     for time in np.linspace(0, seconds, 1 + math.ceil(4 * seconds))[1:]:
         before, placements = placements, _placements(simulation.snapshot(time))
         if all(np.array_equal(*pair) for pair in zip(before, placements, strict=True)):
             break
-    objects = [_placed_at(*pair) for pair in zip(scene.objects, placements, strict=True)]
+    objects = [_placed_at(*each) for each in zip(scene.objects, starts, placements, strict=True)]
     return dataclasses.replace(scene, objects=objects, joints=[])
 
 
-def _box_of(objects: list[Object]) -> Array:
-    box = bounds_of(Simulation(Scene(objects=objects, camera=SceneCamera(position=(0, 0, 1), target=0))).snapshot())
-    return np.array([box.min, box.max])
+def _box_of(item: Object, scale: Vector = 1) -> Array | None:
+    """The lowest and the highest corner around its model at that scale, if the model shows anything."""
+    alone = Object(model=item.model, shape=item.shape, playbacks=item.playbacks, scale=scale)
+    box = bounds_of(Simulation(Scene(objects=[alone], camera=SceneCamera(position=(0, 0, 1), target=0))).snapshot())
+    corners = np.array([box.min, box.max])
+    return corners if np.isfinite(corners).all() else None
 
 
 def drop(
@@ -73,8 +77,9 @@ def drop(
     spheres = np.empty((0, 4))  # Each is a middle and a radius.
     placed = []
     for item in objects:
-        alone = dataclasses.replace(item, position=0, rotation=(0, 0, 0, 1), copies=[], body=None, attachment=None)
-        low, high = _box_of([alone])
+        if (box := _box_of(item, item.scale)) is None:
+            raise Error(f'"{item.name}" cannot be dropped, since its model is empty')
+        low, high = box
         radius = float(np.linalg.norm(high - low)) / 2
         reach = np.maximum(np.array(as_vector(area, 2)) / 2 - radius, 0)
         # Places are tried at rising heights, the last of which is above all the others.
@@ -87,7 +92,8 @@ def drop(
         rotation = rng.standard_normal(4)
         rotation /= np.linalg.norm(rotation)
         position = middle - rotation_matrix(rotation) @ (low + high) / 2
-        placed.append(dataclasses.replace(alone, position=position, rotation=rotation, body=item.body or RigidBody()))
+        alone = dataclasses.replace(item, copies=[], attachment=None, body=item.body or RigidBody())
+        placed.append(dataclasses.replace(alone, position=position, rotation=rotation))
     return dataclasses.replace(scene, objects=[*scene.objects, *placed])
 
 
@@ -95,16 +101,19 @@ class _Subjects:
     """The objects of a scene that have a class."""
 
     def __init__(self, scene: Scene) -> None:
-        self._ids = [id for id, item in enumerate(scene.objects, 1) if item.class_name and item.visible]
+        boxes = {
+            id: box
+            for id, item in enumerate(scene.objects, 1)
+            if item.class_name and item.visible and (box := _box_of(item)) is not None
+        }
+        self._ids = [*boxes]
         if not self._ids:
             raise Error("no object has a class, so the cameras have nothing to look at; set class_name")
         snapshot = Simulation(scene).snapshot()
         placements = _placements(snapshot)
         self._rays = RayCaster(snapshot)
         middles, radii = [], []
-        for id in self._ids:
-            item = scene.objects[id - 1]
-            low, high = _box_of([Object(model=item.model, shape=item.shape, playbacks=item.playbacks)])
+        for id, (low, high) in boxes.items():
             for matrix in placements[id - 1]:
                 middles.append(matrix @ [*(low + high) / 2, 1])
                 radii.append(np.linalg.norm(np.linalg.norm(matrix[:, :3], axis=0) * (high - low)) / 2)

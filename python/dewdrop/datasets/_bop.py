@@ -4,6 +4,8 @@ import itertools
 import json
 import math
 import threading
+import zlib
+from collections.abc import Callable
 
 import numpy as np
 
@@ -14,9 +16,11 @@ from .._structs import ObjectRecord, Scene
 from ._folder import Folder, Json, json_bytes
 from ._format import Finished, View
 from ._masks import box_of, picture_of
-from ._rigid_model import RigidModel
+from ._rigid_model import RigidModel, painted
 
 _DEEPEST = 65535
+# The parts of models, which are named by their digests until every item is finished and their ids are known.
+_PARTS = ".dewdrop/models"
 
 
 def _scene_folder(index: int) -> str:
@@ -70,7 +74,7 @@ def _scene_files(views: list[Json], object_ids: dict[tuple[str, str], int]) -> d
 
 
 def _number_models(items: Finished) -> dict[tuple[str, str], tuple[int, str]]:
-    """By class and shape: its id, and the first file that holds it. A class's first shape takes the id of the class."""
+    """By class and shape: its id, and the colours that it first had. A class's first shape takes the class's id."""
     class_ids = items.class_ids()
     spare_ids = itertools.count(len(class_ids) + 1)
     models: dict[tuple[str, str], tuple[int, str]] = {}
@@ -78,7 +82,7 @@ def _number_models(items: Finished) -> dict[tuple[str, str], tuple[int, str]]:
         for item in (item for view in record["views"] for item in view["objects"]):
             if (item["class"], item["model"]) not in models:
                 number = class_ids.pop(item["class"], 0) or next(spare_ids)
-                models[item["class"], item["model"]] = number, f".dewdrop/models/{item['model']}"
+                models[item["class"], item["model"]] = number, item["colors"]
     return models
 
 
@@ -94,7 +98,7 @@ class Bop:
             id: RigidModel(item) for id, item in enumerate(scene.objects, 1) if item.class_name and item.visible
         }
         self._lock = threading.Lock()
-        self._model_files: dict[str, dict[str, int]] = {}
+        self._kept: dict[str, dict[str, int]] = {}
 
     def name_of(self, view: View, kind: str) -> str:
         folder = _scene_folder(view.index)
@@ -105,6 +109,7 @@ class Bop:
             raise Error("BOP has only pinhole cameras with no distortion; use such a camera, or the format coco")
         folder = _scene_folder(view.index)
         millimetres = 1000 * view.passes["depth"].astype(float)
+        millimetres[~((millimetres > 0) & (millimetres < np.inf))] = 0  # Noise may mark no reading in other ways.
         record["depth_scale"] = _depth_scale(millimetres, view.objects)
         steps = np.rint(millimetres / record["depth_scale"])
         depth = np.where(steps <= _DEEPEST, steps, 0).astype(np.uint16)
@@ -120,27 +125,36 @@ class Bop:
         return files
 
     def _keep_model(self, item: ObjectRecord, entry: Json) -> dict[str, int]:
-        """Its id is not known until every item is, so until then its name is a digest of its shape."""
         model = self._models[item.object_id]
         scale = np.array([float(f"{value:.6g}") for value in item.pose.scale])
-        entry["model"] = model.key(scale)
+        entry["model"], entry["colors"] = model.key(scale), model.colors_key
+
+        def shape_files() -> list[bytes]:
+            ply, info = model.export(scale)
+            return [ply, json_bytes(info)]
+
+        shape = self._keep(entry["model"], ["ply", "json"], shape_files)
+        return shape | self._keep(entry["colors"], ["colors"], lambda: [zlib.compress(model.colors, 1)])
+
+    def _keep(self, key: str, endings: list[str], make: Callable[[], list[bytes]]) -> dict[str, int]:
+        """Writes a file with each ending, unless some item has."""
         with self._lock:
-            if entry["model"] not in self._model_files:
-                names = [f".dewdrop/models/{entry['model']}.{ending}" for ending in ("ply", "json")]
+            if key not in self._kept:
+                names = [f"{_PARTS}/{key}.{ending}" for ending in endings]
                 if not all((self._folder.root / name).exists() for name in names):
-                    ply, info = model.export(scale)
-                    self._folder.write(names[0], ply)
-                    self._folder.write(names[1], json_bytes(info))
-                self._model_files[entry["model"]] = {name: (self._folder.root / name).stat().st_size for name in names}
-            return self._model_files[entry["model"]]
+                    for name, contents in zip(names, make(), strict=True):
+                        self._folder.write(name, contents)
+                self._kept[key] = {name: (self._folder.root / name).stat().st_size for name in names}
+            return self._kept[key]
 
     @staticmethod
     def assemble(items: Finished) -> None:
         folder, models = items.folder, _number_models(items)
-        infos = {}
-        for (class_name, _), (number, name) in sorted(models.items(), key=lambda entry: entry[1]):
-            folder.write(f"models/obj_{number:06}.ply", (folder.root / f"{name}.ply").read_bytes())
-            infos[str(number)] = json.loads((folder.root / f"{name}.json").read_bytes()) | {"class": class_name}
+        parts, infos = folder.root / _PARTS, {}
+        for (class_name, shape), (number, colors_key) in sorted(models.items(), key=lambda entry: entry[1]):
+            colors = zlib.decompress((parts / f"{colors_key}.colors").read_bytes())
+            folder.write(f"models/obj_{number:06}.ply", painted((parts / f"{shape}.ply").read_bytes(), colors))
+            infos[str(number)] = json.loads((parts / f"{shape}.json").read_bytes()) | {"class": class_name}
         folder.write("models/models_info.json", json_bytes(infos))
         for path in (folder.root / "models").glob("obj_[0-9]*.ply"):
             if path.stem[4:].lstrip("0") not in infos:

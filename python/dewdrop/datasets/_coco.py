@@ -36,7 +36,9 @@ def _annotations(items: Finished, categories: dict[str, Json]) -> Iterator[Json]
                 continue
             number += 1
             names = [joint[0] for joint in item["joints"]]
-            has_keypoints = names and category.setdefault("keypoints", names) == names
+            if names and "keypoints" not in category:
+                category |= {"keypoints": names, "skeleton": []}
+            has_keypoints = names == category.get("keypoints")
             yield {
                 "id": number,
                 "image_id": image_id,

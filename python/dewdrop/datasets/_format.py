@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
-
 from .._data import Array
 from .._structs import Camera, ObjectRecord, Scene
 from ._folder import Folder, Json
@@ -64,10 +62,3 @@ class Format(Protocol):
     @staticmethod
     def assemble(items: Finished) -> None:
         """Writes the files that list the items."""
-
-
-def rotation_matrix(quaternion: object) -> Array:
-    x, y, z, w = np.asarray(quaternion, float) / np.linalg.norm(np.asarray(quaternion, float))
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    matrix: Array = np.eye(3) + 2 * w * cross + 2 * cross @ cross
-    return matrix

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from tqdm.auto import tqdm
 
 from .. import _native
+from .._convert import as_items
 from .._data import Path
 from .._drawing import split_size
 from .._errors import Error, warn
@@ -120,15 +121,17 @@ def generate(
         raise TypeError(f"make must be a function of an index and a generator, not {type(make).__name__}")
     _check_choice("format", format, [*FORMATS])
     _check_choice("mode", mode, ["realtime", "path"])
-    for name in passes:
+    names: tuple[Any, ...] = as_items(passes)
+    for name in names:
         _check_choice("each of the passes", name, _STILL_PASSES)
-    if unknown := options.keys() - (RenderOptions if mode == "realtime" else TraceOptions).__dataclass_fields__.keys():
+    fields = (RenderOptions if mode == "realtime" else TraceOptions).__dataclass_fields__.keys() - {"width", "height"}
+    if unknown := options.keys() - fields:
         raise TypeError(f"generate() has no option {', '.join(sorted(unknown))} in the mode {mode!r}")
     count, seed = _whole_number("count", count, 0), _whole_number("seed", seed, 0)
     width, height = (_whole_number("each side of size", side, 1) for side in split_size(size).values())
     folder = Folder(pathlib.Path(out).absolute())
     job = Job(
-        make, folder, format, (width, height), seed, (*sorted({*passes}),), mode, options, color_noise, depth_noise
+        make, folder, format, (width, height), seed, (*sorted({*names}),), mode, options, color_noise, depth_noise
     )
     try:
         with folder.opened(_settings_of(job), count):

@@ -16,9 +16,9 @@ import numpy as np
 
 from .._convert import as_struct
 from .._data import Array
-from .._drawing import Renderer, Tracer
 from .._frame import Frame
 from .._png import encode_png
+from .._render import kept_renderer, kept_tracer
 from .._simulation import Simulation
 from .._structs import Scene, Snapshot, TraceOptions
 from ._bop import Bop
@@ -34,13 +34,21 @@ FORMATS: dict[str, type[Format]] = {"coco": Coco, "bop": Bop}
 
 # A worker may have several threads, and `make` may change one scene that it keeps.
 _making = threading.Lock()
-_renderer = functools.cache(Renderer)
-_tracer = functools.cache(Tracer)
 
 
 def item_rng(seed: int, index: int) -> np.random.Generator:
     """The generator that `make` is given for an item, with which to make that one again."""
     return np.random.default_rng([seed, index])
+
+
+def _with_noise(noise: Noise, image: Array, rng: np.random.Generator) -> Array:
+    noisy = np.asarray(noise(image, rng))
+    is_color = image.dtype == np.uint8
+    # A picture may lose its alpha, and depth may change its precision.
+    shapes = (image.shape, image[..., :3].shape) if is_color else (image.shape,)
+    if noisy.shape not in shapes or (noisy.dtype != np.uint8 if is_color else noisy.dtype.kind != "f"):
+        raise TypeError(f"noise must give {image.dtype} of shape {image.shape}, not {noisy.dtype} of {noisy.shape}")
+    return noisy
 
 
 @dataclasses.dataclass
@@ -100,15 +108,15 @@ class Job:
         changes = self.options | {"size": self.size, "passes": [*writer.passes, *self.passes], "objects": True}
         settings: Any = as_struct(scene.render, "RenderOptions")
         if self.mode == "realtime":
-            return functools.partial(_renderer(device).render, options=dataclasses.replace(settings), **changes)
-        tracing = TraceOptions(method="path", display=dataclasses.replace(settings).display)
-        return functools.partial(_tracer(device).render, options=tracing, **changes)
+            return functools.partial(kept_renderer(device).render, options=dataclasses.replace(settings), **changes)
+        tracing = TraceOptions(method="path", display=settings.display)
+        return functools.partial(kept_tracer(device).render, options=tracing, **changes)
 
     def _write_view(self, writer: Format, view: View) -> tuple[Json, dict[str, int]]:
         color_rng, depth_rng = np.random.default_rng([self.seed, view.index, 1 + view.number]).spawn(2)
-        color = self.color_noise(view.color, color_rng) if self.color_noise else view.color
+        color = _with_noise(self.color_noise, view.color, color_rng) if self.color_noise else view.color
         if self.depth_noise and "depth" in view.passes:
-            view.passes["depth"] = self.depth_noise(view.passes["depth"], depth_rng)
+            view.passes["depth"] = _with_noise(self.depth_noise, view.passes["depth"], depth_rng)
         name = writer.name_of(view, "color")
         files = self.folder.write(name, encode_png(color[..., :3] if np.all(color[..., 3:] == 255) else color))
         for kind in self.passes:

@@ -3,9 +3,7 @@
 import numpy as np
 
 from .._data import Array
-
-_LEVELS = np.arange(256, dtype=np.float32) / 255
-_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4).astype(np.float32)
+from .._srgb import LINEAR_OF_BYTE, to_srgb
 
 
 def camera_noise(color: Array, rng: np.random.Generator, *, shot: float = 0.02, read: float = 0.002) -> Array:
@@ -13,11 +11,10 @@ def camera_noise(color: Array, rng: np.random.Generator, *, shot: float = 0.02, 
 
     `shot` is its standard deviation at white, which falls with the root of the light. `read` is that in the dark.
     """
-    linear = _LINEAR[color[..., :3]]
+    linear = LINEAR_OF_BYTE[color[..., :3]]
     linear += np.sqrt(shot**2 * linear + read**2) * rng.standard_normal(linear.shape, np.float32)
-    np.clip(linear, 0, 1, out=linear)
     noisy = color.copy()
-    noisy[..., :3] = np.rint(255 * np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055))
+    noisy[..., :3] = np.rint(255 * to_srgb(linear))
     return noisy
 
 

@@ -5,9 +5,10 @@ import dataclasses
 import numpy as np
 
 from .._rays import Projector
+from .._rotations import rotation_matrix
 from .._structs import Keypoint, ObjectRecord
 from ._folder import Json
-from ._format import View, rotation_matrix
+from ._format import View
 from ._masks import box_of, encode_mask
 
 

@@ -3,12 +3,13 @@
 import colorsys
 import dataclasses
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from .._convert import as_struct
 from .._data import Array
-from .._structs import Environment, Light, Material, Model, Object, Part, Scene
+from .._structs import Light, Material, Model, Object, Part, Scene
 
 Range = tuple[float, float]
 
@@ -33,12 +34,14 @@ def vary_lights(
     lamps: tuple[int, int] = (1, 2),
     intensity: Range = (0.5, 3),
 ) -> Scene:
-    """The scene with new light. Each range has both ends included.
+    """The scene with new light, and the same backdrop and haze. Each range has both ends included.
 
     Ambient light comes from one of `environments`, turned at random, or else is even. `lamps` distant lights of random
     colour, direction and softness share `intensity`.
     """
-    environment = Environment(color=rng.uniform(*ambient) * _tint(rng), rotation=rng.uniform(0, 360))
+    given: Any = as_struct(scene.environment, "Environment")
+    color = rng.uniform(*ambient) * _tint(rng)
+    environment = dataclasses.replace(given, color=color, image=None, rotation=rng.uniform(0, 360), sun_disc=None)
     if len(environments) > 0:
         environment.image = environments[int(rng.integers(len(environments)))]
     count = rng.integers(*lamps, endpoint=True)
@@ -51,7 +54,7 @@ def vary_lights(
         )
         for _ in range(count)
     ]
-    return dataclasses.replace(scene, environment=environment, sky=0, lights=lights)
+    return dataclasses.replace(scene, environment=environment, sky=0, lights=lights, light_groups=[])
 
 
 def vary_material(
