@@ -164,6 +164,23 @@ def test_a_batch_agrees_in_each_world(model, renderers, device):
     assert np.array_equal(batch.render(types.SimpleNamespace(**arrays))["color"], images["color"])
 
 
+def test_names_that_look_like_numbers_are_kept_apart(device):
+    model = mujoco.MjModel.from_xml_string("""
+        <mujoco><worldbody>
+          <camera name="#1"/><camera pos="0 0 3"/><camera name="#free"/>
+          <body name="#2" pos="-.6 0 0"><freejoint/><geom name="#1" size=".5"/></body>
+          <body pos=".6 0 0"><freejoint/><geom size=".5"/></body>
+        </worldbody></mujoco>""")
+    data = mujoco.MjData(model)
+    with pytest.raises(ValueError, match="mj_forward"):
+        dewdrop.mujoco.make_scene(model, data)
+    mujoco.mj_forward(model, data)
+    batch = dewdrop.mujoco.Batch(model, 1, (16, 16), ["id"], cameras=1, device=device)
+    assert np.asarray(batch.render(data)["id"])[0, 0, 8, [4, 12]].tolist() == [1, 2]
+    with pytest.raises(ValueError, match="camera_to_world"):
+        batch.render(data, camera_to_world=np.eye(4))
+
+
 def test_a_scene_can_be_traced_through_any_camera(model, renderers):
     data = posed(model, 0)
     scene = dewdrop.mujoco.make_scene(model, data, size=(WIDTH, HEIGHT))

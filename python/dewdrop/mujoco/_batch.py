@@ -13,7 +13,7 @@ from .._rotations import quaternion_of
 from .._structs import Attachment, Model, Object, Scene
 from .._tensor import Tensor, to_host
 from . import _poses, _view
-from ._scene import at_rest, make_scene, name_of, scene_camera
+from ._scene import at_rest, make_scene, name_of, scene_camera, spare_name
 
 
 def _is_still(model: mujoco.MjModel, bodies: Array) -> Array:
@@ -22,7 +22,7 @@ def _is_still(model: mujoco.MjModel, bodies: Array) -> Array:
 
 
 def _weld(model: mujoco.MjModel, rest: mujoco.MjData, scene: Scene) -> list[int]:
-    """Attaches each geom to the first that it moves with. Gives those, and the geoms that are fixed to the world."""
+    """Attaches each geom to the first that it moves with. Gives those attached, and those fixed to the world."""
     still = _is_still(model, model.geom_bodyid)
     frames = rest.geom_xmat.reshape(-1, 3, 3)
     firsts: dict[tuple[int, int], int] = {}
@@ -53,12 +53,13 @@ class Batch:
         size: Sequence[int] = (64, 64),
         passes: Sequence[str] = (),
         *,
-        cameras: Sequence[int | str] | None = None,
+        cameras: Sequence[int | str] | int | str | None = None,
         scene_option: mujoco.MjvOption | None = None,
         pose_all: bool = False,
         **options: Any,
     ) -> None:
-        chosen = [min(model.ncam - 1, 0)] if cameras is None else [cameras] if isinstance(cameras, str) else cameras
+        cameras = min(model.ncam - 1, 0) if cameras is None else cameras
+        chosen = [cameras] if isinstance(cameras, str | int | np.integer) else cameras
         if len(chosen) == 0:
             raise ValueError("a batch needs at least one camera")
         self._model = model
@@ -69,12 +70,13 @@ class Batch:
         # Each geom has a body, so that its arrays go in as they are. That of a geom that needs no pose is empty.
         bodies = [thing.name for thing in scene.objects]
         for number in [] if pose_all else _weld(model, rest, scene):
-            bodies[number] = f"#{number} unused"
+            bodies[number] = spare_name(model, mujoco.mjtObj.mjOBJ_GEOM, f"{number} unused")
             scene.objects.append(Object(bodies[number], Model()))
-        names = [name_of(model, mujoco.mjtObj.mjOBJ_CAMERA, n) if n >= 0 else "#free" for n in self._cameras]
-        view = mujoco.MjvScene(model, maxgeom=model.ngeom + model.nsite + 10000)
+        free = spare_name(model, mujoco.mjtObj.mjOBJ_CAMERA, "free")
+        names = [name_of(model, mujoco.mjtObj.mjOBJ_CAMERA, n) if n >= 0 else free for n in self._cameras]
+        view = _view.empty_view(model)
         _view.update_scene(model, rest, -1, mujoco.MjvOption(), view)
-        scene.other_cameras.append(scene_camera("#free", view, size))
+        scene.other_cameras.append(scene_camera(free, view, size))
         self.batch = _batch.Batch(scene, worlds, size, passes, cameras=names, bodies=bodies, **options)
         """The batch that draws them, for its names of materials and lights."""
 
@@ -99,6 +101,7 @@ class Batch:
         return self.batch.scan(directions, sensor_to_world, **self._state(data, state))
 
     def _state(self, data: Any, given: dict[str, Any]) -> dict[str, Any]:
+        given = {name: value for name, value in given.items() if value is not None}
         state = {"positions": _poses.field(data, "geom_xpos"), "rotations": _poses.geom_rotations(data)}
         if self._cameras_move and "camera_to_world" not in given:
             state["camera_to_world"] = self._camera_poses(data)
@@ -117,13 +120,16 @@ class Batch:
     def _light_poses(self, data: Any, cameras: Any) -> dict[str, Array]:
         positions: list[Any] = [light.position for light in self.batch.lights]
         directions: list[Any] = [light.direction for light in self.batch.lights]
+        poses = None if cameras is None else to_host(cameras)
+        if poses is not None and (poses.ndim not in (3, 4) or poses.shape[-2:] != (4, 4)):
+            raise ValueError(f"camera_to_world has the shape {[*poses.shape]}, but needs [worlds, cameras, 4, 4]")
         if self._lights_move:
             places, ways = _poses.lights(self._model, data)
         for index, number in enumerate(self._lights):
             if number >= 0 and self._lights_move:
                 positions[index], directions[index] = places[:, number], ways[:, number]
-            elif number < 0 and cameras is not None:
-                directions[index] = -to_host(cameras)[..., 0, :3, 2]
+            elif number < 0 and poses is not None:
+                directions[index] = -poses[..., 0, :3, 2]
         columns = {"light_positions": positions, "light_directions": directions}
         return {name: np.stack(np.broadcast_arrays(*items), axis=-2) for name, items in columns.items() if items}
 

@@ -11,6 +11,7 @@ import numpy as np
 from .._data import Array, Matrix, Vector
 from .._errors import warn
 from .._rotations import look_at, quaternion_of
+from .._srgb import to_linear
 from .._structs import Material, Mesh, Model, Node, Part, Texture, Transform
 from . import _shapes, _textures
 
@@ -185,12 +186,13 @@ def _make_image(model: mujoco.MjModel, texture: int) -> Array:
 def _make_material(
     model: mujoco.MjModel, image: Callable[[int], Array], look: Look, mapping: Matrix | None, double_sided: bool
 ) -> Material:
-    color, alpha = _textures.to_linear(look.rgba[:3]), min(max(look.rgba[3], 0), 1)
+    # MuJoCo's colours are those on the screen.
+    color, alpha = to_linear(look.rgba[:3]), min(max(look.rgba[3], 0), 1)
     # The GGX lobe that is as wide as Blinn and Phong's with OpenGL's exponent.
     roughness = math.pow(2 / (128 * max(look.shininess, 0) + 2), 0.25)
     material = Material(color=(*color, alpha), roughness=roughness, double_sided=double_sided)
     material.specular = min(max(look.specular, 0), 1)
-    material.emission = color * _textures.to_linear(look.emission)
+    material.emission = color * to_linear(look.emission)
     material.alpha_mode = "blend" if alpha < 0.995 else "opaque"
     if look.material >= 0:
         material.metallic = float(np.clip(model.mat_metallic[look.material], 0, 1))

@@ -10,8 +10,14 @@ from . import _view
 from ._geoms import Assets, Geom
 
 
+def spare_name(model: mujoco.MjModel, kind: mujoco.mjtObj, stem: str) -> str:
+    """The stem after "#", or after as many as make a name that the model does not have."""
+    name = f"#{stem}"
+    return name if mujoco.mj_name2id(model, kind, name) < 0 else spare_name(model, kind, name)
+
+
 def name_of(model: mujoco.MjModel, kind: mujoco.mjtObj, number: int) -> str:
-    return mujoco.mj_id2name(model, kind, number) or f"#{number}"
+    return mujoco.mj_id2name(model, kind, number) or spare_name(model, kind, str(number))
 
 
 def at_rest(model: mujoco.MjModel) -> mujoco.MjData:
@@ -48,8 +54,10 @@ def make_scene(
     cameras are there by their names, or as "#0" and so on. `size` is the picture's (width, height).
     """
     data = at_rest(model) if data is None else data
+    if not data.xmat.any():
+        raise ValueError("the data has no poses: call mujoco.mj_forward() first")
     option = scene_option or mujoco.MjvOption()
-    view = mujoco.MjvScene(model, maxgeom=model.ngeom + model.nsite + 10000)
+    view = _view.empty_view(model)
     scene = Scene(studio_lighting=False, has_size=True)
     scene.render.width, scene.render.height = size
     scene.render.display = DisplayOptions(tone_map="none")

@@ -2,9 +2,9 @@
 
 import mujoco
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .._data import Array, Vector
+from .._srgb import LINEAR_OF_BYTE
 from .._structs import Mesh
 
 # For each face of an OpenGL cube map: the way that its columns run, that its rows run, and that it faces.
@@ -22,13 +22,6 @@ _FACES = np.array(
 # A tile of an atlas reaches this far past its face, for the triangles that lie across an edge of the cube.
 _TILE_REACH = 1.5
 _LARGEST_TILE = 768
-
-
-def to_linear(color: ArrayLike) -> Array:
-    """MuJoCo's colours are those on the screen."""
-    value = np.clip(np.asarray(color, float), 0, 1)
-    linear: Array = np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
-    return linear
 
 
 def pixels_of(model: mujoco.MjModel, index: int) -> Array:
@@ -102,5 +95,5 @@ def sky_panorama(cube: Array) -> Array:
     around, down = np.meshgrid(*((np.arange(count) + 0.5) * (np.pi / height) for count in (2 * height, height)))
     x, y, z = -np.sin(down) * np.cos(around), np.cos(down), -np.sin(down) * np.sin(around)
     colors = _look_up(cube, np.stack([x, z, -y], axis=-1).astype(np.float32))
-    panorama: Array = to_linear(np.arange(256) / 255).astype(np.float32)[colors[..., :3]]
+    panorama: Array = LINEAR_OF_BYTE[colors[..., :3]]
     return panorama

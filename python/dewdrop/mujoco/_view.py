@@ -8,6 +8,7 @@ import numpy as np
 
 from .._data import Array
 from .._rotations import look_at, quaternion_of
+from .._srgb import to_linear
 from .._structs import Camera, Environment, Intrinsics, Light
 from . import _textures
 
@@ -21,6 +22,11 @@ def camera_number(model: mujoco.MjModel, camera: int | str) -> int:
     if not -1 <= camera < model.ncam:
         raise ValueError(f"The camera id {camera} is out of range [-1, {model.ncam}).")
     return camera
+
+
+def empty_view(model: mujoco.MjModel) -> mujoco.MjvScene:
+    """With room for the model's geoms, and for its tendons and markers."""
+    return mujoco.MjvScene(model, maxgeom=model.ngeom + model.nsite + 10000)
 
 
 def update_scene(
@@ -110,7 +116,7 @@ def lighting_of(model: mujoco.MjModel, scene: mujoco.MjvScene, sky: Array | None
         for casts in (False, True)
     )
     fill += float(np.mean(ambient))
-    shaded, lit = _textures.to_linear([fill, fill + key]).tolist()
+    shaded, lit = to_linear([fill, fill + key]).tolist()
     fill_gain = shaded / max(fill, least)
     key_gain = max((lit - shaded) / max(key, least), fill_gain / 2)
     environment = Environment(np.maximum(ambient, 0) * fill_gain, backdrop=0)
