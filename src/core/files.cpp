@@ -87,6 +87,8 @@ TemporaryFile::~TemporaryFile() {
 
 void TemporaryFile::commit() {
     std::error_code error;
+    if (const auto older = std::filesystem::status(target_, error); !error)
+        std::filesystem::permissions(path_, older.permissions() & std::filesystem::perms::all, error);
     std::filesystem::rename(path_, target_, error);
     if (error) fail("{}: cannot write it: {}", output_.string(), error.message());
 }

@@ -30,6 +30,7 @@ public:
     TemporaryFile& operator=(const TemporaryFile&) = delete;
 
     const std::filesystem::path& path() const { return path_; }
+    /// A file that it replaces passes on its permissions.
     void commit();
 
     /// Removes those of every thread, for a program that is about to end at once. No file can be opened after it.

@@ -28,6 +28,14 @@ TEST(Files, AFailedWriteKeepsTheOldFileAndLeavesNothingBehind) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
+TEST(Files, OneThatIsReplacedKeepsItsPermissions) {
+    const ScratchFolder folder;
+    const auto path = folder.write("out.txt", "old");
+    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+    write_file(path, "new");
+    EXPECT_EQ(std::filesystem::status(path).permissions(), std::filesystem::perms::owner_all);
+}
+
 TEST(Files, ALinkIsWrittenThroughEvenIfItsTargetIsNotThereYet) {
     const ScratchFolder folder;
     std::filesystem::create_symlink("store/real.txt", folder / "second");
