@@ -192,18 +192,19 @@ Spin tumble(const Body& body, float seconds) {
     const float piece = seconds / std::max(pieces, 1.0f);
 
     // Doubles, because rounding in floats would add up over the steps.
-    const dvec3 ease = 1.0 / dvec3(principal.moments);
-    const int most = largest_axis(vec3(ease));
-    const int least = ease[(most + 1) % 3] < ease[(most + 2) % 3] ? (most + 1) % 3 : (most + 2) % 3;
-    const double middle = ease[3 - most - least];
+    const dvec3 inverse_moments = 1.0 / dvec3(principal.moments);
+    const int most = largest_axis(vec3(inverse_moments));
+    const int least =
+        inverse_moments[(most + 1) % 3] < inverse_moments[(most + 2) % 3] ? (most + 1) % 3 : (most + 2) % 3;
+    const double middle = inverse_moments[3 - most - least];
     const auto frame_of = [&](const quat& rotation) {
         return normalize(glm::dquat(rotation) * glm::dquat(principal.rotation));
     };
     glm::dquat frame = frame_of(body.rotation);
-    const dvec3 momentum = frame * (conjugate(frame) * dvec3(body.angular_velocity) / ease);
+    const dvec3 momentum = frame * (conjugate(frame) * dvec3(body.angular_velocity) / inverse_moments);
     const auto turn_about = [&](int axis, double time) {
         vec3 turn(0);
-        turn[axis] = static_cast<float>((conjugate(frame) * momentum)[axis] * (ease[axis] - middle) * time);
+        turn[axis] = static_cast<float>((conjugate(frame) * momentum)[axis] * (inverse_moments[axis] - middle) * time);
         frame = frame * glm::dquat(rotation_by(turn));
     };
     for (int done = 0; done < static_cast<int>(pieces); ++done) {
@@ -214,7 +215,7 @@ Spin tumble(const Body& body, float seconds) {
     frame = glm::dquat(rotation_by(vec3(momentum * (middle * seconds)))) * frame;
     const quat rotation(normalize(frame * conjugate(glm::dquat(principal.rotation))));
     frame = frame_of(rotation);
-    return {rotation, frame * (conjugate(frame) * momentum * ease)};
+    return {rotation, frame * (conjugate(frame) * momentum * inverse_moments)};
 }
 
 }  // namespace dewdrop::physics

@@ -103,7 +103,7 @@ Joint Joint::from(const JointSettings& settings, const Body* a, const Body& b) {
         kUsualAcceleration * heavier.mass * (settings.type == JointType::hinge ? heavier.shape->outer_radius : 1);
 
     const quat frame = frame_along(settings);
-    const auto ease_of = [&](const Body* body) {
+    const auto inverse_inertia_of = [&](const Body* body) {
         if (!body || !body->is_dynamic()) return 0.0f;
         if (settings.type != JointType::hinge) return body->inverse_mass;
         const vec3 axis = frame * vec3(1, 0, 0);
@@ -111,7 +111,7 @@ Joint Joint::from(const JointSettings& settings, const Body* a, const Body& b) {
         return body->inverse_mass / (dot(local * local, body->shape->principal.moments) +
                                      length_squared(cross(vec3(settings.anchor - body->position), axis)));
     };
-    joint.motor_inertia = 1 / (ease_of(a) + ease_of(&b));
+    joint.motor_inertia = 1 / (inverse_inertia_of(a) + inverse_inertia_of(&b));
     joint.a_anchor = a ? (a_anchor - a->position) * glm::dmat3(a->axes) : a_anchor;
     joint.b_anchor = vec3(settings.anchor - b.position) * b.axes;
     joint.a_frame = a ? conjugate(a->rotation) * frame : frame;

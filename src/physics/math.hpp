@@ -31,6 +31,11 @@ inline float min_component(const vec3& vector) {
     return std::min(vector.x, std::min(vector.y, vector.z));
 }
 
+/// Metres that cover the error of a position in the world once it is cut to floats.
+inline float rounding_at(const vec3& position) {
+    return 2 * std::numeric_limits<float>::epsilon() * max_component(abs(position));
+}
+
 inline int largest_axis(const vec3& vector) {
     if (vector.x >= vector.y && vector.x >= vector.z) return 0;
     return vector.y >= vector.z ? 1 : 2;

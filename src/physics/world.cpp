@@ -104,7 +104,7 @@ void World::Implementation::remove_broken_joints() {
     }
 }
 
-void World::Implementation::clear_news() {
+void World::Implementation::clear_events() {
     events.clear();
     broken_joints.clear();
     // They come in bursts, and the memory of a burst is not worth keeping.
@@ -123,7 +123,7 @@ World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 
 void World::step() {
-    implementation_->clear_news();
+    implementation_->clear_events();
     implementation_->step();
 }
 
@@ -132,7 +132,7 @@ float World::advance(double seconds) {
     constexpr double kRounding = 1e-9;  // Of a step: sixty sixtieths of a second are sixty steps.
     check_range("the time to advance by", seconds, 0, kLongest, "s");
     WorldState& state = implementation_->state;
-    implementation_->clear_news();
+    implementation_->clear_events();
     const double owed = state.steps_owed + seconds * state.settings.rate;
     const auto steps = static_cast<uint64_t>(owed + kRounding);
     for (uint64_t done = 0; done < steps; ++done) implementation_->step();
@@ -174,7 +174,7 @@ SavedWorld World::save() const {
 void World::restore(const SavedWorld& saved) {
     implementation_->state = *saved.state_;
     implementation_->finder_is_stale = true;
-    implementation_->clear_news();
+    implementation_->clear_events();
 }
 
 uint64_t World::hash() const {

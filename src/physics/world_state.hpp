@@ -38,7 +38,8 @@ struct World::Implementation {
 
     void step();
     void remove_broken_joints();
-    void clear_news();
+    /// And the list of broken joints.
+    void clear_events();
     /// Up to date.
     const BodyFinder& body_finder();
 

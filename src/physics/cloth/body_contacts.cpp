@@ -1,7 +1,5 @@
 #include "physics/cloth/body_contacts.hpp"
 
-#include <numeric>
-
 namespace dewdrop::physics {
 
 namespace {
@@ -198,7 +196,7 @@ private:
     std::vector<std::pair<vec3, vec3>> creases_;
 };
 
-void BodyContacts::plant_tree(const Bodies& bodies, const dvec3& origin) {
+void BodyContacts::build_tree(const Bodies& bodies, const dvec3& origin) {
     boxes_.resize(colliders.size());
     if (!yielding_.empty()) landmarks_.clear();
     yielding_.clear();
@@ -206,9 +204,7 @@ void BodyContacts::plant_tree(const Bodies& bodies, const dvec3& origin) {
         boxes_[index] = Aabb::around(vec3(bodies[colliders[index].body].position - origin), vec3(0));
         if (colliders[index].inverse_mass > 0) yielding_.push_back(index);
     }
-    std::vector<uint32_t> items(colliders.size());
-    std::iota(items.begin(), items.end(), 0);
-    tree_.build(boxes_, items);
+    tree_.build(boxes_);
 }
 
 bool BodyContacts::is_scenery_still(const Bodies& bodies, float tolerance) const {

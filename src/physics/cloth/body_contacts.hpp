@@ -47,7 +47,7 @@ public:
     std::vector<Collider> colliders;
 
     /// To be called once the colliders of a step are listed.
-    void plant_tree(const Bodies& bodies, const dvec3& origin);
+    void build_tree(const Bodies& bodies, const dvec3& origin);
     void find(const Sheet& sheet, const Bodies& bodies, const Period& period, Team& team);
     /// To be called once in each substep of the period.
     void solve(Particles& particles, Team& team);

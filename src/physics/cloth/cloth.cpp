@@ -1,7 +1,5 @@
 #include "physics/cloth/cloth.hpp"
 
-#include <numeric>
-
 #include <xmmintrin.h>
 
 #include "core/fail.hpp"
@@ -130,7 +128,7 @@ void Cloth::find_colliders(const ClothContext& context) {
     std::ranges::sort(colliders, {}, [&](const BodyContacts::Collider& collider) {
         return std::pair(context.bodies[collider.body].motion == Motion::fixed, collider.body);
     });
-    body_contacts_.plant_tree(context.bodies, origin_);
+    body_contacts_.build_tree(context.bodies, origin_);
 }
 
 void Cloth::find_gains(const ClothContext& context, Team& team) {
@@ -194,9 +192,7 @@ void Cloth::fit_triangle_tree(const Period& period) {
         }
     }
     if (!is_new) return triangle_tree_.refit(triangle_boxes_);
-    std::vector<uint32_t> items(triangle_boxes_.size());
-    std::iota(items.begin(), items.end(), 0);
-    triangle_tree_.build(triangle_boxes_, items);
+    triangle_tree_.build(triangle_boxes_);
 }
 
 void Cloth::solve(const Springs& springs, bool pull_only, const ClothContext& context, Team& team) {

@@ -73,14 +73,14 @@ void SelfContacts::solve(Particles& particles, const Weave& weave, float frictio
         Particle& second = particles.now[second_index];
         const vec3 span = position_of(second) - position_of(first);
         const float squared = length_squared(span);
-        const float give = first.inverse_mass + second.inverse_mass;
-        if (squared >= width * width || squared == 0 || give == 0) continue;
+        const float inverse_masses = first.inverse_mass + second.inverse_mass;
+        if (squared >= width * width || squared == 0 || inverse_masses == 0) continue;
 
         const float depth = width - std::sqrt(squared);
         const vec3 normal = span / std::sqrt(squared);
         vec3 slide = particles.progress(second_index) - particles.progress(first_index);
         slide -= normal * dot(slide, normal);
-        const vec3 impulse = (normal * depth - clamp_length(slide, friction * depth)) / give;
+        const vec3 impulse = (normal * depth - clamp_length(slide, friction * depth)) / inverse_masses;
         set_position(first, position_of(first) - impulse * first.inverse_mass);
         set_position(second, position_of(second) + impulse * second.inverse_mass);
     }

@@ -33,9 +33,11 @@ void SheetContacts::find_for(uint32_t particle, const Period& period, std::vecto
         });
     if (std::min(nearest[0].gap, nearest[1].gap) < kNoSide) return;
     for (Contact& contact : nearest) {
-        constexpr float kLeastGive = 0.01f;  // As a share of a free particle's; less is all but pinned.
-        const float give = held_->particles().now[particle].inverse_mass + contact.point.inverse_mass(others);
-        if (contact.gap == kHuge || give * holder_->weave().masses[contact.point.corners.x] < kLeastGive) continue;
+        constexpr float kLeastInverseMass = 0.01f;  // As a share of a free particle's; less is all but pinned.
+        const float inverse_masses = held_->particles().now[particle].inverse_mass + contact.point.inverse_mass(others);
+        if (contact.gap == kHuge ||
+            inverse_masses * holder_->weave().masses[contact.point.corners.x] < kLeastInverseMass)
+            continue;
         contact.ascent = std::clamp(thickness - contact.gap, 0.0f, kEscapeSpeed * period.seconds) / substeps;
         contact.gap = std::min(contact.gap, thickness);
         found.push_back(contact);

@@ -19,13 +19,12 @@ void BroadPhase::renew_box(uint32_t index, const Body& body, const StepPlan& pla
     const ShapeData& shape = *body.shape;
     const vec3 center(body.position);
     const float turn = std::min(body.visible_turn(body.angular_velocity) * plan.duration, 2.0f);
-    const float rounding = 2 * std::numeric_limits<float>::epsilon() * max_component(abs(center));
     const vec3 motion = (body.velocity + body.force * body.mobility * plan.duration) * plan.duration;
 
     Aabb needed = shape.bounds.moved({body.axes, center}).grown(turn * shape.spin_radius);
     const Aabb ball = Aabb::around(center, vec3(shape.outer_radius));
     needed = {glm::max(needed.min, ball.min), glm::min(needed.max, ball.max)};
-    needed = needed.swept(motion).grown(contact_margin(shape.inner_radius, plan) + rounding);
+    needed = needed.swept(motion).grown(contact_margin(shape.inner_radius, plan) + rounding_at(center));
 
     // A box left over from fast flight is renewed too, or it would keep needless pairs alive.
     const float slack = body.motion == Motion::fixed ? 0 : kSlackShare * shape.inner_radius;

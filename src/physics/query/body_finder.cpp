@@ -1,16 +1,6 @@
 #include "physics/query/body_finder.hpp"
 
-#include <numeric>
-
 namespace dewdrop::physics {
-
-namespace {
-
-float rounding_at(const vec3& position) {
-    return 2 * std::numeric_limits<float>::epsilon() * max_component(abs(position));
-}
-
-}  // namespace
 
 Aabb world_box(const ShapeData& shape, const dvec3& position, const mat3& axes) {
     const vec3 center(position);
@@ -35,9 +25,7 @@ void BodyFinder::prepare(const Bodies& bodies, const BroadPhase& broad_phase) {
     std::ranges::sort(strays_);
     std::vector<Aabb> boxes(strays_.size());
     std::ranges::transform(strays_, boxes.begin(), box_of);
-    std::vector<uint32_t> items(strays_.size());
-    std::iota(items.begin(), items.end(), 0);
-    stray_tree_.build(boxes, items);
+    stray_tree_.build(boxes);
 }
 
 std::optional<Hit> BodyFinder::cast(const dvec3& origin, const vec3& direction, float reach,

@@ -1,5 +1,7 @@
 #include "physics/shapes/bvh.hpp"
 
+#include <numeric>
+
 namespace dewdrop::physics {
 
 glm::vec2 ray_span(const RayProbe& ray, const Aabb& box) {
@@ -23,6 +25,12 @@ void Bvh::build(std::span<const Aabb> boxes, std::span<uint32_t> items) {
     nodes_.reserve(2 * items.size());
     if (!items.empty()) add_subtree(boxes, items);
     refit(boxes);
+}
+
+void Bvh::build(std::span<const Aabb> boxes) {
+    std::vector<uint32_t> items(boxes.size());
+    std::iota(items.begin(), items.end(), 0);
+    build(boxes, items);
 }
 
 void Bvh::add_subtree(std::span<const Aabb> boxes, std::span<uint32_t> items) {

@@ -24,6 +24,8 @@ class Bvh {
 public:
     /// Each item is an index into `boxes`. Reorders `items`.
     void build(std::span<const Aabb> boxes, std::span<uint32_t> items);
+    /// With an item for each box.
+    void build(std::span<const Aabb> boxes);
     /// Follows boxes that have moved, keeping the tree's structure.
     void refit(std::span<const Aabb> boxes);
     /// Follows one item's box. `leaf` is as find_leaves() gives it.

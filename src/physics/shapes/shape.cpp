@@ -41,9 +41,9 @@ void center_on(ShapeData& data, const vec3& center) {
         data.outer_radius = std::max(data.outer_radius, core + part.radius);
     }
     const Convex& first = data.parts[0];
-    const bool is_turned = data.parts.size() == 1 && (first.is_round() || first.kind == ConvexKind::cylinder) &&
-                           length(cross(first.place.origin, first.place.axes[1])) < 1e-5f * data.outer_radius;
-    data.symmetry_axis = is_turned ? first.place.axes[1] : vec3(0);
+    const bool is_axisymmetric = data.parts.size() == 1 && (first.is_round() || first.kind == ConvexKind::cylinder) &&
+                                 length(cross(first.place.origin, first.place.axes[1])) < 1e-5f * data.outer_radius;
+    data.symmetry_axis = is_axisymmetric ? first.place.axes[1] : vec3(0);
 }
 
 std::shared_ptr<const ShapeData> make_solid(std::vector<Convex> parts,
@@ -66,7 +66,7 @@ std::shared_ptr<const ShapeData> make_solid(std::vector<Convex> parts,
     return data;
 }
 
-std::shared_ptr<const ShapeData> make_hollow(Surface surface) {
+std::shared_ptr<const ShapeData> make_surface(Surface surface) {
     auto data = std::make_shared<ShapeData>();
     data->bounds = surface.bounds();
     // Ground is solid as far down as it is wide.
@@ -139,15 +139,15 @@ Shape Shape::compound(std::span<const CompoundPart> parts) {
 }
 
 Shape Shape::mesh(std::span<const glm::vec3> positions, std::span<const uint32_t> indices) {
-    return Shape(make_hollow(Surface(positions, indices)));
+    return Shape(make_surface(Surface(positions, indices)));
 }
 
 Shape Shape::height_field(HeightField field) {
-    return Shape(make_hollow(Surface(std::move(field))));
+    return Shape(make_surface(Surface(std::move(field))));
 }
 
 Shape Shape::plane(const glm::vec2& size) {
-    return Shape(make_hollow(Surface::plane(size)));
+    return Shape(make_surface(Surface::plane(size)));
 }
 
 float Shape::volume() const {

@@ -73,9 +73,7 @@ Surface::Surface(std::span<const vec3> positions, std::span<const uint32_t> indi
     }
     if (triangles_.empty()) fail("the mesh has zero size: none of its triangles has any area");
 
-    std::vector<uint32_t> items(triangles_.size());
-    std::iota(items.begin(), items.end(), 0);
-    tree_.build(boxes, items);
+    tree_.build(boxes);
     find_wings();
 }
 

@@ -93,12 +93,12 @@ void Islands::form_groups(const Bodies& bodies) {
     // The few islands around a main one would keep one thread busy while the others wait, so they join it.
     const uint32_t group_size = total < kSmallWorldConstraints && 3 * largest > total ? total : kGroupConstraints;
     groups_.clear();
-    loners_.clear();
+    unconstrained_.clear();
     std::optional<size_t> open;
     for (const uint32_t body : bodies.listed()) {
         const uint32_t root = parents_[body];
         if (weights_[root] == 0) {
-            if (bodies.alive(body)) loners_.push_back(body);
+            if (bodies.alive(body)) unconstrained_.push_back(body);
             continue;
         }
         if (root == body) {

@@ -38,7 +38,7 @@ public:
     uint32_t constraints_around(uint32_t body) const { return weights_[parents_[body]]; }
     std::span<const Group> groups() const { return groups_; }
     /// Bodies that are neither in a group nor at rest: dynamic ones in free flight, and kinematic ones.
-    std::span<const uint32_t> loners() const { return loners_; }
+    std::span<const uint32_t> unconstrained() const { return unconstrained_; }
 
     /// Puts to sleep each island whose bodies have all been still for long enough.
     void send_to_sleep(Bodies& bodies);
@@ -66,7 +66,7 @@ private:
     std::vector<uint8_t> is_marked_;  ///< For an island: that it stays alone, and later that it stays awake.
     Buckets bodies_, links_, joints_;
     std::vector<Group> groups_;
-    std::vector<uint32_t> loners_;
+    std::vector<uint32_t> unconstrained_;
 };
 
 }  // namespace dewdrop::physics

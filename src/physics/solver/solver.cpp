@@ -31,16 +31,16 @@ void Solver::step(SolverContext context, bool sleep, Team& team) {
     solve_groups(context, team);
 
     constexpr uint32_t kGrain = 128;
-    const std::span<const uint32_t> loners = islands_.loners();
-    team.for_each(loners.size(), kGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
-        for (const uint32_t index : loners.subspan(begin, end - begin)) fly(bodies[index], context.plan);
+    const std::span<const uint32_t> unconstrained = islands_.unconstrained();
+    team.for_each(unconstrained.size(), kGrain, [&](uint32_t begin, uint32_t end, uint32_t) {
+        for (const uint32_t index : unconstrained.subspan(begin, end - begin)) fly(bodies[index], context.plan);
     });
     if (sleep) islands_.send_to_sleep(bodies);
 }
 
 // A thread that has a group to itself never waits for another. Only a group that is too large a share of the work is
-// solved by all threads together. Either way its result is the same; halving, which does change it, ignores the
-// threads.
+// solved by all threads together. Either way its result is the same. Halving does change it, so whether a group is
+// halved does not depend on the number of threads.
 void Solver::solve_groups(const SolverContext& context, Team& team) {
     constexpr uint32_t kWorthSharing = 4096;  // Constraints.
     steppers_.resize(team.max_threads());
