@@ -78,17 +78,6 @@ Box read_triangles(const Geometry& geometry, Leaf leaf) {
     return box.empty() ? box : box.grown(kRoundingMargin * box.largest_coordinate());
 }
 
-/// It has every triangle, since one with no area may have some after the next move.
-WideTree build_subtree(const Geometry& geometry, const Shape& part) {
-    std::vector<Reference> references(part.triangle_count);
-    for (uint32_t i = 0; i < part.triangle_count; ++i) {
-        std::array<glm::vec3, 3> corners = geometry.corners(part.first_triangle + i);
-        if (!is_within_reach(corners)) corners.fill(glm::vec3(0));
-        references[i] = Reference(Box::around(corners), part.first_triangle + i);
-    }
-    return build_wide_tree(std::move(references), kTriangleCosts);
-}
-
 }  // namespace
 
 bool MovingParts::update(const Geometry& geometry, std::span<const uint32_t> moved, ShapeTree& tree) {
@@ -139,8 +128,9 @@ void MovingParts::strike_out(const Geometry& geometry, std::span<const uint32_t>
 
 void MovingParts::add_subtrees(const Geometry& geometry, std::span<const uint32_t> parts, ShapeTree& tree) {
     std::vector<WideTree> built(parts.size());
-    tbb::parallel_for(size_t{0}, parts.size(),
-                      [&](size_t i) { built[i] = build_subtree(geometry, geometry.parts[parts[i]].shape); });
+    tbb::parallel_for(size_t{0}, parts.size(), [&](size_t i) {
+        built[i] = build_wide_tree(refittable_references(geometry, geometry.parts[parts[i]].shape), kTriangleCosts);
+    });
 
     ShapeTree earlier = std::move(tree);
     const uint32_t earlier_nodes = node_count_, earlier_items = item_count_;

@@ -13,6 +13,13 @@ constexpr uint32_t kMaxPieces = 256;
 /// Beyond this, products of three coordinates overflow.
 constexpr float kLargestCoordinate = 1e12f;
 
+/// Whether the corners are finite, and near enough for the triangle test not to overflow.
+bool is_within_reach(const std::array<glm::vec3, 3>& corners) {
+    return std::ranges::all_of(corners, [](const glm::vec3& corner) {
+        return glm::all(glm::lessThan(glm::abs(corner), glm::vec3(kLargestCoordinate)));
+    });
+}
+
 /// Cuts triangles along the planes of an octree over the shape, so that neighbours are cut alike.
 class TriangleCutter {
 public:
@@ -116,12 +123,6 @@ Box box_around(std::span<const Reference> references) {
     return box;
 }
 
-bool is_within_reach(const std::array<glm::vec3, 3>& corners) {
-    return std::ranges::all_of(corners, [](const glm::vec3& corner) {
-        return glm::all(glm::lessThan(glm::abs(corner), glm::vec3(kLargestCoordinate)));
-    });
-}
-
 bool is_traceable(const std::array<glm::vec3, 3>& corners) {
     const glm::dvec3 first(corners[0]);
     return is_within_reach(corners) &&
@@ -156,6 +157,16 @@ std::vector<Reference> triangle_references(const Geometry& geometry, const Shape
         if (is_traceable(corners)) references[i] = Reference(Box::around(corners), shape.first_triangle + i);
     });
     remove_empty(references);
+    return references;
+}
+
+std::vector<Reference> refittable_references(const Geometry& geometry, const Shape& shape) {
+    std::vector<Reference> references(shape.triangle_count);
+    for (uint32_t i = 0; i < shape.triangle_count; ++i) {
+        std::array<glm::vec3, 3> corners = geometry.corners(shape.first_triangle + i);
+        if (!is_within_reach(corners)) corners.fill(glm::vec3(0));
+        references[i] = Reference(Box::around(corners), shape.first_triangle + i);
+    }
     return references;
 }
 

@@ -9,13 +9,14 @@
 
 namespace dewdrop::trace {
 
-/// Whether the corners are finite, and near enough for the triangle test not to overflow.
-bool is_within_reach(const std::array<glm::vec3, 3>& corners);
-/// Whether a triangle is within reach and has an area.
+/// Whether a triangle has an area, and corners that are finite and near enough for its test not to overflow.
 bool is_traceable(const std::array<glm::vec3, 3>& corners);
 
 /// The exact boxes of a shape's traceable triangles.
 std::vector<Reference> triangle_references(const Geometry& geometry, const Shape& shape);
+
+/// One for every triangle, for a tree that is to be refitted: one with no area may have some in another pose.
+std::vector<Reference> refittable_references(const Geometry& geometry, const Shape& shape);
 
 /// References with the rounding margin added, in which the triangles that fill their boxes worst are cut into pieces
 /// (Karras and Aila 2013). There are at most `extra_share` more of them than triangles.

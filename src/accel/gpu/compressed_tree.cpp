@@ -151,20 +151,13 @@ private:
     CompressedTree out_;
 };
 
-WideTree build_whole_triangles(const Geometry& geometry) {
-    std::vector<trace::Reference> references(geometry.triangles.size());
-    for (uint32_t index = 0; index < references.size(); ++index)
-        references[index] = {Box::around(geometry.corners(index)), index};
-    return trace::build_wide_tree(std::move(references), kGpuTriangleCosts);
-}
-
 }  // namespace
 
 CompressedTree build_compressed_tree(const Geometry& geometry, std::span<const uint32_t> first_triangles,
                                      bool is_for_refitting) {
     const trace::Shape all{0, uint32_t(geometry.triangles.size())};
     const WideTree tree = is_for_refitting
-                              ? build_whole_triangles(geometry)
+                              ? trace::build_wide_tree(trace::refittable_references(geometry, all), kGpuTriangleCosts)
                               : trace::build_triangle_tree(geometry, all, kGpuSplitShare, kGpuTriangleCosts);
     return TreeCompressor(geometry, first_triangles, tree).compress();
 }
