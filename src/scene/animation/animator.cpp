@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "scene/animation/layer.hpp"
 #include "scene/name_list.hpp"
+#include "scene/nearest_transform.hpp"
 #include "scene/stage/rest_drawables.hpp"
 #include "scene/validation/validate.hpp"
 

@@ -59,27 +59,30 @@ ModelPose rest_pose(const Model& model) {
     return pose;
 }
 
+void apply_track(const Track& track, double time, NodePose& pose) {
+    const TrackSample sample(track, time);
+    auto& [transform, weights, visible] = pose;
+    switch (track.property) {
+        case Property::position:
+            transform.position = sample.vector();
+            break;
+        case Property::rotation:
+            transform.rotation = sample.rotation();
+            break;
+        case Property::scale:
+            transform.scale = sample.vector();
+            break;
+        case Property::morph_weights:
+            for (size_t i = 0; i < weights.size(); ++i) weights[i] = static_cast<float>(sample.component(i));
+            break;
+        default:
+            visible = sample.component(0) != 0;
+    }
+}
+
 void apply_clip(const Clip& clip, double time, ModelPose& pose) {
     for (const Track& track : clip.tracks) {
-        if (has_fields(track.property)) continue;
-        const TrackSample sample(track, time);
-        auto& [transform, weights, visible] = pose[track.node];
-        switch (track.property) {
-            case Property::position:
-                transform.position = sample.vector();
-                break;
-            case Property::rotation:
-                transform.rotation = sample.rotation();
-                break;
-            case Property::scale:
-                transform.scale = sample.vector();
-                break;
-            case Property::morph_weights:
-                for (size_t i = 0; i < weights.size(); ++i) weights[i] = static_cast<float>(sample.component(i));
-                break;
-            default:
-                visible = sample.component(0) != 0;
-        }
+        if (!has_fields(track.property)) apply_track(track, time, pose[track.node]);
     }
 }
 
@@ -148,6 +151,12 @@ std::span<const Clip> find_clips(const Model& model, const std::string& name) {
         known += clips[index].name.empty() ? std::to_string(index) : fmt::format("\"{}\"", clips[index].name);
     }
     fail("there is no clip \"{}\"; the model has {}", name, clips.empty() ? "none" : known);
+}
+
+float longest_duration(std::span<const Clip> clips) {
+    float longest = 0;
+    for (const Clip& clip : clips) longest = std::max(longest, clip.duration);
+    return longest;
 }
 
 }  // namespace dewdrop

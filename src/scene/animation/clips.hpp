@@ -22,7 +22,9 @@ using ModelPose = std::vector<NodePose>;
 
 ModelPose rest_pose(const Model& model);
 
-/// Sets what the clip has tracks for. Each track holds its first and last value beyond its keys.
+/// For a track that is not of a field. It holds its first and last value beyond its keys.
+void apply_track(const Track& track, double time, NodePose& pose);
+/// Sets what the clip has tracks for.
 void apply_clip(const Clip& clip, double time, ModelPose& pose);
 /// The same for the owners that `pose` has already.
 void apply_clip(const Clip& clip, double time, FieldPose& pose);
@@ -41,5 +43,7 @@ std::vector<glm::dmat4> node_matrices(const Model& model, const ModelPose& pose)
 
 /// The clips that a Playback's `clip` stands for. Throws for an unknown one, listing those that exist.
 std::span<const Clip> find_clips(const Model& model, const std::string& name);
+/// Seconds.
+float longest_duration(std::span<const Clip> clips);
 
 }  // namespace dewdrop

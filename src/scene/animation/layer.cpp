@@ -14,12 +14,6 @@ bool have_same_clips(const AnimationLayer::Point& one, const AnimationLayer::Poi
 
 }  // namespace
 
-double AnimationLayer::Point::duration() const {
-    double longest = 0;
-    for (const Clip& clip : clips) longest = std::max<double>(longest, clip.duration);
-    return longest;
-}
-
 void AnimationLayer::play(std::vector<Point> points, const PlayOptions& options) {
     if (!loops_.empty() && std::ranges::equal(loops_.back().points, points, have_same_clips) &&
         loops_.back().options.loop == options.loop) {
@@ -61,14 +55,17 @@ double AnimationLayer::shot_share(const Playing& shot) const {
 RootStep AnimationLayer::play_on(Playing& playing, double seconds, const RootMotion* root) const {
     if (playing.options.fade > 0) playing.share = std::min(playing.share + seconds / playing.options.fade, 1.0);
     if (playing.points.empty()) return {};
-    const auto [low, high, toward_high] = neighbours_of(playing);
-    const double duration = neighbours_of(playing).duration(), from = playing.phase;
+    const Neighbours blend = neighbours_of(playing);
+    const double duration = blend.duration(), from = playing.phase;
     double to = duration > 0 ? from + seconds * playing.options.speed / duration : playing.options.speed < 0 ? 0 : 1;
     if (!playing.options.loop) to = std::clamp(to, 0.0, 1.0);
     playing.phase = playing.options.loop ? glm::fract(to) : to;
     if (!root) return {};
-    return mix(root->step_between(low->clips, low->duration(), from, to),
-               root->step_between(high->clips, high->duration(), from, to), toward_high);
+    const auto step_of = [&](const Point& point) {
+        return root->step_between(point.clips, point.duration(), from, to);
+    };
+    const RootStep step = step_of(*blend.low);
+    return blend.toward_high > 0 ? mix(step, step_of(*blend.high), blend.toward_high) : step;
 }
 
 void AnimationLayer::advance(double seconds, const RootMotion* root, RootStep& step) {

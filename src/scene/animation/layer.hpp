@@ -9,12 +9,12 @@ namespace dewdrop {
 /// Clips that fade into one another, and a one-shot over them, on some of a model's nodes. The model must outlive it.
 class AnimationLayer {
 public:
-    /// One clip of a blend. With no name it stands for all of the model's that Playback would.
+    /// One entry of a blend: the clips that its name stands for, as find_clips() gives them.
     struct Point {
         std::span<const Clip> clips;
         double at = 0;
 
-        double duration() const;
+        double duration() const { return longest_duration(clips); }
     };
 
     explicit AnimationLayer(std::vector<bool> nodes) : nodes_(std::move(nodes)) {}

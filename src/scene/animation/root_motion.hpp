@@ -20,13 +20,12 @@ inline RootStep mix(const RootStep& one, const RootStep& other, double share) {
     return {glm::mix(one.offset, other.offset, share), glm::mix(one.turn, other.turn, share)};
 }
 
-/// Takes the way that a joint travels out of clips, so that a program can move the whole model by it. The model must
-/// outlive it.
+/// Takes the way that a joint travels out of clips, so that a program can move the whole model by it.
 class RootMotion {
 public:
     RootMotion(const Model& model, size_t node, bool turns);
 
-    size_t node() const { return node_; }
+    size_t node() const { return chain_.front(); }
 
     /// `from` and `to` are in lengths of the clips, and may run past their ends.
     RootStep step_between(std::span<const Clip> clips, double duration, double from, double to) const;
@@ -34,19 +33,14 @@ public:
     void hold_in_place(std::span<const Clip> clips, ModelPose& pose) const;
 
 private:
-    ModelPose pose_at(std::span<const Clip> clips, double time) const;
-    /// From the node's parent to the model.
-    glm::dmat4 parent_matrix(const ModelPose& pose) const;
-    /// What takes the model from a clip's first pose to a later one.
-    RootStep travel(const ModelPose& first, const ModelPose& pose) const;
+    /// From the node to the model. Only the tracks of `chain_` are sampled.
+    Transform frame_at(std::span<const Clip> clips, double time) const;
+    /// What moves the model so that the node goes from one such frame to another.
+    RootStep travel(const Transform& start, const Transform& now) const;
 
-    const Model* model_;
-    size_t node_;
     bool turns_;
-    ModelPose rest_;
+    std::vector<size_t> chain_;   ///< The node, and then its ancestors.
+    std::vector<NodePose> rest_;  ///< Of each of those.
 };
-
-/// Without the matrix's shear.
-Transform nearest_transform(const glm::dmat4& matrix);
 
 }  // namespace dewdrop

@@ -160,8 +160,7 @@ Bounds bounds_from_frame(const std::vector<Part>& parts, const std::vector<Pose>
 
 BakedClip bake_clip(const Model& model, const FlatRig& rig, const std::vector<Part>& parts, const std::string& name) {
     const std::span<const Clip> clips = find_clips(model, name);
-    float duration = 0;
-    for (const Clip& clip : clips) duration = std::max(duration, clip.duration);
+    const float duration = longest_duration(clips);
     const size_t most = std::max(kMaxBakedMatrices / rig.joint_count(), kLeastBakedFrames);
     const auto steps = static_cast<size_t>(std::clamp<double>(std::round(duration * kBakedFramesPerSecond), 1, most));
 

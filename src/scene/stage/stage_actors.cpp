@@ -5,7 +5,7 @@
 
 #include "core/fail.hpp"
 #include "scene/animation/deform.hpp"
-#include "scene/animation/root_motion.hpp"
+#include "scene/nearest_transform.hpp"
 #include "scene/particles/births.hpp"
 #include "scene/validation/validate.hpp"
 
