@@ -1,6 +1,7 @@
 #include "scene/animation/deform.hpp"
 
 #include <dewdrop/primitive.hpp>
+#include <dewdrop/shader.hpp>
 #include <dewdrop/transform.hpp>
 
 #include "scene/mesh/mesh_editing.hpp"
@@ -43,6 +44,31 @@ TEST(Deform, RefusesAJointThatThePoseLacks) {
     Mesh mesh = slanted_triangle();
     mesh.influences[2].joint = 1;
     EXPECT_THAT(error_from([&] { deform(mesh, {{}, {glm::mat4x3(1)}}); }), testing::HasSubstr("joint index 1"));
+}
+
+TEST(Deform, RefusesAttributesThatAreTooShort) {
+    Mesh mesh = slanted_triangle();
+    mesh.morph_targets = {{std::vector(2, glm::vec3(0))}};
+    EXPECT_THAT(error_from([&] { deform_positions(mesh, {{1}}); }), testing::HasSubstr("2 morphed positions"));
+    EXPECT_THAT(error_from([&] { deform(mesh, {{1}}); }), testing::HasSubstr("2 morphed positions"));
+}
+
+TEST(Deform, ClothHasTangentsForAShaderThatReadsThem) {
+    Mesh mesh = make_mesh({.type = PrimitiveType::plane});
+    mesh.tangents.clear();
+    const Material material{.shader = std::make_shared<const Shader>(Shader{.inputs = {{.name = "TANGENT"}}})};
+    const Drawable cloth =
+        cloth_drawable({std::make_shared<const Mesh>(mesh), std::make_shared<const Material>(material)},
+                       {.positions = mesh.positions, .normals = mesh.normals});
+    EXPECT_EQ(cloth.mesh->tangents, std::vector(4, glm::vec4(1, 0, 0, 1)));
+}
+
+TEST(Tangents, TakeAnyLaterUvSetForTheSecondAsRenderersDo) {
+    Mesh mesh = make_mesh({.type = PrimitiveType::plane});
+    mesh.tangents.clear();
+    mesh.uvs[0].swap(mesh.uvs[1]);
+    const Material material{.normal_texture = {.image = std::make_shared<const Bitmap>(), .uv_set = 2}};
+    EXPECT_EQ(with_tangents_for(material, std::make_shared<const Mesh>(mesh))->tangents.size(), 4);
 }
 
 TEST(TransformMesh, CommutesWithMorphing) {

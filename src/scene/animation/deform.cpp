@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 #include "scene/mesh/mesh_editing.hpp"
 #include "scene/unit_vector.hpp"
+#include "scene/validation/validate.hpp"
 
 namespace dewdrop {
 namespace {
@@ -38,6 +39,7 @@ glm::vec3 posed_position(const Mesh& mesh, const Pose& pose, const glm::mat4x3& 
 }  // namespace
 
 std::vector<glm::vec3> deform_positions(const Mesh& mesh, const Pose& pose) {
+    validate_sizes(mesh);
     std::vector<glm::vec3> positions(mesh.positions.size());
     for (size_t vertex = 0; vertex < positions.size(); ++vertex) {
         positions[vertex] = posed_position(mesh, pose, blended_joints(mesh, pose, vertex), vertex);
@@ -46,6 +48,7 @@ std::vector<glm::vec3> deform_positions(const Mesh& mesh, const Pose& pose) {
 }
 
 Mesh deform(const Mesh& mesh, const Pose& pose) {
+    validate_sizes(mesh);
     Mesh result{mesh.indices, mesh.positions, mesh.normals, mesh.tangents,
                 mesh.uvs,     mesh.colors,    mesh.access,  mesh.attributes};
     result.topology = mesh.topology;
@@ -73,8 +76,7 @@ Mesh deform(const Mesh& mesh, const Pose& pose) {
 
 Drawable cloth_drawable(const Part& part, Pose shape) {
     const Material& material = *part.material;
-    if (!material.normal_texture.image && !material.clearcoat_normal_texture.image && material.anisotropy == 0)
-        return {part.mesh, part.material, std::make_shared<const Pose>(std::move(shape))};
+    if (!needs_tangents(material)) return {part.mesh, part.material, std::make_shared<const Pose>(std::move(shape))};
     // A pose has no tangents, so this needs a new mesh each time.
     return {with_tangents_for(material, std::make_shared<Mesh>(deform(*part.mesh, shape))), part.material};
 }

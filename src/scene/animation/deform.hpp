@@ -8,7 +8,8 @@
 namespace dewdrop {
 
 /// The mesh morphed and then skinned, with no morph targets or influences left. Missing morph weights count as 0, and a
-/// pose with no joints skins nothing. Throws if the mesh uses a joint that the pose lacks.
+/// pose with no joints skins nothing. Throws if the mesh uses a joint that the pose lacks, or has an attribute of the
+/// wrong size.
 Mesh deform(const Mesh& mesh, const Pose& pose);
 
 /// The positions of `deform` alone, for less work.

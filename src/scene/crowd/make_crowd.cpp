@@ -14,9 +14,9 @@ constexpr float kRoomPerFootprint = 1.6f;  ///< The side of each character's squ
 enum class Trait : uint8_t { x, z, clip, phase, speed, scale, heading, tint };
 
 /// A character's random numbers. Each has a source of its own, so changing one option leaves the other traits alone.
-class Lot {
+class TraitRandom {
 public:
-    Lot(uint64_t seed, size_t character) : state_(mixed(mixed(seed) + character)) {}
+    TraitRandom(uint64_t seed, size_t character) : state_(mixed(mixed(seed) + character)) {}
 
     /// From 0 up to, but not including, 1.
     float share(Trait trait) const {
@@ -68,9 +68,9 @@ std::vector<Character> lay_out(const CrowdOptions& options, const glm::vec2& are
     for (size_t i = 0; i < count; ++i) {
         const size_t slot = is_scattered ? i * (columns * rows) / count : i;  // Spare cells are spread out, or last.
         const size_t row = slot / columns;
-        const Lot lot(options.seed, i);
+        const TraitRandom random(options.seed, i);
         const glm::vec2 place = (glm::vec2(slot % columns, row) + 0.5f) * cell - area / 2.0f +
-                                (glm::vec2(lot.share(Trait::x), lot.share(Trait::z)) - 0.5f) * stray;
+                                (glm::vec2(random.share(Trait::x), random.share(Trait::z)) - 0.5f) * stray;
         characters[i].position = {place.x, 0, place.y};
     }
     return characters;
@@ -87,17 +87,18 @@ std::vector<Character> characters_at(const std::vector<Transform>& places) {
     return characters;
 }
 
-void give_traits(Character& character, const Lot& lot, const CrowdOptions& options, size_t clip_count) {
+void give_traits(Character& character, const TraitRandom& random, const CrowdOptions& options, size_t clip_count) {
     const bool faces_anywhere = options.places.empty() && options.layout == CrowdLayout::scatter;
-    const float heading = lot.among(options.heading.value_or(Spread{0, faces_anywhere ? 360.0f : 0}), Trait::heading);
+    const float heading =
+        random.among(options.heading.value_or(Spread{0, faces_anywhere ? 360.0f : 0}), Trait::heading);
     character.rotation = character.rotation * glm::angleAxis(glm::radians(heading), glm::vec3(0, 1, 0));
-    character.scale *= lot.among(options.scale, Trait::scale);
-    character.clip = lot.index(clip_count, Trait::clip);
-    character.phase = lot.among(options.phase, Trait::phase);
-    character.speed = lot.among(options.speed, Trait::speed);
+    character.scale *= random.among(options.scale, Trait::scale);
+    character.clip = random.index(clip_count, Trait::clip);
+    character.phase = random.among(options.phase, Trait::phase);
+    character.speed = random.among(options.speed, Trait::speed);
     // Longer and quicker strides cover more ground, so feet that do not slide for one character slide for none.
     character.travel = options.travel[character.clip % options.travel.size()] * character.speed * character.scale;
-    if (!options.tints.empty()) character.tint = options.tints[lot.index(options.tints.size(), Trait::tint)];
+    if (!options.tints.empty()) character.tint = options.tints[random.index(options.tints.size(), Trait::tint)];
 }
 
 }  // namespace
@@ -124,7 +125,7 @@ Crowd assemble_crowd(const Model& model, const CrowdOptions& options, CrowdBaker
         crowd.characters = lay_out(options, crowd.area, footprint);
     }
     for (size_t i = 0; i < crowd.characters.size(); ++i) {
-        give_traits(crowd.characters[i], Lot(options.seed, i), options, clips.size());
+        give_traits(crowd.characters[i], TraitRandom(options.seed, i), options, clips.size());
     }
     validate(crowd);
     return crowd;

@@ -31,6 +31,9 @@ std::vector<glm::vec3> smooth_normals(const Mesh& mesh);
 /// normals that say so unless it is skinned or morphed.
 void add_tangents(Mesh& mesh, uint32_t uv_set);
 
+/// Whether it has a normal map, anisotropy, or a shader that reads tangents.
+bool needs_tangents(const Material& material);
+
 /// `mesh` itself, or a copy with tangents if the material needs them.
 std::shared_ptr<const Mesh> with_tangents_for(const Material& material, std::shared_ptr<const Mesh> mesh);
 

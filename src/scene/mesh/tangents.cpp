@@ -71,6 +71,12 @@ void add_morphed_tangents(Mesh& mesh, const std::vector<glm::vec2>& uvs, const s
     }
 }
 
+/// The texture whose UVs a mesh's tangents should follow.
+const Texture& tangent_space_map(const Material& material) {
+    if (material.normal_texture.image) return material.normal_texture;
+    return material.clearcoat_normal_texture.image ? material.clearcoat_normal_texture : material.anisotropy_texture;
+}
+
 }  // namespace
 
 void add_tangents(Mesh& mesh, uint32_t uv_set) {
@@ -107,18 +113,18 @@ void add_tangents(Mesh& mesh, uint32_t uv_set) {
     add_morphed_tangents(mesh, mesh.uvs[uv_set], triangle_tangents);
 }
 
+bool needs_tangents(const Material& material) {
+    return tangent_space_map(material).image || material.anisotropy > 0 ||
+           (material.shader && std::ranges::count(material.shader->inputs, "TANGENT", &ShaderInput::name) > 0);
+}
+
 std::shared_ptr<const Mesh> with_tangents_for(const Material& material, std::shared_ptr<const Mesh> mesh) {
-    const Texture& map = material.normal_texture.image             ? material.normal_texture
-                         : material.clearcoat_normal_texture.image ? material.clearcoat_normal_texture
-                                                                   : material.anisotropy_texture;
-    const bool is_input =
-        material.shader && std::ranges::count(material.shader->inputs, "TANGENT", &ShaderInput::name) > 0;
-    if (!(map.image || material.anisotropy > 0 || is_input) || mesh->indices.empty() || !mesh->tangents.empty() ||
-        mesh->uvs.at(map.uv_set).empty())
+    const uint32_t uv_set = std::min(tangent_space_map(material).uv_set, 1u);  // As the renderers read it.
+    if (!needs_tangents(material) || mesh->indices.empty() || !mesh->tangents.empty() || mesh->uvs[uv_set].empty())
         return mesh;
     validate_layout(*mesh);
     const auto copy = std::make_shared<Mesh>(*mesh);
-    add_tangents(*copy, map.uv_set);
+    add_tangents(*copy, uv_set);
     return copy;
 }
 

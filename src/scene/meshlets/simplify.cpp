@@ -126,7 +126,7 @@ Simplified snap_to_grid(const WeldedMesh& welded, const LocalMesh& local, const 
     return result;
 }
 
-/// Vertex meshleting: cruder than collapsing edges, but no seam or tangle of triangles can stop it.
+/// Vertex clustering: cruder than collapsing edges, but no seam or tangle of triangles can stop it.
 Simplified merge_nearby_points(const WeldedMesh& welded, const Triangles& triangles, const std::vector<bool>& locked) {
     const LocalMesh local(welded, triangles);
     Bounds bounds;

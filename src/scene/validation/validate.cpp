@@ -174,6 +174,19 @@ void validate_character(const Character& character, size_t index, size_t clip_co
 
 }  // namespace
 
+void validate_sizes(const Mesh& mesh) {
+    const size_t count = mesh.positions.size();
+    for_each_optional_attribute(mesh, [&](const auto& values, std::string_view name) {
+        if (!values.empty() && values.size() != count)
+            fail("a mesh has {} {} for {} positions", values.size(), name, count);
+    });
+    if (mesh.influences.size() != count * mesh.influences_per_vertex) {
+        fail("a mesh has {} influences, not {} for each of {} positions", mesh.influences.size(),
+             mesh.influences_per_vertex, count);
+    }
+    validate_attribute_layouts(mesh);
+}
+
 void validate_layout(const Mesh& mesh) {
     const size_t count = mesh.positions.size();
     if (mesh.indices.size() % 3 != 0)
@@ -184,15 +197,7 @@ void validate_layout(const Mesh& mesh) {
     for (const uint32_t index : mesh.indices) {
         if (index >= count) fail("index {} is out of range: the mesh has {} positions", index, count);
     }
-    for_each_optional_attribute(mesh, [&](const auto& values, std::string_view name) {
-        if (!values.empty() && values.size() != count)
-            fail("a mesh has {} {} for {} positions", values.size(), name, count);
-    });
-    if (mesh.influences.size() != count * mesh.influences_per_vertex) {
-        fail("a mesh has {} influences, not {} for each of {} positions", mesh.influences.size(),
-             mesh.influences_per_vertex, count);
-    }
-    validate_attribute_layouts(mesh);
+    validate_sizes(mesh);
     validate_positions(mesh.positions);
 }
 

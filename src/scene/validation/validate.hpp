@@ -16,6 +16,8 @@ void validate(const Mesh& mesh);
 
 /// The part of that which makes a mesh safe to walk: sizes, indices and positions.
 void validate_layout(const Mesh& mesh);
+/// Only the sizes of its attributes, which takes no walk over its vertices.
+void validate_sizes(const Mesh& mesh);
 
 /// Throws for a node, skin or track that refers to what is not there or holds a value that is not finite. Of its
 /// meshes, only the joint indices are checked.
