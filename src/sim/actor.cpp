@@ -3,13 +3,18 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "scene/animation/skinning.hpp"
+#include "scene/nearest_transform.hpp"
 #include "scene/scene_limits.hpp"
 #include "scene/unit_vector.hpp"
 
 namespace dewdrop {
 
-bool is_skinned(const Node& node, const Part& part) {
-    return node.skin && part.mesh->influences_per_vertex > 0;
+bool is_dynamic(const Object& object) {
+    if (!object.body) return false;
+    if (object.body->mass) return *object.body->mass != 0;
+    const bool is_plane = !object.model && object.shape && object.shape->type == PrimitiveType::plane;
+    return !is_plane && !object.attachment && object.path.empty() && !object.body->trigger;
 }
 
 std::vector<glm::dmat4x3> placements_of(const Object& object) {
@@ -22,7 +27,11 @@ std::vector<glm::dmat4x3> placements_of(const Object& object) {
 }
 
 Actor::Actor(const Object& object, std::shared_ptr<const Model> model, uint32_t id)
-    : name_(object.name), id_(id), model_(std::move(model)), timeline_(*model_, object.playbacks) {
+    : name_(object.name),
+      id_(id),
+      is_shape_(!object.model),
+      model_(std::move(model)),
+      timeline_(*model_, object.playbacks) {
     if (object.visible) make_batches();
     find_joints();
     place(placements_of(object));
@@ -54,6 +63,8 @@ void Actor::take_labels(const std::string& class_name, LabelNumbers& numbers) {
         uint32_t part = 0;
         if (is_in_link[index] && !node.link) {
             part = labels_[*node.parent].part_id;
+        } else if (is_shape_ && index > 0) {
+            part = labels_[0].part_id;
         } else if (node.link || !node.parts.empty()) {
             part = numbers.add_part(node.name.empty() ? own : own + "." + node.name);
         }
@@ -112,22 +123,11 @@ void Actor::place(std::vector<glm::dmat4x3> placements) {
 }
 
 Actor::PosedNode Actor::pose_node(size_t index, const ModelPose& pose) const {
-    Pose result{pose[index].morph_weights};
-    glm::dmat4 origin(1);
-    if (const std::optional<uint32_t> skin = model_->nodes[index].skin) {
-        const auto& [joints, inverse_binds] = model_->skins[*skin];
-        // The first joint's position stays in doubles. So does any mirroring, which decides the winding.
-        if (!joints.empty()) {
-            origin[3] = matrices_[joints[0]][3];
-            if (glm::determinant(matrices_[joints[0]] * glm::dmat4(inverse_binds[0])) < 0) origin[0][0] = -1;
-        }
-        const glm::dmat4 to_origin = glm::inverse(origin);
-        result.joints.reserve(joints.size());
-        for (size_t i = 0; i < joints.size(); ++i) {
-            result.joints.emplace_back(glm::dmat4x3(to_origin * matrices_[joints[i]] * glm::dmat4(inverse_binds[i])));
-        }
-    }
-    return {std::make_shared<const Pose>(std::move(result)), origin};
+    glm::dmat4 space = skin_space_of(*model_, index, matrices_);
+    // The first joint's position stays in doubles, so a clip may take the skin far from the model's origin.
+    if (const std::optional<uint32_t> skin = model_->nodes[index].skin)
+        space[3] = matrices_[model_->skins[*skin].joints[0]][3];
+    return {std::make_shared<const Pose>(mesh_pose_of(*model_, index, pose, matrices_, space)), space};
 }
 
 void Actor::update_fields(double time) {
@@ -149,12 +149,11 @@ std::shared_ptr<const Drawable> Actor::make_drawable(const Batch& batch) const {
         drawable->material = animated->second;
     std::vector<glm::dmat4> in_model;
     for (const size_t index : batch.nodes) {
-        const Node& node = model_->nodes[index];
-        if (batch.is_posed) drawable->pose = posed_nodes_.at(index).pose;
+        const PosedNode posed = batch.is_posed ? posed_nodes_.at(index) : PosedNode();
+        drawable->pose = posed.pose;
         if (!shown_[index]) continue;
-        const glm::dmat4& matrix = is_skinned(node, batch.part) ? posed_nodes_.at(index).matrix : matrices_[index];
-        if (node.instances.empty()) in_model.push_back(matrix);
-        for (const Transform& instance : node.instances) in_model.push_back(matrix * instance.matrix());
+        for_each_instance(model_->nodes[index], batch.part, matrices_[index], posed.skin_space,
+                          [&](const glm::dmat4& matrix) { in_model.push_back(matrix); });
         drawable->labels.resize(in_model.size(), labels_[index]);
     }
     drawable->transforms.reserve(placements_.size() * in_model.size());
@@ -190,11 +189,8 @@ bool Actor::update(double time) {
 }
 
 Transform Actor::frame_of(std::optional<size_t> node, size_t copy) const {
-    const glm::dmat4x3 matrix = node ? placements_[copy] * matrices_[*node] : placements_[copy];
-    const glm::dvec3 across = glm::cross(matrix[1], matrix[2]);
-    if (glm::length(across) == 0) return {matrix[3]};
-    const glm::dvec3 back = glm::normalize(matrix[2]), right = glm::normalize(across);
-    return {matrix[3], glm::quat_cast(glm::dmat3(right, glm::cross(back, right), back))};
+    const Transform frame = nearest_transform(node ? placements_[copy] * matrices_[*node] : placements_[copy]);
+    return {frame.position, frame.rotation};
 }
 
 void Actor::add_lights_to(std::vector<Light>& lights) const {

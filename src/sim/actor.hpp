@@ -55,7 +55,7 @@ private:
     /// A node's Pose, and the matrix from the space that the pose leads to, to the model.
     struct PosedNode {
         std::shared_ptr<const Pose> pose;
-        glm::dmat4 matrix{1};
+        glm::dmat4 skin_space{1};
     };
 
     void make_batches();
@@ -68,6 +68,7 @@ private:
 
     std::string name_;
     uint32_t id_;
+    bool is_shape_;  ///< Then its nodes are pieces of one part.
     std::shared_ptr<const Model> model_;
     PlaybackTimeline timeline_;
     std::vector<Batch> batches_;
@@ -93,7 +94,7 @@ private:
 /// Where an object's own transform and copies put it.
 std::vector<glm::dmat4x3> placements_of(const Object& object);
 
-/// Then only its joints place it, and not its node.
-bool is_skinned(const Node& node, const Part& part);
+/// Whether it has a body that physics moves.
+bool is_dynamic(const Object& object);
 
 }  // namespace dewdrop

@@ -4,6 +4,7 @@
 
 #include "core/error_context.hpp"
 #include "scene/mesh/mesh_editing.hpp"
+#include "scene/name_list.hpp"
 #include "scene/validation/validate.hpp"
 #include "sim/shape_models.hpp"
 
@@ -41,13 +42,11 @@ std::string described(std::string_view kind, const std::string& name, size_t ind
 }
 
 size_t find_joint(const Model& model, const Attachment& attachment) {
-    std::string known;
-    for (size_t node = 0; node < model.nodes.size(); ++node) {
-        const std::string& name = model.nodes[node].name;
-        if (name == attachment.joint) return node;
-        if (!name.empty()) known += fmt::format("{}\"{}\"", known.empty() ? "" : ", ", name);
-    }
-    fail("\"{}\" has no joint \"{}\"; it has {}", attachment.object, attachment.joint, known.empty() ? "none" : known);
+    const auto found = std::ranges::find(model.nodes, attachment.joint, &Node::name);
+    if (found != model.nodes.end()) return found - model.nodes.begin();
+    NameList known;
+    for (const Node& node : model.nodes) known.add(node.name);
+    fail("\"{}\" has no joint \"{}\"; it has {}", attachment.object, attachment.joint, known.text());
 }
 
 ActorSet::ActorSet(const Scene& scene) : label_numbers_(scene.classes) {

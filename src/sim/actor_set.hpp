@@ -64,6 +64,9 @@ private:
     std::vector<Light> lights_;
 };
 
+/// By a message that offers the names of objects, of which a scene may have thousands.
+constexpr size_t kMostObjectsListed = 40;
+
 /// For messages: `object "crate"`, or `object 3` if it has no name.
 std::string described(std::string_view kind, const std::string& name, size_t index);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "scene/name_list.hpp"
 #include "sim/framing.hpp"
 
 namespace dewdrop {
@@ -25,10 +26,9 @@ bool has_target(const SceneCamera& camera) {
 Carrier find_focus(const Attachment& focus, const ActorSet& actor_set) {
     const std::optional<Carrier> carrier = actor_set.find_carrier(focus);
     if (carrier && !focus.object.empty()) return *carrier;
-    std::set<std::string> names;
-    for (const Actor& actor : actor_set.actors()) names.insert(actor.name());
-    names.erase("");
-    fail("no object is named \"{}\", to focus on; the scene has {}", focus.object, listed_names(names));
+    NameList known(kMostObjectsListed);
+    for (const Actor& actor : actor_set.actors()) known.add(actor.name());
+    fail("no object is named \"{}\", to focus on; the scene has {}", focus.object, known.text());
 }
 
 }  // namespace
@@ -57,17 +57,17 @@ std::optional<CameraRig::ModelCamera> CameraRig::find_model_camera(const ActorSe
     if (settings_.node.empty() &&
         (settings_.attachment || !settings_.subject.empty() || (is_placed && actor_set.actors().size() > 1)))
         return std::nullopt;
-    std::string known;
+    NameList known;
     for (size_t actor = 0; actor < actor_set.actors().size(); ++actor) {
         const std::vector<Node>& nodes = actor_set.actors()[actor].model().nodes;
         for (size_t node = 0; node < nodes.size(); ++node) {
             if (!nodes[node].camera) continue;
             if (settings_.node.empty() || settings_.node == nodes[node].name) return ModelCamera{actor, node};
-            known += fmt::format("{}\"{}\"", known.empty() ? "" : ", ", nodes[node].name);
+            known.add(nodes[node].name);
         }
     }
     if (settings_.node.empty()) return std::nullopt;
-    fail("no model has a camera on a node \"{}\"; they have {}", settings_.node, known.empty() ? "none" : known);
+    fail("no model has a camera on a node \"{}\"; they have {}", settings_.node, known.text());
 }
 
 RotationKeys CameraRig::key_rotations() const {
@@ -147,7 +147,8 @@ CameraRig::Shot CameraRig::framed(double aspect) const {
     double distance = glm::length(bounds.size()) / 2;
     for (int view = 0; view < (settings_.orbit == 0 ? 1 : kOrbitViews); ++view) {
         Camera turned = camera;
-        turned.rotation = glm::angleAxis(glm::radians(kFullTurn * view / kOrbitViews), settings_.up) * camera.rotation;
+        turned.rotation = glm::angleAxis(glm::radians(kFullTurn * view / kOrbitViews), glm::normalize(settings_.up)) *
+                          camera.rotation;
         distance = std::max(distance, fitted_distance(subject, turned, aspect, target));
     }
     camera.position = target - forward_of(camera) * distance;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error_context.hpp"
+#include "scene/name_list.hpp"
 
 namespace dewdrop {
 namespace {
@@ -18,7 +19,7 @@ CameraSet::CameraSet(const Scene& scene, ActorSet& actor_set, const CrowdList& c
     std::map<std::vector<std::string>, std::shared_ptr<const Subject>> subjects;
     const auto subject_of = [&](const SceneCamera& camera) {
         if (!needs_subject(camera)) return std::make_shared<const Subject>();
-        if (!seen) seen = watch(actor_set, crowds, others);
+        if (!seen) seen = sample_over_time(actor_set, crowds, others);
         std::shared_ptr<const Subject>& subject = subjects[camera.subject];
         if (!subject) subject = std::make_shared<const Subject>(choose_subject(*seen, camera.subject, scene));
         return subject;
@@ -43,11 +44,9 @@ Camera CameraSet::camera_at(std::string_view name, double time, double aspect, c
 CameraRig& CameraSet::rig_named(std::string_view name) {
     const auto rig = name.empty() ? rigs_.begin() : std::ranges::find(rigs_, name, &CameraRig::name);
     if (rig != rigs_.end()) return *rig;
-    std::string known;
-    for (const CameraRig& other : rigs_) {
-        if (!other.name().empty()) known += fmt::format("{}\"{}\"", known.empty() ? "" : ", ", other.name());
-    }
-    fail("no camera is named \"{}\"; the scene has {}", name, known.empty() ? "no named ones" : known);
+    NameList known;
+    for (const CameraRig& other : rigs_) known.add(other.name());
+    fail("no camera is named \"{}\"; the scene has {}", name, known.text());
 }
 
 double CameraSet::duration() const {

@@ -17,6 +17,8 @@ public:
 
     /// `seek` brings the actor set to a time. It is left at `time`.
     std::vector<Effect> at(double time, const ActorSet& actor_set, const std::function<void(double)>& seek);
+    /// To be called when the carriers no longer move as they did.
+    void forget_paths() { samples_.clear(); }
 
     /// Roughly where the particles are, for framing.
     Bounds bounds(const ActorSet& actor_set) const;

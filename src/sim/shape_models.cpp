@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "scene/mesh/mesh_editing.hpp"
-#include "scene/textures/mip_levels.hpp"
+#include "scene/textures/texture_slots.hpp"
 
 namespace dewdrop {
 namespace {

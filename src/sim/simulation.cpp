@@ -26,10 +26,12 @@ public:
 
     Snapshot snapshot(double time, double aspect, std::string_view camera_name) {
         const double shutter = cameras_.shutter_of(camera_name);
+        check_time(time);
+        // Only the snapshot's own time counts: the shutter may open before a drag that is under way.
+        dynamics_.forget_drags_after(time);
         if (!(time - shutter < time)) return instant(time, aspect, camera_name);
         // Enough for a turn or a swing to blur into an arc.
         constexpr int kShutterSteps = 8;
-        check_time(time);
         std::vector<Snapshot> instants;
         for (int left = kShutterSteps; left >= 0; --left)
             instants.push_back(instant(time - shutter * left / kShutterSteps, aspect, camera_name));
@@ -53,8 +55,13 @@ public:
                          cameras_.duration(), lighting_.duration()});
     }
 
-    const physics::World& world() const { return dynamics_.binding().world; }
-    Dynamics& dynamics() { return dynamics_; }
+    void set_controller(Controller controller) {
+        dynamics_.set_controller(std::move(controller));
+        effects_.forget_paths();
+    }
+
+    const PhysicsBinding& binding() const { return dynamics_.binding(); }
+    const physics::World& world() const { return binding().world; }
     Grips& grips() { return dynamics_.grips(); }
 
 private:
@@ -67,8 +74,6 @@ private:
 
     /// With only the lights that models bring.
     Snapshot unlit(double time, double aspect) {
-        check_time(time);
-        dynamics_.forget_drags_after(time);
         std::vector<Effect> effects = effects_.at(time, actor_set_, [&](double then) { dynamics_.seek(then); });
         time_ = time;
         return {.time = time,
@@ -139,15 +144,15 @@ const physics::World& Simulation::world() const {
 }
 
 physics::BodyId Simulation::body(const std::string& name) const {
-    return implementation_->dynamics().binding().body_named(name);
+    return implementation_->binding().body_named(name);
 }
 
 physics::JointId Simulation::joint(const std::string& name) const {
-    return implementation_->dynamics().binding().joint_named(name);
+    return implementation_->binding().joint_named(name);
 }
 
 void Simulation::set_controller(Controller controller) {
-    implementation_->dynamics().set_controller(std::move(controller));
+    implementation_->set_controller(std::move(controller));
 }
 
 std::optional<glm::dvec3> Simulation::grab(const glm::dvec3& origin, const glm::dvec3& direction) {

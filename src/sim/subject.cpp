@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "scene/name_list.hpp"
 
 namespace dewdrop {
 namespace {
 
-constexpr int kWatchedTimes = 24;
-constexpr size_t kMaxWatchedWork = 4'000'000;  ///< Vertices and copies, beyond the first look.
+constexpr int kSampledTimes = 24;
+constexpr size_t kMaxSamplingWork = 4'000'000;  ///< Vertices and copies, beyond the first look.
 
 /// A box to frame in the place of what has no drawables.
 std::shared_ptr<const Drawable> stand_in_for(const Bounds& bounds, const std::string& name = {}) {
@@ -34,9 +35,7 @@ bool is_floor_under(const Bounds& rest, const Bounds& floor) {
 }
 
 bool has_falling_things(const Scene& scene) {
-    return !scene.cloths.empty() || std::ranges::any_of(scene.objects, [](const Object& object) {
-        return object.body && object.body->mass.value_or(1) > 0;
-    });
+    return !scene.cloths.empty() || std::ranges::any_of(scene.objects, is_dynamic);
 }
 
 /// Takes out the widest object for as long as that is a floor. Where things fall, the part that they land on stays.
@@ -60,28 +59,26 @@ void leave_out_floors(DrawableList& seen, const Scene& scene) {
 }
 
 void keep_named(DrawableList& seen, std::span<const std::string> names) {
-    std::set<std::string> known;
-    for (const auto& drawable : seen) known.insert(drawable->name);
-    known.erase("");
+    NameList known(kMostObjectsListed);
+    for (const auto& drawable : seen) known.add(drawable->name);
     for (const std::string& name : names) {
-        if (!known.contains(name))
-            fail("the camera's subject \"{}\" is no visible object or crowd; the scene has {}", name,
-                 listed_names(known));
+        if (!known.has(name))
+            fail("the camera's subject \"{}\" is no visible object or crowd; the scene has {}", name, known.text());
     }
     std::erase_if(seen, [&](const auto& drawable) { return std::ranges::count(names, drawable->name) == 0; });
 }
 
 }  // namespace
 
-DrawableList watch(ActorSet& actor_set, const CrowdList& crowds, const Bounds& others) {
+DrawableList sample_over_time(ActorSet& actor_set, const CrowdList& crowds, const Bounds& others) {
     const auto first = actor_set.drawables();
     DrawableList seen = *first;
     const double duration = actor_set.duration();
     size_t work = 0;
-    for (int step = 1; step < kWatchedTimes && duration > 0 && work < kMaxWatchedWork; ++step) {
+    for (int step = 1; step < kSampledTimes && duration > 0 && work < kMaxSamplingWork; ++step) {
         // Strides that share no factor with the count cover the clip evenly even if the work runs out early.
         constexpr int kStride = 7;
-        actor_set.update(duration * (step * kStride % kWatchedTimes) / (kWatchedTimes - 1) * (1 - 1e-6));
+        actor_set.update(duration * (step * kStride % kSampledTimes) / (kSampledTimes - 1) * (1 - 1e-6));
         for (size_t i = 0; i < first->size(); ++i) {
             const auto& drawable = (*actor_set.drawables())[i];
             if (drawable == (*first)[i]) continue;
@@ -103,17 +100,6 @@ Subject choose_subject(DrawableList seen, std::span<const std::string> names, co
     }
     const Bounds bounds = bounds_of(seen);
     return {std::move(seen), bounds};
-}
-
-std::string listed_names(const std::set<std::string>& names) {
-    constexpr size_t kMostListed = 40;
-    std::string list;
-    size_t count = 0;
-    for (const std::string& name : names) {
-        if (count == kMostListed) return fmt::format("{} and {} more", list, names.size() - count);
-        list += fmt::format("{}\"{}\"", count++ == 0 ? "" : ", ", name);
-    }
-    return list.empty() ? "none with a name" : list;
 }
 
 }  // namespace dewdrop

@@ -15,12 +15,9 @@ struct Subject {
 
 /// The scene at several times, so that a chosen view holds the whole of an animation. Boxes stand for the crowds and
 /// for `others`. It leaves the actor set at time 0.
-DrawableList watch(ActorSet& actor_set, const CrowdList& crowds, const Bounds& others);
+DrawableList sample_over_time(ActorSet& actor_set, const CrowdList& crowds, const Bounds& others);
 
-/// Of what was watched, the things with those names, or with none all but a floor. Throws for a name that nothing has.
+/// Of what was sampled, the things with those names, or with none all but a floor. Throws for a name that nothing has.
 Subject choose_subject(DrawableList seen, std::span<const std::string> names, const Scene& scene);
-
-/// For messages: the first few of the names, in quotes.
-std::string listed_names(const std::set<std::string>& names);
 
 }  // namespace dewdrop

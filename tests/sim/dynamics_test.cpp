@@ -93,6 +93,50 @@ TEST_F(ScenePhysics, ADragIsReplayedUntilTimeGoesBackBeforeIt) {
     EXPECT_EQ(place_at(9), undisturbed);
 }
 
+TEST_F(ScenePhysics, ADragOutlastsAShutterThatOpensBeforeIt) {
+    Scene scene = load("{ name = 'a', shape = 'box', position = [0, 0.5, 0], body = true },");
+    scene.camera.shutter = 0.05;
+    Simulation simulation(scene);
+    Snapshot snapshot = simulation.snapshot(0.1);
+    ASSERT_TRUE(simulation.grab({0, 5, 0}, {0, -1, 0}));
+    for (int frame = 1; frame <= 60; ++frame) {
+        simulation.drag({0, 3, 0});
+        snapshot = simulation.snapshot(0.1 + frame / 60.0);
+    }
+    EXPECT_NEAR(bounds_named(snapshot, "a").max.y, 3, 0.01);
+}
+
+TEST_F(ScenePhysics, AHandLetsGoOfABodyThatIsGone) {
+    Simulation simulation(load(""));
+    simulation.set_controller([](physics::World& world, double time) {
+        if (time == 0) world.add(physics::BodySettings{.placement = {{0, 0.5, 0}}});
+    });
+    simulation.snapshot(0.5);
+    ASSERT_TRUE(simulation.grab({0, 5, 0}, {0, -1, 0}));
+    simulation.set_controller([](physics::World&, double) {});
+    simulation.drag({0, 3, 0});
+    EXPECT_NO_THROW(simulation.snapshot(1));
+}
+
+TEST_F(ScenePhysics, ANewControllerMovesTheTrailOfAnEmitterToo) {
+    Scene scene =
+        load("{ name = 'a', shape = 'box', position = [0, 5, 0], body = true },", "physics.gravity = [0, 0, 0]");
+    scene.emitters = {{.emitter = {.life = 0.5f}, .attachment = Attachment{"a"}}};
+    Simulation simulation(scene);
+    simulation.snapshot(1);
+    simulation.set_controller([body = simulation.body("a")](physics::World& world, double) {
+        world.set_velocity(body, {2, 0, 0});
+    });
+    const Snapshot snapshot = simulation.snapshot(1);
+    for (const Waypoint& point : snapshot.effects.at(0).path) ASSERT_NEAR(point.position.x, 2 * point.time, 1e-4);
+}
+
+TEST_F(ScenePhysics, ADynamicBodyOfNoSizeIsRefused) {
+    Scene scene = load("{ name = 'a', shape = 'box', body = true },");
+    scene.objects[0].transform.scale = glm::dvec3(0);
+    EXPECT_THAT(error_from([&] { Simulation{scene}; }), testing::HasSubstr("object \"a\": the box's size is 0"));
+}
+
 TEST_F(ScenePhysics, FallsBetweenStepsWhateverWasAskedBefore) {
     Simulation simulation(load("{ name = 'a', shape = 'sphere', position = [0, 200, 0], body = true },"));
     const auto height_at = [&](double time) { return bounds_named(simulation.snapshot(time), "a").center().y; };
@@ -235,6 +279,23 @@ TEST_F(ScenePhysics, BakedModelPlaysAsTheSceneDoes) {
         for (size_t index = 0; index < found.size(); ++index)
             ASSERT_LT(glm::distance(found[index], expected[index]), 1e-4) << "vertex " << index << " at " << time;
     }
+}
+
+TEST_F(ScenePhysics, BakedModelGrowsAlongItsPath) {
+    const Scene scene{
+        .objects = {{.shape = Primitive(),
+                     .path = {{.time = 0, .scale = glm::dvec3(1)}, {.time = 1, .scale = glm::dvec3(3)}}}}};
+    Simulation baked(scene_of(record_model(scene, {2}).model));
+    for (const auto& [time, size] : {std::pair(0.0, 1.0), {0.5, 2.0}, {1.5, 3.0}})
+        EXPECT_NEAR(bounds_of(*baked.snapshot(time).drawables).size().x, size, 1e-4);
+}
+
+TEST_F(ScenePhysics, BakedCameraLooksAtTheCrowdThatIsItsSubject) {
+    Scene scene = load("", "crowd = [{ name = 'folk', shape = 'walker', count = 4 }]");
+    scene.crowds.at(0).origin = {30, 0, 0};
+    scene.camera = {.position = glm::dvec3(0, 1, 0), .subject = {"folk"}};
+    const Camera camera = record_model(scene, {0}).model.nodes.back().camera.value_or(Camera());
+    EXPECT_GT((camera.rotation * glm::dvec3(0, 0, -1)).x, 0.99);
 }
 
 TEST_F(ScenePhysics, MistakesAreRefusedByName) {

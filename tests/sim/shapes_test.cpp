@@ -42,6 +42,12 @@ TEST(ShapesOfManySizes, ShareAFewMeshesAndAreTheSameTrianglesAsAlone) {
     }
 }
 
+TEST(ShapesOfManySizes, AreOnePartEach) {
+    const Snapshot snapshot = Simulation(many_sizes(PrimitiveType::capsule)).snapshot();
+    for (const auto& drawable : *snapshot.drawables) ASSERT_EQ(drawable->label_of(0).part_id, drawable->object_id);
+    EXPECT_EQ(snapshot.label_names->parts.size(), 30);
+}
+
 TEST(ShapesOfManySizes, EachRestsOnItsOwnRadius) {
     Scene scene = many_sizes(PrimitiveType::sphere);
     for (Object& ball : scene.objects) {

@@ -1,5 +1,7 @@
 // From files to posed vertices.
 
+#include <dewdrop/stage.hpp>
+
 #include "scene/crowd/expansion.hpp"
 #include "sim/posed.hpp"
 #include "support/errors.hpp"
@@ -93,6 +95,27 @@ TEST(Mirroring, FollowsTheWorldDeterminantOfEachCopy) {
         determinants.push_back(glm::determinant(glm::dmat3(to_world)));
     }
     EXPECT_EQ(determinants, (std::vector<double>{1, -1, 1}));
+}
+
+TEST(Mirroring, AMirroredSkinIsDrawnAlikeInASceneAndOnAStage) {
+    const Mesh triangle{.indices = {0, 1, 2},
+                        .positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
+                        .influences_per_vertex = 1,
+                        .influences = {{0, 1}, {0, 1}, {0, 1}}};
+    const Model model{
+        .nodes = {{.transform = {.position = {5, 0, 0}, .scale = {-1, 1, 1}}},
+                  {.parts = {{std::make_shared<const Mesh>(triangle), std::make_shared<const Material>()}},
+                   .instances = {{.position = {1, 0, 0}, .scale = glm::dvec3(2)}},
+                   .skin = 0}},
+        .skins = {{{0}, {glm::mat4(1)}}}};
+    Stage stage;
+    stage.add(model);
+    for (const Snapshot& snapshot :
+         {Simulation(scene_of(model)).snapshot(), Snapshot{.drawables = stage.drawables()}}) {
+        EXPECT_TRUE(is_near(posed_vertices(snapshot).at(1), {2 * (5 - 1) + 1, 0, 0}));
+        EXPECT_LT(glm::determinant(glm::dmat3(snapshot.drawables->at(0)->transforms.at(0))), 0)
+            << "it sets the winding";
+    }
 }
 
 /// The farthest that a point of `from` lies from all points of `to`, as a share of their size.

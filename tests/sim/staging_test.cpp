@@ -49,6 +49,13 @@ TEST(Framing, HoldsAWholeClipACrowdAndAnOrbit) {
     EXPECT_NEAR(reach_in_picture(Simulation(crowded).snapshot(0, 1), 1), 0.8, 0.2);
 }
 
+TEST(Framing, DoesNotDependOnTheLengthOfUp) {
+    Scene scene{.camera = {.orbit = 45}, .objects = {{.shape = Primitive()}}};
+    const glm::dvec3 expected = Simulation(scene).snapshot().camera.position;
+    scene.camera.up *= 3;
+    EXPECT_TRUE(is_near(Simulation(scene).snapshot().camera.position, expected));
+}
+
 TEST(Cameras, OrbitTheirTarget) {
     Simulation simulation({.camera = {.position = {{1, 2, 5}}, .target = {{1, 0, 0}}, .orbit = 30}});
     const Camera camera = simulation.snapshot(3).camera;

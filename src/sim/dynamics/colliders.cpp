@@ -211,7 +211,9 @@ const std::vector<Limb>& ColliderMaker::limbs_of(const Object& object, const Act
     const Model* stand_in = object.body->collider_model.get();
     Entry& entry = latest_[{stand_in ? nullptr : source, stand_in, object.body->collider, is_dynamic}];
     const glm::dmat3 stretch = stretch_of(actor, copy);
-    if (!is_same_stretch(stretch, entry.stretch)) entry = {stretch, make_limbs(object, actor, copy, is_dynamic)};
+    // A new entry has no limbs and a stretch of 0, which is right only for a fixed object that is scaled to nothing.
+    if (!is_same_stretch(stretch, entry.stretch) || (is_dynamic && entry.limbs.empty()))
+        entry = {stretch, make_limbs(object, actor, copy, is_dynamic)};
     return entry.limbs;
 }
 

@@ -30,7 +30,7 @@ public:
     /// Goes back to the start.
     void set_controller(Simulation::Controller controller);
 
-    /// If `time` is before the last step.
+    /// If `time` is before the last step, forgets what a hand has done to bodies since then.
     void forget_drags_after(double time);
 
     /// Seconds worth showing; 0 if there is nothing to simulate.

@@ -44,7 +44,7 @@ void Grips::pull(physics::World& world) const {
     const auto next = history_.upper_bound(world.step_count());
     if (next == history_.begin()) return;
     const Grip& grip = std::prev(next)->second;
-    if (!grip.body) return;
+    if (!world.contains(grip.body)) return;  // Nothing is held, or it was a controller's own and has gone.
 
     const physics::BodyState state = world.state(grip.body);
     const glm::dvec3 point = state.placement.position + glm::dvec3(state.placement.rotation * grip.point);

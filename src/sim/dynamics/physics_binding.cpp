@@ -1,9 +1,9 @@
 #include "sim/dynamics/physics_binding.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/error_context.hpp"
+#include "core/whole_number.hpp"
 #include "scene/scene_limits.hpp"
 #include "sim/dynamics/colliders.hpp"
 
@@ -53,19 +53,13 @@ private:
 
     void add_object(size_t index) {
         const Object& object = scene_.objects[index];
-        Role role;
+        Role role{is_dynamic(object)};
         binding_.objects.push_back({actors_[index].placements().size()});
         if (object.attachment) {
             const Role& carrier = roles_[binding_.object_names.at(object.attachment->object)];
             role.rides_a_dynamic = carrier.is_dynamic || carrier.rides_a_dynamic;
         }
-        if (object.body) {
-            const bool is_plane = !object.model && object.shape && object.shape->type == PrimitiveType::plane;
-            role.is_dynamic = object.body->mass
-                                  ? *object.body->mass != 0
-                                  : !is_plane && !object.attachment && object.path.empty() && !object.body->trigger;
-            add_bodies(index, *object.body, role);
-        }
+        if (object.body) add_bodies(index, *object.body, role);
         binding_.object_names.emplace(object.name, index);
         roles_.push_back(role);
     }
@@ -219,13 +213,10 @@ PhysicsBinding::Copy PhysicsBinding::find(const std::string& name) const {
     }
     const size_t dot = name.rfind('.');
     const auto found = dot == std::string::npos ? object_names.end() : object_names.find(name.substr(0, dot));
-    size_t copy = 0;
-    const char* end = name.data() + name.size();
-    if (found == object_names.end() || std::from_chars(&name[dot + 1], end, copy) != std::from_chars_result{end, {}} ||
-        copy >= objects[found->second].copies) {
+    const std::optional<size_t> copy = whole_number_in(std::string_view(name).substr(dot + 1));
+    if (found == object_names.end() || !copy || *copy >= objects[found->second].copies)
         fail("no object is named \"{}\"", name);
-    }
-    return {found->second, copy};
+    return {found->second, *copy};
 }
 
 BodyId PhysicsBinding::body_named(const std::string& name) const {

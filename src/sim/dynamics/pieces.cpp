@@ -2,7 +2,7 @@
 
 #include "core/fail.hpp"
 #include "scene/animation/deform.hpp"
-#include "sim/actor.hpp"
+#include "scene/animation/skinning.hpp"
 
 namespace dewdrop {
 
@@ -20,21 +20,16 @@ std::vector<Piece> pieces_of(const Model& model, const ModelPose& pose, const gl
     std::vector<Piece> pieces;
     for (size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
-        Pose bend{pose[index].morph_weights};
-        if (node.skin) {
-            const auto& [joints, inverse_binds] = model.skins[*node.skin];
-            for (size_t i = 0; i < joints.size(); ++i)
-                bend.joints.emplace_back(glm::dmat4x3(matrices[joints[i]] * glm::dmat4(inverse_binds[i])));
-        }
+        const glm::dmat4 skin_space(1);
+        const Pose bend = mesh_pose_of(model, index, pose, matrices, skin_space);
         for (const Part& part : node.parts) {
             if (part.mesh->indices.empty()) continue;
-            const glm::dmat4 place = is_skinned(node, part) ? space : space * matrices[index];
             const std::vector<glm::vec3> bent = deform_positions(*part.mesh, bend);
-            for (const Transform& instance : node.instances.empty() ? std::vector<Transform>(1) : node.instances) {
-                const glm::dmat4 matrix = place * instance.matrix();
+            for_each_instance(node, part, matrices[index], skin_space, [&](const glm::dmat4& to_model) {
+                const glm::dmat4 matrix = space * to_model;
                 Piece& piece = pieces.emplace_back(Piece{index, part, bent});
                 for (glm::vec3& position : piece.positions) position = matrix * glm::dvec4(position, 1);
-            }
+            });
         }
     }
     return pieces;

@@ -1,9 +1,10 @@
 #include <algorithm>
 
+#include <dewdrop/simulation.hpp>
+
 #include "core/fail.hpp"
 #include "scene/animation/deform.hpp"
 #include "scene/mesh/mesh_editing.hpp"
-#include "sim/camera_set.hpp"
 #include "sim/dynamics/colliders.hpp"
 #include "sim/dynamics/recorder.hpp"
 
@@ -70,8 +71,6 @@ private:
 class BakedCopy {
 public:
     BakedCopy(const Actor& actor, size_t copy, Model& model) : actor_(&actor), copy_(copy), root_(model.nodes.size()) {
-        const glm::dmat3 stretch = stretch_of(actor, copy);
-        scale_ = glm::vec3(stretch[0].x, stretch[1].y, stretch[2].z);
         const auto root = static_cast<uint32_t>(model.nodes.size());
         model.nodes.push_back({.name = name_of_copy(actor, copy), .transform = placement()});
 
@@ -119,7 +118,7 @@ private:
         if (model.nodes.size() != 1 || !model.clips.empty()) return false;
         const Node& node = model.nodes[0];
         return node.transform.matrix() == glm::dmat4(1) && node.instances.empty() && node.morph_weights.empty() &&
-               !node.skin && !node.light && !node.camera;
+               !node.skin && !node.light && !node.camera && node.visible;
     }
 
     /// Only its joints place such a node, and glTF wants it at the root.
@@ -132,7 +131,13 @@ private:
                std::ranges::none_of(model.nodes, is_child) && std::ranges::none_of(model.skins, has_as_joint);
     }
 
-    Transform placement() const {
+    Transform placement() {
+        // As an object turns, rounding stirs its scale, which must not give it keys.
+        constexpr double kRounding = 1e-6;
+        const glm::dmat3 stretch = stretch_of(*actor_, copy_);
+        const glm::dvec3 scale(stretch[0].x, stretch[1].y, stretch[2].z);
+        if (glm::any(glm::greaterThan(glm::abs(scale - scale_), kRounding * glm::abs(scale))))
+            scale_ = glm::vec3(scale);
         Transform frame = actor_->frame_of(std::nullopt, copy_);
         frame.scale = scale_;
         return frame;
@@ -140,7 +145,7 @@ private:
 
     const Actor* actor_;
     size_t copy_;
-    glm::dvec3 scale_{1};
+    glm::dvec3 scale_{0};
     NodeKeys root_;
     std::vector<std::pair<size_t, NodeKeys>> animated_;
 };
@@ -198,9 +203,16 @@ private:
     std::vector<float> times_{0};
 };
 
+/// The camera as it starts, if the scene places it. A viewer that frames everything would show a speck on a wide floor.
+std::optional<Camera> placed_camera(const Scene& scene) {
+    if (!scene.camera.position && scene.camera.path.empty()) return std::nullopt;
+    return Simulation(scene).camera({}, static_cast<double>(scene.render.width) / scene.render.height);
+}
+
 }  // namespace
 
 RecordedModel record_model(const Scene& scene, const RecordOptions& options) {
+    const std::optional<Camera> camera = placed_camera(scene);
     Recorder recorder(scene, options);
     const std::vector<Actor>& actors = recorder.actor_set.actors();
     Model model;
@@ -212,12 +224,7 @@ RecordedModel record_model(const Scene& scene, const RecordOptions& options) {
                 fail("the scene is over the limit of {} nodes for an animation; write CSV", kMaxBakedNodes);
         }
     }
-    // A viewer that frames everything would show a speck on a wide floor.
-    if (scene.camera.position || !scene.camera.path.empty()) {
-        CameraSet cameras(scene, recorder.actor_set, {}, recorder.dynamics.binding().cloth_reach);
-        const double aspect = static_cast<double>(scene.render.width) / scene.render.height;
-        model.nodes.push_back({.name = "camera", .camera = cameras.camera_at({}, 0, aspect, recorder.actor_set)});
-    }
+    if (camera) model.nodes.push_back({.name = "camera", .camera = camera});
     std::vector<BakedCloth> cloths;
     for (const PhysicsBinding::Cloth& cloth : recorder.dynamics.binding().cloths)
         cloths.emplace_back(cloth, recorder, scene.physics.rate);
