@@ -2,7 +2,8 @@
 
 #include <dewdrop/model.hpp>
 
-// The model in data/v1/banner.dew, which must not change. Its numbers come out the same on every machine.
+// The models in data/v1/banner.dew and data/v2/lamp.dew, which must not change. Their numbers come out the same on
+// every machine.
 
 namespace dewdrop::test {
 
@@ -88,6 +89,86 @@ inline Model banner_model() {
                      {2, Property::morph_weights, Interpolation::cubic, {0, 2}, {0, 0, 1, 0.5, 1, 0}},
                      {3, Property::scale, Interpolation::step, {0, 0.5}, {1, 1, 1, 1, 1.5, 1}},
                      {0, Property::position, Interpolation::linear, {0, 2}, {0, 0, 0, 0.5, 0, 0}}}}};
+    return model;
+}
+
+/// No two of its finishes' fields are alike, and no two neighbouring textures have the same filter.
+inline Material lamp_paint() {
+    const auto image = banner_image();
+    const auto map = [&](int mark) {
+        return Texture{.image = image, .transform = {mark, 2, 3, 4, 5, 6}, .min_filter = MinFilter(mark % 6)};
+    };
+    return {.name = "paint",
+            .color_texture = map(1),
+            .metallic_roughness_texture = map(2),
+            .normal_texture = map(3),
+            .occlusion_texture = map(4),
+            .emission_texture = map(5),
+            .specular_texture = map(6),
+            .specular_color_texture = map(7),
+            .transmission_texture = map(8),
+            .thickness_texture = map(9),
+            .clearcoat = 0.05f,
+            .clearcoat_texture = map(10),
+            .clearcoat_roughness = 0.1f,
+            .clearcoat_roughness_texture = map(11),
+            .clearcoat_normal_texture = map(12),
+            .clearcoat_normal_scale = 2,
+            .sheen_color = {0.15f, 0.2f, 0.25f},
+            .sheen_color_texture = map(13),
+            .sheen_roughness = 0.3f,
+            .sheen_roughness_texture = map(14),
+            .anisotropy = 0.35f,
+            .anisotropy_rotation = 30,
+            .anisotropy_texture = map(15),
+            .iridescence = 0.4f,
+            .iridescence_texture = map(16),
+            .iridescence_ior = 1.7f,
+            .iridescence_thickness = 900,
+            .iridescence_thickness_texture = map(17),
+            .iridescence_thinnest = 50,
+            .dispersion = 0.45f,
+            .diffuse_transmission = 0.55f,
+            .diffuse_transmission_texture = map(18),
+            .diffuse_transmission_color = {0.6f, 0.65f, 0.7f},
+            .diffuse_transmission_color_texture = map(19)};
+}
+
+/// A small robot that needs every section and every kind of track that banner_model() does not.
+inline Model lamp_model() {
+    const auto plate = std::make_shared<const Mesh>(
+        Mesh{.indices = {0, 1, 2}, .positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .name = "plate"});
+    const auto two_ends = [](Topology topology) {
+        return std::make_shared<const Mesh>(Mesh{.positions = {{0, 0, 0}, {0, 1, 0}}, .topology = topology});
+    };
+    const auto trim = std::make_shared<const Material>(
+        Material{.name = "trim", .point_size = 0.25f, .line_width = 0.125f, .size_unit = SizeUnit::metres});
+    Model model{{{.name = "base",
+                  .parts = {{plate, trim}, {plate, std::make_shared<const Material>(lamp_paint())}},
+                  .link = RobotLink()},
+                 {.name = "arm",
+                  .parent = 0,
+                  .parts = {{two_ends(Topology::lines), trim}},
+                  .link = RobotLink{"elbow", LinkMotion::turning, {0, 0, 1}, 0, -90, 120}},
+                 {.name = "bulb",
+                  .parent = 1,
+                  .transform = {{0, 1.25, 0}},
+                  .parts = {{two_ends(Topology::points), trim}},
+                  .light = Light{.type = LightType::spot},
+                  .link = RobotLink{"slide", LinkMotion::sliding, {0, 1, 0}, 0.25, -1, 2, Mimic{1, 0.01, 0.25}}},
+                 {.name = "cover", .parts = {{plate, trim}}, .visible = false},
+                 {.name = "eye", .transform = {{0, 1, 4}}, .camera = Camera{.far = 50, .aspect = 1.5}}}};
+    model.variants = {{"Navy", {{0, 1, std::make_shared<const Material>(Material{.name = "navy"})}}}, {"Plain"}};
+    using enum Interpolation;
+    model.clips = {{"Empty"},
+                   {"Show",
+                    2,
+                    {{4, Property::position, linear, {0, 2}, {0, 1, 4, 0, 1, 6}},
+                     {3, Property::visible, step, {0, 1}, {0, 1}},
+                     {2, Property::light, linear, {0, 2}, {1, 9}, "intensity"},
+                     {4, Property::camera, linear, {0, 2}, {40, 60}, "fov"},
+                     {0, Property::material, cubic, {0, 2}, {0, 0, 0.5, 0, 1, 0}, "clearcoat", "paint"},
+                     {0, Property::material, linear, {0, 2}, {0, 0, 1, 3}, "sheen_color_texture.offset", "paint"}}}};
     return model;
 }
 

@@ -23,7 +23,7 @@ using pack::Section;
 
 void expect_same(const Mesh& one, const Mesh& other) {
     EXPECT_SAME(one, other, it.indices, it.positions, it.normals, it.tangents, it.uvs, it.colors, it.access,
-                it.influences_per_vertex);
+                it.influences_per_vertex, it.topology, it.name);
     EXPECT_EQ(bytes_of(one.influences), bytes_of(other.influences));
     for (size_t i = 0; i < other.attributes.size(); ++i)
         EXPECT_SAME(one.attributes.at(i), other.attributes[i], it.name, it.components, it.values);
@@ -35,10 +35,15 @@ void expect_same(const Material& one, const Material& other) {
     EXPECT_SAME(one, other, it.name, it.color, it.alpha_mode, it.alpha_cutoff, it.double_sided, it.unlit, it.metallic,
                 it.roughness, it.normal_scale, it.occlusion_strength, it.emission, it.ior, it.specular,
                 it.specular_color, it.transmission, it.thickness, it.attenuation_color, it.attenuation_distance,
-                it.subsurface);
+                it.subsurface, it.point_size, it.line_width, it.size_unit);
+    EXPECT_SAME(one, other, it.clearcoat, it.clearcoat_roughness, it.clearcoat_normal_scale, it.sheen_color,
+                it.sheen_roughness, it.anisotropy, it.anisotropy_rotation, it.iridescence, it.iridescence_ior,
+                it.iridescence_thickness, it.iridescence_thinnest, it.dispersion, it.diffuse_transmission,
+                it.diffuse_transmission_color);
+    ASSERT_EQ(maps_of(one).size(), maps_of(other).size());
     for (size_t map = 0; map < maps_of(one).size(); ++map) {
         const Texture &a = *maps_of(one)[map].first, &b = *maps_of(other)[map].first;
-        EXPECT_SAME(a, b, it.wrap_u, it.wrap_v, it.smooth, it.uv_set, it.transform);
+        EXPECT_SAME(a, b, it.wrap_u, it.wrap_v, it.smooth, it.uv_set, it.transform, it.min_filter);
         ASSERT_EQ(!a.image, !b.image);
         if (a.image) EXPECT_SAME(*a.image, *b.image, it.width, it.height, it.rgba);
     }
@@ -46,26 +51,52 @@ void expect_same(const Material& one, const Material& other) {
 
 void expect_same(const Node& one, const Node& other) {
     EXPECT_SAME(one, other, it.name, it.parent, it.transform.position, it.transform.rotation, it.transform.scale,
-                it.skin, it.morph_weights, it.light);
+                it.skin, it.morph_weights, it.light, it.visible);
     EXPECT_EQ(bytes_of(one.instances), bytes_of(other.instances));
-    EXPECT_SAME(one.camera.value_or(Camera()), other.camera.value_or(Camera()), it.position, it.rotation, it.fov,
-                it.ortho_height, it.near, it.eye_distance, it.convergence);
+    EXPECT_TRUE(one.camera == other.camera);
+    ASSERT_EQ(one.link.has_value(), other.link.has_value());
+    const RobotLink link = one.link.value_or(RobotLink()), other_link = other.link.value_or(RobotLink());
+    EXPECT_SAME(link, other_link, it.joint, it.motion, it.axis, it.value, it.low, it.high);
+    EXPECT_SAME(link.mimic.value_or(Mimic()), other_link.mimic.value_or(Mimic()), it.leader, it.multiplier, it.offset);
     for (size_t i = 0; i < other.parts.size(); ++i) {
         expect_same(*one.parts.at(i).mesh, *other.parts[i].mesh);
         expect_same(*one.parts[i].material, *other.parts[i].material);
     }
 }
 
-void expect_banner(const Model& read) {
-    const Model model = banner_model();
-    ASSERT_EQ(read.nodes.size(), model.nodes.size());
-    for (size_t i = 0; i < model.nodes.size(); ++i) expect_same(read.nodes[i], model.nodes[i]);
-    EXPECT_SAME(read.skins.at(0), model.skins[0], it.joints, it.inverse_binds);
-    EXPECT_SAME(read.clips.at(0), model.clips[0], it.name, it.duration);
-    for (size_t i = 0; i < model.clips[0].tracks.size(); ++i) {
-        EXPECT_SAME(read.clips[0].tracks.at(i), model.clips[0].tracks[i], it.node, it.property, it.interpolation,
-                    it.times, it.values);
+void expect_same(const Skin& one, const Skin& other) {
+    EXPECT_SAME(one, other, it.joints, it.inverse_binds);
+}
+
+void expect_same(const Clip& one, const Clip& other) {
+    EXPECT_SAME(one, other, it.name, it.duration);
+    for (size_t i = 0; i < other.tracks.size(); ++i) {
+        EXPECT_SAME(one.tracks.at(i), other.tracks[i], it.node, it.property, it.interpolation, it.times, it.values,
+                    it.field, it.material);
     }
+}
+
+void expect_same(const Variant& one, const Variant& other) {
+    EXPECT_EQ(one.name, other.name);
+    for (size_t i = 0; i < other.changes.size(); ++i) {
+        EXPECT_SAME(one.changes.at(i), other.changes[i], it.node, it.part);
+        expect_same(*one.changes[i].material, *other.changes[i].material);
+    }
+}
+
+void expect_same(const Model& one, const Model& other) {
+    const auto expect_each_same = [](const auto& list, const auto& others) {
+        ASSERT_EQ(list.size(), others.size());
+        for (size_t i = 0; i < list.size(); ++i) expect_same(list[i], others[i]);
+    };
+    expect_each_same(one.nodes, other.nodes);
+    expect_each_same(one.skins, other.skins);
+    expect_each_same(one.clips, other.clips);
+    expect_each_same(one.variants, other.variants);
+}
+
+void expect_banner(const Model& read) {
+    ASSERT_NO_FATAL_FAILURE(expect_same(read, banner_model()));
     EXPECT_EQ(read.nodes[3].parts[0].mesh, read.nodes[6].parts[0].mesh);
     EXPECT_EQ(first_part(read).material->color_texture.image, first_part(read).material->normal_texture.image);
 }
@@ -119,6 +150,12 @@ TEST_F(Pack, KeepsEverythingAndIsTheSameEachTime) {
 
 TEST_F(Pack, OfVersion1IsReadForGood) {
     expect_banner(load_model(source_path("tests/io/data/v1/banner.dew")));
+}
+
+TEST_F(Pack, OfVersion2IsReadForGood) {
+    EXPECT_EQ(fixture("v2/lamp.dew").at(8), 2);
+    expect_same(load_model(source_path("tests/io/data/v2/lamp.dew")), lamp_model());
+    expect_same(converted(lamp_model(), "a.dew"), lamp_model());
 }
 
 TEST_F(Pack, KeepsListsThatAreReadInPieces) {
