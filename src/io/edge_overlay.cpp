@@ -31,21 +31,35 @@ bool ends_on_corners(const Mesh& lines, const std::vector<Part>& parts) {
     return double(loose_ends.size()) <= (1 - kLeastShareOnCorners) * double(lines.positions.size());
 }
 
+/// A variant names parts by their places in a node, so those after the one that goes are renumbered.
+void erase_part(Model& model, uint32_t node, uint32_t part) {
+    model.nodes[node].parts.erase(model.nodes[node].parts.begin() + part);
+    for (Variant& variant : model.variants) {
+        for (Variant::Change& change : variant.changes) {
+            if (change.node == node && change.part > part) --change.part;
+        }
+    }
+}
+
 }  // namespace
 
 void leave_out_edge_overlays(Model& model, const WarningHandler& on_warning) {
-    std::map<const Mesh*, bool> verdicts;  // Many nodes may share a mesh.
+    std::map<std::shared_ptr<const Mesh>, bool> verdicts;  // Many nodes may share a mesh.
     size_t lines = 0;
-    for (Node& node : model.nodes) {
-        if (std::ranges::none_of(node.parts, has_uncoloured_lines)) continue;
-        const std::vector<Part> parts = node.parts;
-        std::erase_if(node.parts, [&](const Part& part) {
-            if (!has_uncoloured_lines(part)) return false;
-            const auto [verdict, is_new] = verdicts.try_emplace(part.mesh.get());
-            if (is_new) verdict->second = ends_on_corners(*part.mesh, parts);
-            if (is_new && verdict->second) lines += part.mesh->positions.size() / 2;
-            return verdict->second;
-        });
+    std::set<std::pair<uint32_t, uint32_t>> varied;  // A variant may colour them.
+    for (const Variant& variant : model.variants) {
+        for (const Variant::Change& change : variant.changes) varied.emplace(change.node, change.part);
+    }
+    for (uint32_t node = 0; node < model.nodes.size(); ++node) {
+        const std::vector<Part>& parts = model.nodes[node].parts;
+        for (uint32_t part = parts.size(); part-- > 0;) {
+            if (!has_uncoloured_lines(parts[part]) || varied.contains({node, part})) continue;
+            const std::shared_ptr<const Mesh>& mesh = parts[part].mesh;
+            const auto [verdict, is_new] = verdicts.try_emplace(mesh);
+            if (is_new) verdict->second = ends_on_corners(*mesh, parts);
+            if (is_new && verdict->second) lines += mesh->positions.size() / 2;
+            if (verdict->second) erase_part(model, node, part);
+        }
     }
     if (lines > 0) {
         warn(

@@ -106,6 +106,23 @@ TEST_F(Gltf, LeavesOutLinesOnlyIfTheyAreAnUncolouredOverlayOfEdges) {
     EXPECT_THAT(warnings.text, HasSubstr("100 uncoloured lines"));
 }
 
+TEST_F(Gltf, VariantsKeepTheirPartsWhenAnOverlayOfEdgesGoes) {
+    file.add("SCALAR", std::vector<uint8_t>(200, 1));
+    const std::string
+        lines = R"({"attributes": {"POSITION": 0}, "indices": 1, "mode": 1, "material": 0)",
+        varied = R"(, "extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}})";
+    const Model model =
+        load("a.glb", file.as_glb(R"("nodes": [{"mesh": 0}], "materials": [{"name": "white"}, {"name": "red"}],
+        "extensions": {"KHR_materials_variants": {"variants": [{"name": "Red"}]}}, "meshes": [{"primitives": [)" +
+                                  lines + R"(}, {"attributes": {"POSITION": 0}, "material": 0)" + varied + ", " +
+                                  lines + varied + R"(, {"attributes": {"POSITION": 0}, "material": 0}]}])"));
+    const std::vector<Part> parts = with_variant(model, "Red").nodes.at(0).parts;
+    ASSERT_EQ(parts.size(), 3);
+    EXPECT_THAT((std::array{parts[0].material->name, parts[1].material->name, parts[2].material->name}),
+                ElementsAre("red", "red", "white"));
+    EXPECT_EQ(parts[1].mesh->topology, Topology::lines);
+}
+
 TEST_F(Gltf, KeepsTheShapeAndReachOfCamerasThroughEveryOutput) {
     const Model model =
         load("a.glb", file.as_glb(R"("nodes": [{"camera": 0}, {"camera": 1, "name": "plan"}], "cameras": [
