@@ -104,6 +104,62 @@ TEST_F(SaveModel, KeepsTheSampleModels) {
     }
 }
 
+TEST_F(SaveModel, KeepsTheBrightnessOfAColourAbove1WhicheverOfItsFieldsHasKeys) {
+    const Part part{std::make_shared<const Mesh>(Mesh{{0, 1, 2}, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}}),
+                    std::make_shared<const Material>(Material{.name = "glow", .emission = {8, 4, 0}})};
+    Model model{{{.parts = {part}, .light = Light{.color = {4, 2, 1}, .intensity = 3, .direction = {0, 0, -1}}}}};
+    const auto key = [](Property kind, const char* field, std::vector<float> value) {
+        return Track{0, kind, Interpolation::step, {0}, std::move(value), field, kind == Property::light ? "" : "glow"};
+    };
+    model.clips = {
+        {"colours", 0, {key(Property::light, "color", {1, 2, 3}), key(Property::material, "emission", {0, 1, 2})}},
+        {"strengths", 0, {key(Property::light, "intensity", {5}), key(Property::material, "emission_strength", {2})}}};
+    const Model read = converted(model, "a.glb");
+    const glm::vec3 lights[] = {{3, 6, 9}, {20, 10, 5}}, emissions[] = {{0, 1, 2}, {16, 8, 0}};
+    for (size_t clip = 0; clip < 2; ++clip) {
+        const FieldOwner glow{.material = "glow"}, lamp{Property::light, 0};
+        FieldPose fields{{glow, {}}, {lamp, {}}};
+        apply_clip(read.clips.at(clip), 0, fields);
+        Material material = *first_part(read).material;
+        Light light = read.nodes[0].light.value();
+        set_fields(material, fields[glow]);
+        set_fields(light, fields[lamp]);
+        EXPECT_TRUE(is_near(light.color * light.intensity, lights[clip]));
+        EXPECT_TRUE(is_near(material.emission, emissions[clip]));
+    }
+}
+
+TEST_F(SaveModel, MorphsTheRigidPartsOfASkinnedNodeToo) {
+    Mesh rigid{{0, 1, 2}, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+    rigid.morph_targets = {{{{0, 0, 1}, {0, 0, 1}, {0, 0, 1}}}};
+    Mesh skinned = rigid;
+    skinned.influences_per_vertex = 1;
+    skinned.influences = {{0, 1}, {0, 1}, {0, 1}};
+    const auto material = std::make_shared<const Material>();
+    const Model model{
+        {{.parts = {{std::make_shared<Mesh>(skinned), material}, {std::make_shared<Mesh>(rigid), material}},
+          .skin = 0,
+          .morph_weights = {0}}},
+        {{{0}, {glm::mat4(1)}}},
+        {{"", 1, {{0, Property::morph_weights, Interpolation::linear, {0, 1}, {0, 1}}}}}};
+    const Model read = converted(model, "a.glb");
+    ModelPose pose = rest_pose(read);
+    apply_clip(read.clips.at(0), 0.25, pose);
+    ASSERT_EQ(pose.size(), 2);
+    for (const auto& node : pose) EXPECT_THAT(node.morph_weights, ElementsAre(0.25f));
+}
+
+TEST_F(SaveModel, WhatNoFormatHoldsIsRefusedByAPackAndLeftOutOfGltf) {
+    const Model fisheye{{{.camera = Camera{.fov = 200, .projection = Projection::fisheye}}}};
+    EXPECT_EQ(converted(fisheye, "a.glb").nodes.at(0).camera.value().projection, Projection::perspective);
+    EXPECT_THAT(error_from([&] { save_model(folder / "a.dew", fisheye); }), HasSubstr("not a plain pinhole"));
+    Model walker = make_walker();
+    for (Node& node : walker.nodes) {
+        for (Part& part : node.parts) part.material = std::make_shared<Material>(Material{.shadow_catcher = true});
+    }
+    EXPECT_THAT(error_from([&] { save_model(folder / "a.dew", walker); }), HasSubstr("shadow catcher"));
+}
+
 TEST_F(SaveModel, LeavesTheOldFileWhenItFails) {
     const std::filesystem::path path = folder.write("a.glb", "old");
     const Part broken{std::make_shared<const Mesh>(Mesh{{0, 1, 2}}), std::make_shared<const Material>()};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <ostream>
 #include <set>
@@ -91,8 +92,19 @@ private:
 /// A primitive with no material. It is given at least this many UV sets and morph targets, with zeros if need be.
 JsonValue write_primitive(GlbBuilder& file, const Mesh& mesh, uint32_t uv_sets, size_t morph_targets);
 
+/// glTF keeps a light's colour and a material's emission within 1, so they are divided by this, and the intensity or
+/// the strength is multiplied by it.
+inline float excess_of(const glm::vec3& color) {
+    return std::max({color.r, color.g, color.b, 1.0f});
+}
+
+struct OwnerPointer {
+    std::string pointer;
+    float excess = 1;  ///< Of its colour or emission.
+};
+
 /// For each light, camera and name of a material that has been written, its JSON pointers.
-using OwnerPointers = std::multimap<FieldOwner, std::string>;
+using OwnerPointers = std::multimap<FieldOwner, OwnerPointer>;
 
 void write_clip(GlbBuilder& file, const Clip& clip, const Model& model, const OwnerPointers& owners);
 

@@ -53,34 +53,54 @@ bool make_way(GlbBuilder& file, const std::string& owner, std::string_view path)
     return true;
 }
 
+/// Keys are shared between a colour and its strength as the values at rest are, since only one of the two may have any.
+float divisor_of(const Track& track, float excess) {
+    const bool is_light = track.property == Property::light;
+    if (track.field == (is_light ? "color" : "emission")) return excess;
+    return track.field == (is_light ? "intensity" : "emission_strength") ? 1 / excess : 1;
+}
+
 /// A clip's tracks in glTF's units, by their targets. Of several for one target, the last is what plays.
 class Channels {
 public:
     Channels(GlbBuilder& file, const Model& model, const OwnerPointers& owners)
         : file_(file), model_(model), owners_(owners) {}
 
-    void add(Track track) {
+    void add(const Track& track) {
         if (track.property == Property::visible)
             return add_pointer(fmt::format("{}{}", kNodesPointer, track.node), kVisiblePath, track);
-        if (!has_fields(track.property)) {
-            if (track.property == Property::morph_weights && !file_.root()["nodes"][track.node].contains("weights"))
-                return;
-            const JsonValue target{{"node", track.node}, {"path", kPropertyNames[static_cast<size_t>(track.property)]}};
-            tracks_[target] = track;
-            return;
-        }
+        if (track.property == Property::morph_weights) return add_weights(track);
+        if (!has_fields(track.property)) return add_to_node(track.node, track);
         const bool is_parallel =
             track.property == Property::camera && model_.nodes[track.node].camera.value_or(Camera()).ortho_height > 0;
         const std::optional<FieldPath> path = path_to(track.property, track.field, is_parallel);
         if (!path) return;
-        for (float& value : track.values) value /= path->scale;
         const auto [first, last] = owners_.equal_range(owner_of(track));
-        for (auto owner = first; owner != last; ++owner) add_pointer(owner->second, path->path, track);
+        for (auto owner = first; owner != last; ++owner) {
+            Track scaled = track;
+            const float divisor = path->scale * divisor_of(track, owner->second.excess);
+            for (float& value : scaled.values) value /= divisor;
+            add_pointer(owner->second.pointer, path->path, scaled);
+        }
     }
 
     std::map<JsonValue, Track>& tracks() { return tracks_; }
 
 private:
+    void add_to_node(size_t node, const Track& track) {
+        const JsonValue target{{"node", node}, {"path", kPropertyNames[static_cast<size_t>(track.property)]}};
+        tracks_[target] = track;
+    }
+
+    /// The rigid parts of a node that has a skin are on a helper below it.
+    void add_weights(const Track& track) {
+        const JsonValue& nodes = file_.root()["nodes"];
+        if (nodes[track.node].contains("weights")) add_to_node(track.node, track);
+        for (const size_t child : nodes[track.node].value("children", std::vector<size_t>())) {
+            if (child >= model_.nodes.size() && nodes[child].contains("weights")) add_to_node(child, track);
+        }
+    }
+
     void add_pointer(const std::string& owner, std::string_view path, const Track& track) {
         if (!make_way(file_, owner, path)) return;
         JsonValue target{{"path", "pointer"}};

@@ -39,7 +39,9 @@ JsonValue describe_camera(const Camera& camera) {
                   {"zfar", far}}}};
     }
     const double near = camera.near > 0 ? camera.near : kDefaultNear;
-    JsonValue lens{{"yfov", glm::radians(camera.fov)}, {"znear", near}};
+    // glTF has only pinholes, which cannot be as wide as a fisheye.
+    const double fov = camera.projection == Projection::perspective ? camera.fov : Camera().fov;
+    JsonValue lens{{"yfov", glm::radians(fov)}, {"znear", near}};
     if (camera.far > near) lens["zfar"] = camera.far;
     if (camera.aspect > 0) lens["aspectRatio"] = camera.aspect;
     return {{"type", "perspective"}, {"perspective", lens}};
@@ -47,10 +49,10 @@ JsonValue describe_camera(const Camera& camera) {
 
 JsonValue describe_light(const Light& light) {
     if (has_size(light)) fail("a light has a size, which glTF cannot hold; put that light in a scene file");
-    const float peak = std::max({light.color.r, light.color.g, light.color.b, 1.0f});
+    const float excess = excess_of(light.color);
     JsonValue json{{"type", kLightTypeNames[static_cast<size_t>(light.type)]},
-                   {"color", json_array(light.color / peak)},
-                   {"intensity", light.intensity * peak}};
+                   {"color", json_array(light.color / excess)},
+                   {"intensity", light.intensity * excess}};
     if (light.range > 0 && light.type != LightType::directional) json["range"] = light.range;
     if (light.type == LightType::spot) {
         constexpr double kLeastFade = 1e-5;  // Radians; the inner angle must be the smaller.
@@ -126,7 +128,7 @@ private:
             const size_t camera = file_.add("cameras", describe_camera(*node.camera));
             node_json(holder(index, *node.camera))["camera"] = camera;
             owners_.emplace(FieldOwner{Property::camera, uint32_t(index)},
-                            std::string(kCamerasPointer) + std::to_string(camera));
+                            OwnerPointer{std::string(kCamerasPointer) + std::to_string(camera)});
         }
         if (node.light) {
             Camera frame;
@@ -134,7 +136,8 @@ private:
             frame.position = node.light->position;
             file_.extend(node_json(holder(index, frame)), "KHR_lights_punctual", {{"light", lights_.size()}});
             owners_.emplace(FieldOwner{Property::light, uint32_t(index)},
-                            std::string(kLightsPointer) + std::to_string(lights_.size()));
+                            OwnerPointer{std::string(kLightsPointer) + std::to_string(lights_.size()),
+                                         excess_of(node.light->color)});
             lights_.push_back(describe_light(*node.light));
         }
     }
@@ -143,8 +146,9 @@ private:
     size_t write_material(const Material& material, uint32_t& uv_sets) {
         const size_t index = materials_.index_of(material);
         if (named_materials_.insert(index).second)
-            owners_.emplace(FieldOwner{.material = material.name},
-                            std::string(kMaterialsPointer) + std::to_string(index));
+            owners_.emplace(
+                FieldOwner{.material = material.name},
+                OwnerPointer{std::string(kMaterialsPointer) + std::to_string(index), excess_of(material.emission)});
         uv_sets = std::max(uv_sets, materials_.uv_sets_of(material));
         return index;
     }

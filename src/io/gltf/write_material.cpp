@@ -51,7 +51,7 @@ void MaterialWriter::put_core(JsonValue& json, const Material& material) {
     if (material.occlusion_texture.image)
         json["occlusionTexture"]["strength"] = as_fraction(material.occlusion_strength);
 
-    const float strength = std::max({material.emission.r, material.emission.g, material.emission.b, 1.0f});
+    const float strength = excess_of(material.emission);
     json["emissiveFactor"] = json_array(as_fraction(material.emission / strength));
     if (strength > 1) file_.extend(json, "KHR_materials_emissive_strength", {{"emissiveStrength", strength}});
     put_texture(json, "emissiveTexture", material.emission_texture);

@@ -40,6 +40,11 @@ bool is_sound(const Camera& camera) {
     return all_finite(camera.far + camera.aspect) && std::min({camera.near, camera.far, camera.aspect}) >= 0;
 }
 
+bool is_pinhole(const Camera& camera) {
+    return camera.projection == Projection::perspective && !camera.intrinsics && camera.distortion == Distortion() &&
+           camera.f_number == 0;
+}
+
 }  // namespace
 
 void check(const Bitmap& bitmap) {
@@ -50,6 +55,8 @@ void check(const Bitmap& bitmap) {
 }
 
 void check(const Material& material) {
+    if (material.shadow_catcher)
+        fail("material \"{}\" is a shadow catcher, which a pack cannot hold; set that in a scene file", material.name);
     Material bounded = material;
     bounded.attenuation_distance = std::min(material.attenuation_distance, std::numeric_limits<float>::max());
     const auto are_finite = [](const auto&... fields) { return (has_only_finite_numbers(fields) && ...); };
@@ -76,6 +83,8 @@ void check(const Model& model) {
         with_context(fmt::format("node \"{}\"", node.name), [&] {
             if (node.light && has_size(*node.light))
                 fail("its light has a size, which a pack cannot hold; put that light in a scene file");
+            if (node.camera && !is_pinhole(*node.camera))
+                fail("its camera is not a plain pinhole, which is all that a pack can hold; put it in a scene file");
             if (!has_only_finite_numbers(node.light.value_or(Light())) ||
                 !has_only_finite_numbers(node.camera.value_or(Camera())))
                 fail("its light or camera has a number that is NaN or infinite");
