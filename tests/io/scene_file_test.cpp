@@ -236,6 +236,17 @@ TEST_F(SceneFile, OverridesReachTheOnlyEntryOfAListWithoutItsNumber) {
     EXPECT_THAT(error_in(kYard, {"light.1.type=point", "light.intensity=9"}), HasSubstr("use an entry's number"));
     EXPECT_EQ(scene_from("[[object]]\nshape = 'box'", {"object.material.metallic=1"}).objects.at(0).material->metallic,
               1);
+    const Scene painted =
+        scene_from("[[object]]\nmodel = '" + source_path("tests/io/data/v1/banner.dew").string() + "'",
+                   {"object.materials.cloth.metallic=1"});
+    EXPECT_EQ(first_part(*painted.objects.at(0).model).material->metallic, 1);
+    const Scene driven = scene_from("[[joint]]\ntype = 'slider'\nobject = 'a'", {"joint.motor.speed=2"});
+    EXPECT_EQ(driven.joints.at(0).motor.value().speed, 2);
+}
+
+TEST_F(SceneFile, ALaterClipTakesNoTrajectory) {
+    EXPECT_THAT(error_in("[[object]]\nshape = 'walker'\nthen = [{ start = 1, trajectory = 'a.csv' }]"),
+                HasSubstr("then.0.trajectory: unknown key"));
 }
 
 TEST_F(SceneFile, LightsAreCopiedToWhereObjectsAre) {

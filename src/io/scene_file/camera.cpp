@@ -14,7 +14,7 @@ Range fov_range(const SceneCamera& camera) {
 std::vector<CameraKey> read_camera_path(const Value& list, const SceneCamera& camera) {
     std::vector<CameraKey> keys;
     for (const Value& table : list.items()) {
-        CameraKey key{table["time"].number()};
+        CameraKey& key = add_key(table, keys);
         const Value position = table["position"];
         const bool stays = !position && (camera.position || camera.attachment);
         key.position = stays ? camera.position.value_or(glm::dvec3(0)) : position.vector<3>();
@@ -23,8 +23,6 @@ std::vector<CameraKey> read_camera_path(const Value& list, const SceneCamera& ca
         table["fov"].read(key.fov, fov_range(camera));
         if (key.target && key.rotation) table["rotation"].fail("give a target or a rotation, not both");
         if (key.fov && camera.intrinsics) table["fov"].fail("the intrinsics decide the field of view; leave it out");
-        if (!keys.empty() && key.time <= keys.back().time) table["time"].fail("it must be later than the key before");
-        keys.push_back(key);
     }
     return keys;
 }

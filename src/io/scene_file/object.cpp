@@ -26,8 +26,8 @@ Primitive read_primitive_shape(const Value& table) {
     return shape;
 }
 
-Playback read_playback(const Value& table, const Model& model) {
-    Playback playback{.loop = !table["trajectory"]};
+Playback read_playback(const Value& table, const Model& model, bool loops = true) {
+    Playback playback{.loop = loops};
     if (const Value clip = table["clip"]) playback.clip = read_clip_name(clip, model);
     table["start"].read(playback.start);
     table["speed"].read(playback.speed);
@@ -38,7 +38,7 @@ Playback read_playback(const Value& table, const Model& model) {
 
 std::vector<Playback> read_playbacks(const Value& table, const Model& model) {
     if (const Value clip = table["clip"]; clip.is_flag() && !clip.flag()) return {};
-    std::vector<Playback> playbacks{read_playback(table, model)};
+    std::vector<Playback> playbacks{read_playback(table, model, !table["trajectory"])};
     for (const Value& next : table["then"].items()) {
         Playback playback = read_playback(next, model);
         playback.start = next["start"].number({playbacks.back().start, Range::kLargest, true});

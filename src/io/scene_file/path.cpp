@@ -5,16 +5,6 @@
 #include "io/scene_file/sections.hpp"
 
 namespace dewdrop::scene_file {
-namespace {
-
-template <typename Key>
-Key& add_key(const Value& table, std::vector<Key>& keys) {
-    const double time = table["time"].number();
-    if (!keys.empty() && time <= keys.back().time) table["time"].fail("it must be later than the key before");
-    return keys.emplace_back(Key{time});
-}
-
-}  // namespace
 
 void read_object_path(const Value& table, const Scene& scene, Object& object) {
     object.follows_terrain = read_on_terrain(table, scene, bool(table["scatter"]));

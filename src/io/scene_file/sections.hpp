@@ -56,6 +56,14 @@ size_t count_copies(const Value& table);
 Band read_band(const Value& value, const Range& range, float fade);
 std::optional<Attachment> read_attachment(const Value& table);
 
+/// Appends a key of a path, with the `time` that its table gives.
+template <typename Key>
+Key& add_key(const Value& table, std::vector<Key>& keys) {
+    const double time = table["time"].number();
+    if (!keys.empty() && time <= keys.back().time) table["time"].fail("it must be later than the key before");
+    return keys.emplace_back(Key{time});
+}
+
 /// The `path` of a table, and the keys that go with it. The rest has been read.
 void read_object_path(const Value& table, const Scene& scene, Object& object);
 void read_light_path(const Value& table, const Scene& scene, LightGroup& group);

@@ -43,7 +43,8 @@ size_t find_entry(toml::array& list, const std::string& part) {
 }
 
 /// An entry may lack these, and they are still not taken for a mistyped name.
-constexpr std::string_view kEntryTables[] = {"material", "body", "grid", "scatter", "attach", "joints"};
+constexpr std::string_view kEntryTables[] = {"material", "materials", "body", "grid",  "scatter", "attach",
+                                             "joints",   "path",      "then", "motor", "spring",  "focus"};
 
 void assign(toml::node& container, std::span<const std::string> parts, const toml::node& value) {
     const std::string& part = parts.front();
