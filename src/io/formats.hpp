@@ -36,7 +36,7 @@ constexpr std::string_view kNoGeometryMessage = "it has no faces, lines or point
 constexpr std::string_view kXacroMessage =
     "it is a xacro template; expand it first, as with `xacro robot.urdf.xacro > robot.urdf` (pip install xacro)";
 
-/// As the public one. `on_file` is told of each other file that went into the model, also if loading fails.
+/// As load_model, and `on_file` is told of each other file that went into the model, also if loading fails.
 Model import_model(const std::filesystem::path& path, const WarningHandler& on_warning,
                    const std::function<void(const std::filesystem::path&)>& on_file);
 

@@ -115,40 +115,44 @@ void convert_primaries(Image& image, const Imf::Chromaticities& primaries) {
     }
 }
 
-}  // namespace
-
-Image decode_exr(std::string_view bytes) try {
+/// `read` is given the file and its stream. What the library throws becomes an Error.
+template <typename Read>
+Image read_exr(std::string_view bytes, const Read& read) try {
     Imf::StdISStream stream;
     stream.str(std::string(bytes));
     Imf::InputFile file(stream);
-    const Imf::Header& header = file.header();
-    const bool has_chroma = header.channels().findChannel("RY") && !header.channels().findChannel("R");
-    Image image = has_chroma ? read_luminance_and_chroma(stream) : read_plain_channels(file);
-    if (image.channels >= 3 && Imf::hasChromaticities(header) && Imf::chromaticities(header) != Imf::Chromaticities())
-        convert_primaries(image, Imf::chromaticities(header));
-    return in_display_window(std::move(image), header);
+    return in_display_window(read(file, stream), file.header());
 } catch (const Error&) {
     throw;
 } catch (const std::exception& error) {
     fail("damaged EXR: {}", error.what());
 }
 
-Image decode_exr_layer(std::string_view bytes, const std::string& layer) try {
-    Imf::StdISStream stream;
-    stream.str(std::string(bytes));
-    Imf::InputFile file(stream);
-    std::set<std::string> layers;
-    file.header().channels().layers(layers);
-    if (!layers.contains(layer)) {
-        NameList known;
-        for (const std::string& name : layers) known.add(name);
-        fail("there is no layer \"{}\"; it has {}", layer, known.text());
-    }
-    return in_display_window(read_plain_channels(file, layer + '.'), file.header());
-} catch (const Error&) {
-    throw;
-} catch (const std::exception& error) {
-    fail("damaged EXR: {}", error.what());
+}  // namespace
+
+Image decode_exr(std::string_view bytes) {
+    return read_exr(bytes, [](Imf::InputFile& file, Imf::IStream& stream) {
+        const Imf::Header& header = file.header();
+        const bool has_chroma = header.channels().findChannel("RY") && !header.channels().findChannel("R");
+        Image image = has_chroma ? read_luminance_and_chroma(stream) : read_plain_channels(file);
+        if (image.channels >= 3 && Imf::hasChromaticities(header) &&
+            Imf::chromaticities(header) != Imf::Chromaticities())
+            convert_primaries(image, Imf::chromaticities(header));
+        return image;
+    });
+}
+
+Image decode_exr_layer(std::string_view bytes, const std::string& layer) {
+    return read_exr(bytes, [&](Imf::InputFile& file, Imf::IStream& /*stream*/) {
+        std::set<std::string> layers;
+        file.header().channels().layers(layers);
+        if (!layers.contains(layer)) {
+            NameList known;
+            for (const std::string& name : layers) known.add(name);
+            fail("there is no layer \"{}\"; it has {}", layer, known.text());
+        }
+        return read_plain_channels(file, layer + '.');
+    });
 }
 
 std::string encode_exr(const Image& image, const std::map<std::string, Image>& layers) {
