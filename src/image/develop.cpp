@@ -13,12 +13,17 @@ namespace {
 
 constexpr float kBrightestExposed = 1e18f;
 
+/// From 0 to `most`, and 0 for NaN, which an image from a file may hold.
+float limited(float value, float most) {
+    return value > 0 ? std::min(value, most) : 0;
+}
+
 float metered_gain(const Image& radiance) {
     double sum_of_stops = 0;
     size_t count = 0;
     for (size_t start = 0; start < radiance.values.size(); start += radiance.channels) {
         const float brightness = luminance(glm::make_vec3(&radiance.values[start]));
-        if (brightness <= kDarkestMetered) continue;
+        if (!std::isfinite(brightness) || brightness <= kDarkestMetered) continue;
         sum_of_stops += std::log2(brightness);
         ++count;
     }
@@ -34,9 +39,11 @@ void for_each_developed(const Image& radiance, const DisplayOptions& options, co
     tbb::parallel_for(0u, radiance.height, [&](uint32_t y) {
         for (uint32_t x = 0; x < radiance.width; ++x) {
             const float* pixel = radiance.at(x, y);
-            const float alpha = radiance.channels == 4 ? glm::clamp(pixel[3], 0.0f, 1.0f) : 1;
-            const vec3 exposed = max(glm::make_vec3(pixel), 0.0f) * (alpha > 0 ? gain / alpha : 0);
-            keep(size_t{y} * radiance.width + x, vec4(graded(grade, min(exposed, kBrightestExposed)), alpha));
+            const float alpha = radiance.channels == 4 ? limited(pixel[3], 1) : 1;
+            vec3 exposed = glm::make_vec3(pixel) * (alpha > 0 ? gain / alpha : 0);
+            for (int channel = 0; channel < 3; ++channel)
+                exposed[channel] = limited(exposed[channel], kBrightestExposed);
+            keep(size_t{y} * radiance.width + x, vec4(graded(grade, exposed), alpha));
         }
     });
 }

@@ -74,5 +74,11 @@ TEST(Develop, AutomaticExposureIgnoresScaleAndBackground) {
     EXPECT_EQ(bright.rgba, dim.rgba);
 }
 
+TEST(Develop, APixelThatIsNotFiniteSpoilsNoOther) {
+    const Image image{3, 1, 3, {5, 5, 5, NAN, NAN, NAN, INFINITY, INFINITY, INFINITY}};
+    EXPECT_THAT(develop(image, {.auto_exposure = true}).rgba,
+                testing::ElementsAre(105, 105, 105, 255, 0, 0, 0, 255, 255, 255, 255, 255));
+}
+
 }  // namespace
 }  // namespace dewdrop::image

@@ -13,7 +13,8 @@ constexpr float kPenRadius = 0.42f;
 /// A line in the world is drawn in this many pieces.
 constexpr int kLinePieces = 16;
 
-double distance_from(const glm::dvec2& from, const glm::dvec2& to, const glm::dvec2& point) {
+/// The ends may be one point, as in the font's dots.
+double distance_to_segment(const glm::dvec2& from, const glm::dvec2& to, const glm::dvec2& point) {
     const glm::dvec2 way = to - from;
     return distance(point, from + way * std::clamp(dot(point - from, way) / std::max(dot(way, way), 1e-20), 0.0, 1.0));
 }
@@ -56,7 +57,7 @@ void Overlay::line(const glm::vec2& from, const glm::vec2& to, const glm::vec4& 
         const glm::ivec2 columns =
             pixels_between(x_at(y + 0.5 - margin, 0), x_at(y + 0.5 + margin, 1), margin, size_.x);
         for (int x = columns.x; x < columns.y; ++x)
-            blend(x, y, covering(color, width / 2, distance_from(from, to, glm::dvec2(x, y) + 0.5)));
+            blend(x, y, covering(color, width / 2, distance_to_segment(from, to, glm::dvec2(x, y) + 0.5)));
     }
 }
 
@@ -76,7 +77,7 @@ void Overlay::text(const glm::vec2& place, std::string_view text, const TextStyl
             for (int x = columns.x; x < columns.y; ++x) {
                 double away = INFINITY;
                 for (const auto& [from, to] : strokes)
-                    away = std::min(away, distance_from(from, to, (glm::dvec2(x, y) + 0.5 - corner) / unit));
+                    away = std::min(away, distance_to_segment(from, to, (glm::dvec2(x, y) + 0.5 - corner) / unit));
                 blend(x, y, covering(color, radius, away * unit));
             }
         }
@@ -113,8 +114,9 @@ void Overlay::line(const Projector& view, const glm::dvec3& from, const glm::dve
         if (!first || !last) continue;
         // One that leaves by a panorama's side does not cross the picture to come back in.
         const std::optional<glm::dvec2> middle = seen((start + end) / 2);
-        if (middle && distance(*first, *last) > size_.x / 2.0 && distance_from(*first, *last, *middle) > 0.5) continue;
-        if (straight && (*straight)[1] == *first && distance_from((*straight)[0], *last, *first) < 0.02) {
+        if (middle && distance(*first, *last) > size_.x / 2.0 && distance_to_segment(*first, *last, *middle) > 0.5)
+            continue;
+        if (straight && (*straight)[1] == *first && distance_to_segment((*straight)[0], *last, *first) < 0.02) {
             (*straight)[1] = *last;
         } else {
             draw_straight();
