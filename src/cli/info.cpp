@@ -100,12 +100,12 @@ void describe_models(const Scene& scene, Json& info) {
             cameras += node.camera.has_value();
             lights += node.light ? std::max<size_t>(object.copies.size(), 1) : 0;
         }
+        for (const std::string& name : object.variants) variant_names.add(name);
         if (!models.insert(&model).second) continue;
         for (const Node& node : model.nodes) {
             node_names.add(node.name);
             if (node.camera) camera_names.add(node.name);
         }
-        for (const Variant& variant : model.variants) variant_names.add(variant.name);
         describe_robot(model, info);
         std::set<uint32_t> nodes;
         for (const Skin& skin : model.skins) nodes.insert(skin.joints.begin(), skin.joints.end());

@@ -21,8 +21,8 @@ struct RenderSettings {
     std::optional<uint32_t> bounces;
     uint64_t seed = 0;
     bool validate = false;
-    bool saves_unfinished =
-        false;  ///< Whether an interrupt leaves the image so far, as it does for one traced picture.
+    /// Whether an interrupt leaves the image so far, as it does for one traced picture.
+    bool saves_unfinished = false;
 };
 
 /// The snapshots of the frames before and after one, for motion and flow. Each is null unless a pass needs it.

@@ -115,6 +115,19 @@ TEST_F(Commands, InfoListsNames) {
     EXPECT_THAT(run("info a.glb").out, HasSubstr("node names\n  mast?\n  eye\nmesh names\n  sail\n"));
 }
 
+TEST_F(Commands, InfoListsEveryVariantOnceOneIsChosen) {
+    const Outcome outcome =
+        run("info --json --set object.variant=Navy " + source_path("tests/io/data/v2/lamp.dew").string());
+    EXPECT_EQ(nlohmann::json::parse(outcome.out)["variant_names"].dump(), R"(["Navy","Plain"])");
+}
+
+TEST_F(Commands, TheFrozenSceneFilesStillPlay) {
+    for (const char* file : {"tests/io/data/v1/scene.toml", "tests/io/data/v2/scene.toml"}) {
+        const Outcome outcome = run("info --time 0.5 " + source_path(file).string());
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+    }
+}
+
 TEST_F(Commands, ConvertWarnsOfAMissingTextureAndGoesOn) {
     folder.write("a.mtl", "newmtl m\nmap_Kd gone.png");
     folder.write("it's a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
