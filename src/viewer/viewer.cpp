@@ -162,6 +162,7 @@ void Viewer::take_drawn(Drawn drawn) {
             state_.error = std::move(drawn.error);
             last_good_->revision = request.revision + 1;
             request = *std::exchange(last_good_, std::nullopt);
+            if (state_.chosen_object >= request.scene->data.objects.size()) state_.chosen_object.reset();
             return;
         }
         state_.set_playing(false);
@@ -246,7 +247,7 @@ void Viewer::show() {
 
     window_.begin_frame();
     const std::vector<Pane> panes = draw_canvas(state_, canvas_, traced_bitmap_ ? &traced_frame_ : nullptr);
-    if (!is_shooting || state_.shot == Shot::window) draw_gizmo(state_, canvas_);
+    if (!is_shooting || state_.shot == Shot::window) draw_gizmo(state_, canvas_, window_);
     if (state_.shows_panels) {
         draw_side_panel(state_, canvas_);
         draw_time_bar(state_, canvas_);
@@ -263,7 +264,7 @@ void Viewer::show() {
 void Viewer::take_screenshot() {
     const bool is_whole = std::exchange(state_.shot, Shot::none) == Shot::window;
     try {
-        const Bitmap picture = window_.read(is_whole ? Area{{0, 0}, window_.size()} : canvas_);
+        const Bitmap picture = window_.read(is_whole ? Rectangle{{0, 0}, window_.size()} : canvas_);
         state_.notify("Saved " + save_screenshot(picture, options_.screenshots, source_.path).string());
     } catch (const std::exception& error) {
         print_message("error", error.what());

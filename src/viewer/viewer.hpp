@@ -44,7 +44,7 @@ private:
     Device device_;
     State state_;
     Controls controls_;
-    Area canvas_;  ///< Where the picture lies.
+    Rectangle canvas_{.size = {1, 1}};  ///< Where the picture lies.
     SceneSource source_;
     std::optional<Request> last_good_;  ///< To go back to, until a new scene has been drawn.
     std::shared_future<Ground> ground_;

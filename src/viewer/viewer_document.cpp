@@ -1,6 +1,7 @@
 // The part of the main loop that loads edits, saves them, and asks before they are lost.
 
 #include <imgui.h>
+#include <strings.h>
 
 #include "viewer/editing/scene_keys.hpp"
 #include "viewer/viewer.hpp"
@@ -9,7 +10,8 @@ namespace dewdrop::viewer {
 
 void Viewer::drop(const std::filesystem::path& file) {
     const std::optional<SceneText>& open = state_.document.text();
-    if (!open || (file.extension() != ".hdr" && file.extension() != ".exr")) return loader_.open({file});
+    const auto has_extension = [&](const char* wanted) { return strcasecmp(file.extension().c_str(), wanted) == 0; };
+    if (!open || (!has_extension(".hdr") && !has_extension(".exr"))) return loader_.open({file});
     const std::filesystem::path from_scene =
         std::filesystem::proximate(file, std::filesystem::absolute(open->path()).parent_path());
     state_.edit([&](SceneText& text) {

@@ -85,6 +85,28 @@ TEST(ViewerEditing, WhatIsWrittenLoadsAsWhatWasShown) {
     }
 }
 
+TEST(ViewerEditing, AMaterialWithAGlossinessTakesANewRoughness) {
+    const ScratchFolder folder;
+    SceneText text(folder.write("a.toml", "[[object]]\nshape = 'box'\nmaterial = { glossiness = 0.75 }\n"));
+    const viewer::LoadedScene scene("a.toml", text, text.load());
+    const Material& own = *scene.materials.at(0).material;
+    Material rough = own;
+    rough.roughness = 0.5f;
+    viewer::write_edits(scene, {}, {.materials = {{&own, std::make_shared<const Material>(rough)}}}, text);
+    const Material loaded = *text.load().objects.at(0).material;
+    EXPECT_EQ(std::tie(loaded.roughness, loaded.metallic, loaded.ior, loaded.specular_color),
+              std::tie(rough.roughness, own.metallic, own.ior, own.specular_color));
+}
+
+TEST(ViewerEditing, AViewThatIsKeptReplacesAParallelProjection) {
+    const ScratchFolder folder;
+    SceneText text(folder.write("a.toml", "[camera]\northo_height = 6\n[[object]]\nshape = 'box'\n"));
+    viewer::write_camera({.position = {0, 0, 5}, .fov = 30}, {0, 0, 0}, "camera", text);
+    const Camera camera = Simulation(text.load()).snapshot().camera;
+    EXPECT_EQ(camera.ortho_height, 0);
+    EXPECT_EQ(camera.fov, 30);
+}
+
 // The object is carried by something that is turned and twice the size.
 TEST(ViewerEditing, AHandleStaysUnderThePointer) {
     Camera camera{.position = {4, 3, 6}};

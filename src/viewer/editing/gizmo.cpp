@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#define GLM_ENABLE_EXPERIMENTAL
+#include <glm/gtx/closest_point.hpp>
+
 #include "viewer/projection.hpp"
 
 namespace dewdrop::viewer {
@@ -11,11 +14,6 @@ constexpr int kRingPoints = 48;
 /// An axis that looks shorter than this share of the others points too nearly at the camera to be dragged along.
 constexpr double kShortestAxis = 0.15;
 constexpr double kLeastFactor = 1e-3;
-
-double distance_to_line(const glm::dvec2& from, const glm::dvec2& to, const glm::dvec2& place) {
-    const glm::dvec2 way = to - from;
-    return distance(place, from + way * std::clamp(dot(place - from, way) / std::max(dot(way, way), 1e-9), 0.0, 1.0));
-}
 
 }  // namespace
 
@@ -58,7 +56,8 @@ std::optional<int> Gizmo::handle_near(const glm::dvec2& place, double tolerance)
     for (int axis = 0; axis < 3; ++axis) {
         const std::vector<glm::dvec2>& points = handles_.at(axis);
         for (size_t end = 1; end < points.size(); ++end) {
-            const double away = distance_to_line(points[end - 1], points[end], place);
+            if (points[end - 1] == points[end]) continue;
+            const double away = distance(place, glm::closestPointOnLine(place, points[end - 1], points[end]));
             if (away >= tolerance) continue;
             tolerance = away;
             nearest = axis;

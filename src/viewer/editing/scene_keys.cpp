@@ -1,6 +1,7 @@
 #include "viewer/editing/scene_keys.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -86,7 +87,22 @@ void write_parameters(const Changes<Material>& changes) {
     }
 }
 
+/// A `glossiness` stands for three keys, and may not be given beside any of them.
+void replace_glossiness(const Changes<Material>& changes) {
+    const auto& [before, after, table, text] = changes;
+    if (std::tie(before.roughness, before.metallic, before.ior) ==
+            std::tie(after.roughness, after.metallic, after.ior) ||
+        !text.has(table + ".glossiness"))
+        return;
+    text.erase(table + ".glossiness");
+    text.set(table + ".roughness", toml_of(after.roughness));
+    text.set(table + ".metallic", toml_of(after.metallic));
+    text.set(table + ".ior", toml_of(after.ior));
+    text.set(table + ".specular_color", toml_of(after.specular_color));
+}
+
 void write_material(const Changes<Material>& changes) {
+    replace_glossiness(changes);
     using Number = std::pair<const char*, float Material::*>;
     for (const auto& [key, field] : {Number("metallic", &Material::metallic),
                                      {"roughness", &Material::roughness},
@@ -181,6 +197,7 @@ void write_camera(const Camera& camera, const glm::dvec3& target, const std::str
     if (camera.ortho_height > 0) {
         text.set(table + ".ortho_height", toml_of(camera.ortho_height));
     } else if (!camera.intrinsics && camera.projection != Projection::equirectangular) {
+        text.erase(table + ".ortho_height");
         text.set(table + ".fov", toml_of(camera.fov));
     }
     if (camera.f_number == 0) return text.erase(table + ".f_number");

@@ -7,12 +7,12 @@
 namespace dewdrop::viewer {
 namespace {
 
-ImVec2 point_in(const Area& canvas, const glm::vec2& place) {
+ImVec2 point_in(const Rectangle& canvas, const glm::vec2& place) {
     return to_imgui(canvas.corner + canvas.size * place);
 }
 
 /// A dot with a line along the normal, from green through yellow, at the mean load, to red.
-void draw_contacts(const Drawn& drawn, const Area& eye) {
+void draw_contacts(const Drawn& drawn, const Rectangle& eye) {
     constexpr size_t kMostShown = 3000;
     const Camera& camera = drawn.snapshot.camera;
     const double aspect = eye.size.x / eye.size.y;
@@ -41,7 +41,7 @@ void draw_contacts(const Drawn& drawn, const Area& eye) {
 
 }  // namespace
 
-Area canvas_area(const State& state, const glm::vec2& window_size) {
+Rectangle canvas_area(const State& state, const glm::vec2& window_size) {
     if (!state.shows_panels) return {{0, 0}, window_size};
     // Outside a frame, ImGui knows the font's size only through the font.
     const float font = ImGui::GetIO().Fonts->ConfigData[0].SizePixels * ImGui::GetIO().FontGlobalScale;
@@ -50,14 +50,13 @@ Area canvas_area(const State& state, const glm::vec2& window_size) {
     return {{0, 0}, glm::ceil(glm::max(window_size - panels, window_size / 2.0f))};
 }
 
-std::vector<Pane> draw_canvas(const State& state, const Area& canvas, const Frame* traced) {
+std::vector<Pane> draw_canvas(const State& state, const Rectangle& canvas, const Frame* traced) {
     const float split = std::round(state.split_at * canvas.size.x) / canvas.size.x;
     const float realtime_width = canvas.size.x * (!traced ? 1 : state.is_split ? split : 0);
-    const Rectangle whole{canvas.corner, canvas.size};
     std::vector<Pane> panes;
     if (state.drawn.picture)
-        panes.push_back({state.drawn.picture.get(), whole, Rectangle{canvas.corner, {realtime_width, canvas.size.y}}});
-    if (traced) panes.push_back({traced, whole, Rectangle{canvas.corner + glm::vec2(realtime_width, 0), canvas.size}});
+        panes.push_back({state.drawn.picture.get(), canvas, Rectangle{canvas.corner, {realtime_width, canvas.size.y}}});
+    if (traced) panes.push_back({traced, canvas, Rectangle{canvas.corner + glm::vec2(realtime_width, 0), canvas.size}});
     if (state.is_tracing && state.is_split) {
         ImGui::GetBackgroundDrawList()->AddLine(point_in(canvas, {split, 0}), point_in(canvas, {split, 1}),
                                                 IM_COL32_WHITE, std::max(ems(0.1f), 1.0f));

@@ -118,19 +118,19 @@ void press_key(const Event& event, State& state) {
     }
 }
 
-glm::dvec2 place_in(const Area& canvas, const glm::vec2& pointer) {
+glm::dvec2 place_in(const Rectangle& canvas, const glm::vec2& pointer) {
     return (pointer - canvas.corner) / canvas.size;
 }
 
 /// Through the eye's part of the picture in which a drag started.
-Ray ray_under(const glm::vec2& pointer, const glm::vec2& start, const Area& canvas, const State& state) {
+Ray ray_under(const glm::vec2& pointer, const glm::vec2& start, const Rectangle& canvas, const State& state) {
     const glm::dvec2 grid = eye_grid(state.request.options.stereo);
     const glm::dvec2 size = glm::dvec2(canvas.size) / grid;
     return ray_through(state.navigator.camera(), size.x / size.y,
                        place_in(canvas, pointer) * grid - glm::floor(place_in(canvas, start) * grid));
 }
 
-bool is_over_picture(const Event& event, const Area& canvas) {
+bool is_over_picture(const Event& event, const Rectangle& canvas) {
     const glm::dvec2 place = place_in(canvas, event.pointer);
     return place == glm::clamp(place, 0.0, 1.0) && !ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
 }
@@ -141,7 +141,7 @@ std::span<const Binding> bindings() {
     return kBindings;
 }
 
-void Controls::handle(const Event& event, const Area& canvas, State& state) {
+void Controls::handle(const Event& event, const Rectangle& canvas, State& state) {
     if (state.question != Question::none &&
         (event.type == Event::Type::key_down || event.type == Event::Type::button_down)) {
         if (event.type == Event::Type::key_down) state.answer = answer_of(event.code);
@@ -176,7 +176,7 @@ void Controls::handle(const Event& event, const Area& canvas, State& state) {
     pointer_ = event.pointer;
 }
 
-void Controls::press(const Event& event, const Area& canvas, State& state) {
+void Controls::press(const Event& event, const Rectangle& canvas, State& state) {
     constexpr double kDoubleClickSeconds = 0.35;
     const Event before = std::exchange(last_press_, event);
     const glm::dvec2 place = place_in(canvas, event.pointer);
@@ -198,7 +198,7 @@ void Controls::press(const Event& event, const Area& canvas, State& state) {
     }
 }
 
-bool Controls::grab_gizmo(const Event& event, const Area& canvas, State& state) {
+bool Controls::grab_gizmo(const Event& event, const Rectangle& canvas, State& state) {
     gizmo_ = state.gizmo(canvas.size, ems(kGizmoReach));
     const std::optional<int> handle =
         gizmo_ ? gizmo_->handle_near(event.pointer - canvas.corner, ems(kGizmoTolerance)) : std::nullopt;
@@ -208,7 +208,7 @@ bool Controls::grab_gizmo(const Event& event, const Area& canvas, State& state) 
     return true;
 }
 
-void Controls::release(const Event& event, const Area& canvas, State& state) {
+void Controls::release(const Event& event, const Rectangle& canvas, State& state) {
     if (drag_ == Drag::gizmo) state.write_edits();
     if (drag_ == Drag::turn && !has_dragged_view_) {
         state.request.probe = place_in(canvas, event.pointer);
@@ -220,7 +220,7 @@ void Controls::release(const Event& event, const Area& canvas, State& state) {
     state.request.tug.reset();
 }
 
-void Controls::drag(const Event& event, const Area& canvas, State& state) {
+void Controls::drag(const Event& event, const Rectangle& canvas, State& state) {
     const glm::dvec2 moved = (event.pointer - pointer_) / canvas.size.y;
     if (moved == glm::dvec2(0)) return;
     has_dragged_view_ = drag_ != Drag::none && drag_ != Drag::split;

@@ -3,6 +3,8 @@
 #include <set>
 #include <span>
 
+#include <dewdrop/overlay.hpp>
+
 #include "viewer/state.hpp"
 #include "viewer/ui/event.hpp"
 
@@ -23,7 +25,7 @@ std::span<const Binding> bindings();
 /// Turns the keys, and the pointer over the picture, into changes of the state.
 class Controls {
 public:
-    void handle(const Event& event, const Area& canvas, State& state);
+    void handle(const Event& event, const Rectangle& canvas, State& state);
 
     /// Right, up and back, from the keys that are held.
     glm::dvec3 way() const;
@@ -34,10 +36,10 @@ public:
 private:
     enum class Drag : uint8_t { none, turn, pan, tug, split, gizmo };
 
-    void press(const Event& event, const Area& canvas, State& state);
-    bool grab_gizmo(const Event& event, const Area& canvas, State& state);
-    void release(const Event& event, const Area& canvas, State& state);
-    void drag(const Event& event, const Area& canvas, State& state);
+    void press(const Event& event, const Rectangle& canvas, State& state);
+    bool grab_gizmo(const Event& event, const Rectangle& canvas, State& state);
+    void release(const Event& event, const Rectangle& canvas, State& state);
+    void drag(const Event& event, const Rectangle& canvas, State& state);
 
     std::set<int> held_keys_;
     Drag drag_ = Drag::none;

@@ -7,12 +7,6 @@
 
 namespace dewdrop::viewer {
 
-/// A rectangle of the window, from its top left corner.
-struct Area {
-    glm::vec2 corner{0};
-    glm::vec2 size{1};
-};
-
 struct Event {
     enum class Type : uint8_t { key_down, key_repeat, key_up, button_down, button_up, move, scroll, drop, redraw };
 

@@ -10,35 +10,26 @@ namespace {
 constexpr std::array kHandleColors{IM_COL32(235, 80, 80, 255), IM_COL32(110, 205, 70, 255), IM_COL32(80, 140, 245, 255),
                                    IM_COL32(225, 225, 225, 255)};
 constexpr ImU32 kHoveredColor = IM_COL32(255, 215, 90, 255);
+constexpr glm::vec4 kBoundsColor(1, 0.67f, 0.24f, 0.67f);
 
-void draw_bounds(const Snapshot& snapshot, uint32_t object, const Area& canvas, ImDrawList& list) {
+void draw_bounds(const Snapshot& snapshot, uint32_t object, const Rectangle& canvas, Window& window) {
     DrawableList own;
     for (const auto& drawable : *snapshot.drawables) {
         if (drawable->object_id == object + 1) own.push_back(drawable);
     }
-    const Bounds box = bounds_of(own);
-    const Projector projector(snapshot.camera, canvas.size);
-    const auto corner = [&](int bits) {
-        return projector.project(mix(box.min, box.max, glm::bvec3(bits & 1, bits & 2, bits & 4)));
-    };
-    for (int bits = 0; bits < 8 && !box.empty(); ++bits) {
-        for (const int axis : {1, 2, 4}) {
-            const std::optional<glm::dvec2> from = corner(bits), to = corner(bits | axis);
-            if ((bits & axis) == 0 && from && to)
-                list.AddLine(to_imgui(canvas.corner + glm::vec2(*from)), to_imgui(canvas.corner + glm::vec2(*to)),
-                             IM_COL32(255, 170, 60, 170));
-        }
-    }
+    // The canvas is in the window's corner, and the panels cover what reaches past it.
+    window.overlay().box(Projector(snapshot.camera, window.to_pixels(canvas.size)), bounds_of(own), {}, kBoundsColor,
+                         1);
 }
 
 }  // namespace
 
-void draw_gizmo(const State& state, const Area& canvas) {
+void draw_gizmo(const State& state, const Rectangle& canvas, Window& window) {
     const std::optional<Gizmo> gizmo = state.gizmo(canvas.size, ems(kGizmoReach));
     if (!gizmo || !state.chosen_object) return;
+    draw_bounds(state.drawn.snapshot, *state.chosen_object, canvas, window);
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     list.PushClipRect(to_imgui(canvas.corner), to_imgui(canvas.corner + canvas.size));
-    draw_bounds(state.drawn.snapshot, *state.chosen_object, canvas, list);
     const glm::vec2 pointer = glm::vec2(ImGui::GetMousePos().x, ImGui::GetMousePos().y) - canvas.corner;
     const std::optional<int> hovered = gizmo->handle_near(pointer, ems(kGizmoTolerance));
     for (int handle = 0; handle <= Gizmo::kMiddle; ++handle) {

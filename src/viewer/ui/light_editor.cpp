@@ -9,6 +9,8 @@
 namespace dewdrop::viewer {
 namespace {
 
+constexpr float kSmallestSize = 1e-4f;  ///< Metres. A scene file refuses a rectangle or a disc of no size.
+
 /// As the place in the sky that the light comes from.
 bool edit_direction(glm::vec3& direction) {
     float heading = glm::degrees(std::atan2(-direction.x, -direction.z));
@@ -35,11 +37,11 @@ bool edit_light(Light& light, float metres_per_pixel) {
     if (light.type == LightType::directional) {
         changed |= slider("Angle", light.angle, 0, 90, "%.1f°");
     } else if (light.type == LightType::rectangle) {
-        changed |= magnitude("Width", light.size.x);
-        changed |= magnitude("Height", light.size.y);
+        changed |= magnitude("Width", light.size.x, kSmallestSize);
+        changed |= magnitude("Height", light.size.y, kSmallestSize);
     } else {
         changed |= magnitude("Radius", light.radius);
-        if (light.type == LightType::disc) light.radius = std::max(light.radius, 1e-4f);
+        if (light.type == LightType::disc) light.radius = std::max(light.radius, kSmallestSize);
     }
     if (light.type == LightType::spot) {
         changed |= slider("Outer angle", light.outer_angle, 1, 90, "%.0f°");

@@ -77,18 +77,26 @@ void edit_transform(State& state, uint32_t index) {
     if (changed && !any(equal(edit.after.scale, glm::dvec3(0)))) state.request.edits.objects[index] = edit;
 }
 
+/// By its name, the end of its name or its index, in that order, as a Playback finds it. Otherwise the first.
+size_t index_of_clip(const std::vector<Clip>& clips, const std::string& wanted) {
+    if (wanted.empty()) return 0;
+    auto found = std::ranges::find(clips, wanted, &Clip::name);
+    if (found == clips.end())
+        found = std::ranges::find_if(clips, [&](const Clip& clip) { return clip.name.ends_with('|' + wanted); });
+    if (found != clips.end()) return found - clips.begin();
+    for (size_t index = 0; index < clips.size(); ++index) {
+        if (wanted == std::to_string(index)) return index;
+    }
+    return 0;
+}
+
 void choose_clip(State& state, const Object& object, const std::string& table) {
     const std::vector<Clip>& clips = object.model->clips;
     const auto name_of = [&](size_t clip) {
         return clips[clip].name.empty() ? std::to_string(clip) : clips[clip].name;
     };
     // Past the clips is the rest pose.
-    size_t chosen = object.playbacks.empty() ? clips.size() : 0;
-    for (size_t clip = 0; clip < clips.size() && !object.playbacks.empty(); ++clip) {
-        const std::string& wanted = object.playbacks[0].clip;
-        if (wanted == clips[clip].name || wanted == std::to_string(clip) || clips[clip].name.ends_with('|' + wanted))
-            chosen = clip;
-    }
+    size_t chosen = object.playbacks.empty() ? clips.size() : index_of_clip(clips, object.playbacks[0].clip);
     if (!chooser("Clip", chosen, clips.size() + 1,
                  [&](size_t clip) { return clip < clips.size() ? name_of(clip) : "At rest"; }))
         return;

@@ -15,7 +15,8 @@ namespace {
 constexpr ImU32 kLabelBackdrop = IM_COL32(20, 22, 26, 200);
 
 /// `anchor` is the place of the label that lies at the same place of `area`, within a margin.
-void draw_label(const std::string& text, const Area& area, const glm::vec2& anchor, ImU32 backdrop = kLabelBackdrop) {
+void draw_label(const std::string& text, const Rectangle& area, const glm::vec2& anchor,
+                ImU32 backdrop = kLabelBackdrop) {
     if (text.empty()) return;
     const glm::vec2 margin(ems(0.6f)), padding(ems(0.6f), ems(0.3f));
     const float widest = std::max(area.size.x - 2 * (margin.x + padding.x), ems(8));
@@ -56,7 +57,7 @@ std::string activity(const State& state) {
     return seconds_now() < state.notice_until ? state.notice : "";
 }
 
-void draw_key_list(const Area& canvas) {
+void draw_key_list(const Rectangle& canvas) {
     ImGui::SetNextWindowPos(to_imgui(canvas.corner + canvas.size / 2.0f), ImGuiCond_Always, {0.5f, 0.5f});
     ImGui::SetNextWindowBgAlpha(0.95f);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ems(1.2f), ems(0.9f)});
@@ -78,7 +79,7 @@ void draw_key_list(const Area& canvas) {
 
 }  // namespace
 
-void draw_overlays(const State& state, const Area& canvas) {
+void draw_overlays(const State& state, const Rectangle& canvas) {
     if (state.shows_panels) {
         if (!state.is_tracing || state.is_split) draw_label(realtime_status(state), canvas, {0, 0});
         if (state.is_tracing) draw_label(traced_status(state.traced), canvas, {state.is_split ? 1 : 0, 0});

@@ -161,7 +161,7 @@ void section(const char* title, bool starts_open, State& state, const Draw& draw
 
 }  // namespace
 
-void draw_side_panel(State& state, const Area& canvas) {
+void draw_side_panel(State& state, const Rectangle& canvas) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     begin_panel("Side", {{canvas.size.x, 0}, {window.x - canvas.size.x, window.y}});
     const float third = share_of_row(3);

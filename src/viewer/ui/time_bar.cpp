@@ -3,7 +3,7 @@
 
 namespace dewdrop::viewer {
 
-void draw_time_bar(State& state, const Area& canvas) {
+void draw_time_bar(State& state, const Rectangle& canvas) {
     Timeline& timeline = state.timeline;
     begin_panel("Time", {{0, canvas.size.y}, {canvas.size.x, ImGui::GetIO().DisplaySize.y - canvas.size.y}},
                 ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);

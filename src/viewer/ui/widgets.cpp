@@ -8,7 +8,7 @@
 
 namespace dewdrop::viewer {
 
-void begin_panel(const char* name, const Area& area, ImGuiWindowFlags flags) {
+void begin_panel(const char* name, const Rectangle& area, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowPos(to_imgui(area.corner));
     ImGui::SetNextWindowSize(to_imgui(area.size));
     ImGui::Begin(name, nullptr,

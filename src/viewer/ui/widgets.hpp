@@ -5,7 +5,8 @@
 
 #include <glm/vec3.hpp>
 
-#include "viewer/ui/event.hpp"
+#include <dewdrop/overlay.hpp>
+
 #include "viewer/ui/theme.hpp"
 
 // What the panels share. Those that return a flag return whether the user changed the value.
@@ -17,7 +18,7 @@ inline ImVec2 to_imgui(const glm::vec2& vector) {
 }
 
 /// A fixed window with no title. End it with ImGui::End.
-void begin_panel(const char* name, const Area& area, ImGuiWindowFlags flags = 0);
+void begin_panel(const char* name, const Rectangle& area, ImGuiWindowFlags flags = 0);
 
 /// Writes a label, and returns the hidden name for the widget that fills the rest of the row.
 std::string row(const char* label);

@@ -174,13 +174,14 @@ bool Window::present_from(const Device& device, bool validate) {
 void Window::begin_frame() {
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
+    const glm::uvec2 pixels = to_pixels(size());
+    if (overlay_.size() != pixels) overlay_ = Overlay(pixels.x, pixels.y);
+    overlay_.clear();
 }
 
 void Window::end_frame(std::vector<Pane> panes, const Frame* right_eye) {
     ImGui::Render();
-    const glm::uvec2 pixels = to_pixels(size());
-    if (overlay_.size() != pixels) overlay_ = Overlay(pixels.x, pixels.y);
-    overlay_.clear();
+    const glm::uvec2 pixels = overlay_.size();
     paint_panels(font_, overlay_);
     const auto in_pixels = [&](const Rectangle& area) {
         return Rectangle{to_pixels(area.corner), to_pixels(area.size)};
@@ -191,7 +192,7 @@ void Window::end_frame(std::vector<Pane> panes, const Frame* right_eye) {
     presenter_->present(panes, pixels, &overlay_);
 }
 
-Bitmap Window::read(const Area& area) const {
+Bitmap Window::read(const Rectangle& area) const {
     const Bitmap whole = presenter_ ? presenter_->read() : Bitmap();
     const glm::uvec2 last(whole.width, whole.height), corner = glm::min(glm::uvec2(to_pixels(area.corner)), last);
     const glm::uvec2 size = glm::min(glm::uvec2(to_pixels(area.size)), last - corner);

@@ -40,9 +40,11 @@ public:
     bool present_from(const Device& device, bool validate);
 
     void begin_frame();
+    /// In pixels. What is drawn on it during a frame lies over the panes and under all that ImGui draws.
+    Overlay& overlay() { return overlay_; }
     /// The panes' areas are in the units of `size`. With `right_eye`, a second refresh has that in the first pane.
     void end_frame(std::vector<Pane> panes, const Frame* right_eye);
-    Bitmap read(const Area& area) const;  ///< Of the last frame.
+    Bitmap read(const Rectangle& area) const;  ///< Of the last frame.
 
 private:
     struct Library {
