@@ -197,5 +197,21 @@ TEST_F(GlobalIllumination, MatchesTheReferenceImages) {
     }
 }
 
+TEST_F(GlobalIllumination, MatchesTheTracedInteriors) {
+    SKIP_WITHOUT_SHARED_DATA();
+    const auto clipped = [](Image image) {
+        for (float& value : image.values) value = std::min(value, 1.0f);
+        return image;
+    };
+    options = {.width = 256, .height = 144, .read_radiance = true};
+    for (const std::string name : {"kitchen_day", "kitchen_night", "hotel_day"}) {
+        snapshot = Simulation(load_scene(shared_path("data/interiors/" + name + ".toml"))).snapshot();
+        const ImageDifference difference =
+            compare_images(clipped(radiance()), clipped(load_image(shared_path("data/interiors/" + name + ".exr"))));
+        EXPECT_LT(difference.bias, 0.04) << name;
+        EXPECT_LT(difference.error, 0.07) << name;
+    }
+}
+
 }  // namespace
 }  // namespace dewdrop::test
