@@ -42,7 +42,7 @@ public:
     void set_cloth(uint32_t id, const physics::ClothState& state);
 
     /// Carries an object along with another, or with a joint of that one's animator, without taking on its scale. Its
-    /// transform is then relative to that. If the carrier is removed, it stays where it is.
+    /// transform is then relative to that. If the carrier is removed, it stays where it is. Chains are up to 256 long.
     void attach(uint32_t id, uint32_t carrier, const std::string& joint = "");
     /// It stays where it is.
     void detach(uint32_t id);

@@ -156,6 +156,20 @@ TEST(StageActors, RideOnJointsAndLeaveParticlesBehind) {
     EXPECT_TRUE(is_near(stage.drawables()->at(0)->transforms[0][3], {2, 10, 3}));
 }
 
+TEST(StageActors, AChainThatIsTooLongIsRefusedFromEitherEnd) {
+    constexpr uint32_t kLinks = 100'000;
+    const std::vector<Transform> places(kLinks, {{1, 0, 0}});
+    Stage downward, upward;
+    downward.add_many(Model(), places);
+    for (uint32_t id = 2; id <= 257; ++id) downward.attach(id, id - 1);
+    EXPECT_TRUE(is_near(downward.transform_of(257).position, {257, 0, 0}));
+    EXPECT_THAT(error_from([&] { downward.attach(258, 257); }), HasSubstr("shorter chain"));
+
+    upward.add_many(Model(), places);
+    for (uint32_t id = 1; id < kLinks; ++id) upward.attach(id, id + 1);
+    EXPECT_THAT(error_from([&] { upward.drawables(); }), HasSubstr("shorter chain"));
+}
+
 TEST(StageActors, ClothTakesTheShapeThatItIsGiven) {
     Stage stage;
     const uint32_t id = stage.add_cloth({{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}, {0, 1, 2}}, {});

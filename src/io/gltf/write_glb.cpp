@@ -4,6 +4,7 @@
 #include "io/gltf/glb_builder.hpp"
 #include "io/gltf/pointers.hpp"
 #include "io/gltf/robot_links.hpp"
+#include "scene/animation/skinning.hpp"
 #include "scene/lighting/light_shape.hpp"
 
 namespace dewdrop {
@@ -175,9 +176,9 @@ private:
         for (const Part& part : node.parts) {
             if (part.mesh->topology == Topology::triangles ? part.mesh->indices.empty() : part.mesh->positions.empty())
                 continue;
-            const bool is_skinned = node.skin && part.mesh->influences_per_vertex > 0;
             const MaterialsByVariant& variants = variants_[{index, &part - node.parts.data()}];
-            (is_skinned ? skinned : rigid).push_back(primitive_of(part, variants, node.morph_weights.size()));
+            (is_skinned(node, part) ? skinned : rigid)
+                .push_back(primitive_of(part, variants, node.morph_weights.size()));
         }
         if (!skinned.empty()) {
             attach_mesh(index, node, skinned);

@@ -34,6 +34,12 @@ std::shared_ptr<const DrawableList> list_of(Drawable only) {
     return std::make_shared<const DrawableList>(1, std::make_shared<const Drawable>(std::move(only)));
 }
 
+constexpr size_t kLongestChain = 256;
+
+[[noreturn]] void fail_on_long_chain(uint32_t id) {
+    fail("object {} hangs from over {} attachments, one upon another; use a shorter chain", id, kLongestChain);
+}
+
 }  // namespace
 
 uint32_t Stage::add_animated(std::shared_ptr<const Animator> animator, const Transform& transform) {
@@ -84,17 +90,27 @@ void Stage::set_matrix(uint32_t id, const glm::dmat4x3& matrix) {
 }
 
 glm::dmat4 Stage::matrix_in_world(uint32_t id, const std::string& joint) const {
-    const size_t group = search(id);
-    if (group == groups_.size()) fail("the stage has no object {}", id);
-    glm::dmat4 matrix(groups_[group].matrices[id - groups_[group].first_id]);
-    if (const auto carried = carried_.find(id); carried != carried_.end()) {
-        const Transform frame = transform_of(carried->second.carrier, carried->second.joint);
-        matrix = Transform{frame.position, frame.rotation}.matrix() * glm::dmat4(carried->second.offset);
+    const auto to_object = [&](uint32_t object, const std::string& name) {
+        if (name.empty()) return glm::dmat4(1);
+        const auto animator = animators_.find(object);
+        if (animator == animators_.end()) fail("object {} has no joint \"{}\", since it has no animator", object, name);
+        return animator->second->joint(name).matrix();
+    };
+    std::vector<const Carried*> chain;
+    uint32_t top = id;
+    for (auto link = carried_.find(id); link != carried_.end(); link = carried_.find(top)) {
+        // One that was attached from its far end is first seen whole here.
+        if (chain.size() == kLongestChain) fail_on_long_chain(id);
+        top = chain.emplace_back(&link->second)->carrier;
     }
-    if (joint.empty()) return matrix;
-    const auto animator = animators_.find(id);
-    if (animator == animators_.end()) fail("object {} has no joint \"{}\", since it has no animator", id, joint);
-    return matrix * animator->second->joint(joint).matrix();
+    const size_t group = search(top);
+    if (group == groups_.size()) fail("the stage has no object {}", top);
+    glm::dmat4 matrix(groups_[group].matrices[top - groups_[group].first_id]);
+    for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
+        const Transform frame = nearest_transform(matrix * to_object((*link)->carrier, (*link)->joint));
+        matrix = Transform{frame.position, frame.rotation}.matrix() * glm::dmat4((*link)->offset);
+    }
+    return matrix * to_object(id, joint);
 }
 
 Transform Stage::transform_of(uint32_t id, const std::string& joint) const {
@@ -104,11 +120,10 @@ Transform Stage::transform_of(uint32_t id, const std::string& joint) const {
 void Stage::attach(uint32_t id, uint32_t carrier, const std::string& joint) {
     matrix_in_world(carrier, joint);
     const Group& group = find(id);
-    constexpr int kLongestChain = 256;
-    int chain = 0;
+    size_t chain = 0;
     for (uint32_t above = carrier; above != 0; above = carried_.contains(above) ? carried_.at(above).carrier : 0) {
         if (above == id) fail("object {} cannot be attached to {}, which it carries or is", id, carrier);
-        if (++chain > kLongestChain) fail("a chain of attachments can be at most {} long", kLongestChain);
+        if (++chain > kLongestChain) fail_on_long_chain(id);
     }
     Carried& carried = carried_.try_emplace(id, Carried{.offset = group.matrices[id - group.first_id]}).first->second;
     carried.carrier = carrier;
