@@ -32,7 +32,7 @@ from ._content import (
 )
 from ._drawing import Device as Device, Renderer as Renderer, Tracer as Tracer, list_devices as list_devices
 from ._errors import DewdropWarning as DewdropWarning, Error as Error
-from ._frame import Frame as Frame
+from ._frame import Frame as Frame, Results as Results
 from ._images import (
     Denoiser as Denoiser,
     compare_images as compare_images,

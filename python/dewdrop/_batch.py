@@ -20,7 +20,7 @@ from ._tensor import LEGACY_STREAM, Tensor, borrow, to_host
 _MOST_CAMERAS = 4096
 
 
-def _indices_of(worlds: Any, count: int) -> list[int]:
+def indices_of(worlds: Any, count: int) -> list[int]:
     chosen = to_host(worlds)
     if chosen.dtype == bool and chosen.shape != (count,):
         raise ValueError(f"a mask of worlds must have the shape ({count},), not {chosen.shape}")
@@ -35,7 +35,7 @@ def _state(worlds: Any, count: int, arrays: dict[str, Any]) -> BatchState:
     state = BatchState(cuda_stream=LEGACY_STREAM)
     for name, value in arrays.items():
         setattr(state, name, None if value is None else borrow(name, value))
-    state.worlds = None if worlds is None else _indices_of(worlds, count)
+    state.worlds = None if worlds is None else indices_of(worlds, count)
     return state
 
 

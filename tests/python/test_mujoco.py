@@ -181,6 +181,21 @@ def test_names_that_look_like_numbers_are_kept_apart(device):
         batch.render(data, camera_to_world=np.eye(4))
 
 
+def test_a_headlight_stays_with_a_camera_that_was_moved_once(device):
+    model = mujoco.MjModel.from_xml_string("""
+        <mujoco><worldbody>
+          <camera pos="0 0 3"/>
+          <body><freejoint/><geom size=".5"/><light diffuse="0 0 0" castshadow="false"/></body>
+        </worldbody></mujoco>""")
+    data = mujoco.MjData(model)
+    mujoco.mj_forward(model, data)
+    batch = dewdrop.mujoco.Batch(model, 2, (16, 16), device=device)
+    from_above = np.asarray(batch.render(data)["color"]).astype(int)
+    from_below = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, -3], [0, 0, 0, 1.0]])
+    batch.render(data, worlds=[1], camera_to_world=from_below[None])
+    assert np.abs(np.asarray(batch.render(data)["color"]) - from_above)[:, 0, 8, 8].max() <= 3
+
+
 def test_a_scene_can_be_traced_through_any_camera(model, renderers):
     data = posed(model, 0)
     scene = dewdrop.mujoco.make_scene(model, data, size=(WIDTH, HEIGHT))

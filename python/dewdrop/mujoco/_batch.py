@@ -1,6 +1,7 @@
 """Many worlds of one model, posed by MuJoCo, MJX or MuJoCo Warp."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import mujoco
@@ -35,6 +36,13 @@ def _weld(model: mujoco.MjModel, rest: mujoco.MjData, scene: Scene) -> list[int]
             thing.position = tuple(((rest.geom_xpos[number] - rest.geom_xpos[first]) @ frames[first]).tolist())
             thing.rotation = tuple(quaternion_of(frames[first].T @ frames[number]).tolist())
     return sorted({*range(model.ngeom)} - {*firsts.values()})
+
+
+def _ahead_of_first(cameras: Any) -> Array:
+    poses = to_host(cameras)
+    if poses.ndim not in (3, 4) or poses.shape[-2:] != (4, 4):
+        raise ValueError(f"camera_to_world has the shape {[*poses.shape]}, but needs [worlds, cameras, 4, 4]")
+    return -poses[..., 0, :3, 2]
 
 
 class Batch:
@@ -88,26 +96,34 @@ class Batch:
         own = self._cameras[self._cameras >= 0]
         self._cameras_move = len(own) > 0 and (pose_all or not cameras_rest[own].all())
         self._lights_move = model.nlight > 0 and (pose_all or not lights_rest.all())
+        # A world's cameras stay where they were last put, and so must its headlight while the other lights move.
+        aims = (self.batch.lights[index].direction for index in np.flatnonzero(self._lights < 0))
+        self._headlights = np.tile(np.asarray(next(aims, (0, 0, -1)), float), (worlds, 1))
 
     def render(self, data: Any, **state: Any) -> Results[Tensor]:
         """Draws the worlds as `data` has them. Other keywords are dewdrop.Batch.render's, and replace its arrays.
 
         The results are dewdrop.Batch's: "id" is the geom's id plus 1, and it and "depth" are 0 for the background.
         """
-        return self.batch.render(**self._state(data, state))
+        return self._call(self.batch.render, data, state)
 
     def scan(self, data: Any, directions: Any, sensor_to_world: Any, **state: Any) -> Results[Tensor]:
         """Casts rays in the worlds as `data` has them; see dewdrop.Batch.scan."""
-        return self.batch.scan(directions, sensor_to_world, **self._state(data, state))
+        return self._call(functools.partial(self.batch.scan, directions, sensor_to_world), data, state)
 
-    def _state(self, data: Any, given: dict[str, Any]) -> dict[str, Any]:
+    def _call(self, function: Callable[..., Results[Tensor]], data: Any, given: dict[str, Any]) -> Results[Tensor]:
         given = {name: value for name, value in given.items() if value is not None}
         state = {"positions": _poses.field(data, "geom_xpos"), "rotations": _poses.geom_rotations(data)}
         if self._cameras_move and "camera_to_world" not in given:
             state["camera_to_world"] = self._camera_poses(data)
-        if self._lights_move or (self._model.vis.headlight.active and "camera_to_world" in state | given):
-            state |= self._light_poses(data, (state | given).get("camera_to_world"))
-        return state | given
+        cameras = (state | given).get("camera_to_world")
+        if not self._lights_move and (cameras is None or not self._model.vis.headlight.active):
+            return function(**state | given)
+        chosen = _batch.indices_of(given["worlds"], len(self._headlights)) if "worlds" in given else slice(None)
+        headlights = self._headlights[chosen] if cameras is None else _ahead_of_first(cameras)
+        results = function(**state | self._light_poses(data, headlights) | given)
+        self._headlights[chosen] = headlights
+        return results
 
     def _camera_poses(self, data: Any) -> Array:
         positions = _poses.on_host(data, "cam_xpos", self._model.ncam, 3)[:, self._cameras]
@@ -117,19 +133,16 @@ class Batch:
         poses[..., :3, 3][:, is_own] = positions[:, is_own]
         return poses
 
-    def _light_poses(self, data: Any, cameras: Any) -> dict[str, Array]:
+    def _light_poses(self, data: Any, headlights: Array) -> dict[str, Array]:
         positions: list[Any] = [light.position for light in self.batch.lights]
         directions: list[Any] = [light.direction for light in self.batch.lights]
-        poses = None if cameras is None else to_host(cameras)
-        if poses is not None and (poses.ndim not in (3, 4) or poses.shape[-2:] != (4, 4)):
-            raise ValueError(f"camera_to_world has the shape {[*poses.shape]}, but needs [worlds, cameras, 4, 4]")
         if self._lights_move:
             places, ways = _poses.lights(self._model, data)
         for index, number in enumerate(self._lights):
             if number >= 0 and self._lights_move:
                 positions[index], directions[index] = places[:, number], ways[:, number]
-            elif number < 0 and poses is not None:
-                directions[index] = -poses[..., 0, :3, 2]
+            elif number < 0:
+                directions[index] = headlights
         columns = {"light_positions": positions, "light_directions": directions}
         return {name: np.stack(np.broadcast_arrays(*items), axis=-2) for name, items in columns.items() if items}
 
