@@ -106,9 +106,10 @@ glm::dmat4 Stage::matrix_in_world(uint32_t id, const std::string& joint) const {
     const size_t group = search(top);
     if (group == groups_.size()) fail("the stage has no object {}", top);
     glm::dmat4 matrix(groups_[group].matrices[top - groups_[group].first_id]);
-    for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
-        const Transform frame = nearest_transform(matrix * to_object((*link)->carrier, (*link)->joint));
-        matrix = Transform{frame.position, frame.rotation}.matrix() * glm::dmat4((*link)->offset);
+    std::ranges::reverse(chain);
+    for (const Carried* link : chain) {
+        const Transform frame = nearest_transform(matrix * to_object(link->carrier, link->joint));
+        matrix = Transform{frame.position, frame.rotation}.matrix() * glm::dmat4(link->offset);
     }
     return matrix * to_object(id, joint);
 }
