@@ -13,14 +13,14 @@ from .._data import Array
 from .._errors import Error
 from .._png import encode_png
 from .._structs import ObjectRecord, Scene
-from ._folder import Folder, Json, json_bytes
+from ._folder import STATE, Folder, Json, json_bytes
 from ._format import Finished, View
 from ._masks import box_of, picture_of
 from ._rigid_model import RigidModel, painted
 
 _DEEPEST = 65535
 # The parts of models, which are named by their digests until every item is finished and their ids are known.
-_PARTS = ".dewdrop/models"
+_PARTS = f"{STATE}/models"
 
 
 def _scene_folder(index: int) -> str:

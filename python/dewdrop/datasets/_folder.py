@@ -15,6 +15,10 @@ from .._errors import Error
 
 Json: TypeAlias = dict[str, Any]
 
+# The folder within a dataset that holds what a run needs to resume.
+STATE = ".dewdrop"
+_UNFINISHED = f"{STATE}/unfinished"
+
 
 def json_bytes(value: object) -> bytes:
     """In ASCII, so that it reads the same in any locale."""
@@ -27,13 +31,13 @@ class Folder:
 
     @property
     def state(self) -> Path:
-        return self.root / ".dewdrop"
+        return self.root / STATE
 
     @contextlib.contextmanager
     def create(self, name: str) -> Iterator[IO[bytes]]:
         """Opens a file that takes its name only once it is whole."""
         # Path objects would take longer than writing a mask does.
-        temporary, target = f"{self.root}/.dewdrop/unfinished/{uuid.uuid4().hex}", f"{self.root}/{name}"
+        temporary, target = f"{self.root}/{_UNFINISHED}/{uuid.uuid4().hex}", f"{self.root}/{name}"
         try:
             with open(temporary, "xb") as file:
                 yield file
@@ -52,7 +56,7 @@ class Folder:
 
     @staticmethod
     def _record_name(index: int) -> str:
-        return f".dewdrop/items/{index:06}.json"
+        return f"{STATE}/items/{index:06}.json"
 
     def finish_item(self, index: int, record: Json) -> None:
         self.write(self._record_name(index), json_bytes(record))
@@ -86,12 +90,12 @@ class Folder:
                 raise Error(f"{self.root}: another run is writing to it; wait for that one to end") from None
             if is_known:
                 self._check_settings(settings, count)
-            unfinished = self.state / "unfinished"
+            unfinished = self.root / _UNFINISHED
             shutil.rmtree(unfinished, ignore_errors=True)
             unfinished.mkdir(exist_ok=True)
             try:
                 if not is_known:
-                    self.write(".dewdrop/settings.json", json_bytes(settings))
+                    self.write(f"{STATE}/settings.json", json_bytes(settings))
                 yield
             finally:
                 shutil.rmtree(unfinished, ignore_errors=True)
