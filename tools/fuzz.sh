@@ -13,7 +13,7 @@ cmake --build "$BUILD" --parallel "${JOBS:-1}" --target fuzz_readers
 for reader; do
     mkdir -p "$BUILD/$reader/corpus"
     find tests/{io,render}/data examples \( -name "*.$reader" -o -name "*.${reader/gltf/glb}" \) \
-        -exec cp -t "$BUILD/$reader/corpus" {} +
+        -exec cp --parents -t "$BUILD/$reader/corpus" {} +
     env -C "$BUILD/$reader" "$BUILD/bin/fuzz_readers" "--reader=$reader" -max_total_time="$seconds" -timeout=30 \
         -rss_limit_mb=6144 -verbosity=0 -print_funcs=0 -print_final_stats=1 corpus
 done
