@@ -56,6 +56,10 @@ def make(scans: Path, views: int, index: int, rng: np.random.Generator) -> dewdr
     return datasets.place_cameras(datasets.vary_lights(scene, rng), rng, views, elevation=(50, 88))
 
 
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
 def cycles_seconds(scene: dewdrop.Scene, size: list[int], folder: Path) -> float:
     dewdrop.save_model(folder / "bin.glb", dewdrop.record_model(scene, 0))
     arguments = [folder / "bin.glb", CYCLES_SAMPLES, *size, *np.asarray(scene.camera.position)]
@@ -84,9 +88,12 @@ def main() -> None:
             datasets.generate(make_item, items, out, "bop", given.size, client=client, samples=1)
             rate = items * given.views / (time.perf_counter() - start)
             poses = [view for path in out.glob("*/*/scene_gt.json") for view in json.loads(path.read_text()).values()]
-            megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            memory = f"{peak_megabytes():.0f} MB at most in this process"
+            if client:
+                peaks = client.run(peak_megabytes).values()
+                memory += f", and {min(peaks):.0f} to {max(peaks):.0f} in a worker"
             print(f"{name}: {len(poses)} pictures of {np.mean([*map(len, poses)]):.1f} objects,", end=" ")
-            print(f"{rate:.3g} a second, {megabytes:.0f} MB at most in this process", flush=True)
+            print(f"{rate:.3g} a second, {memory}", flush=True)
             shutil.rmtree(out)
         if shutil.which("blender"):
             seconds = cycles_seconds(make_item(0, datasets.item_rng(0, 0)), given.size, Path(scratch))
