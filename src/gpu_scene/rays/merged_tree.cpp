@@ -1,5 +1,6 @@
 #include "gpu_scene/rays/merged_tree.hpp"
 
+#include <algorithm>
 #include <unordered_set>
 #include <utility>
 
@@ -13,8 +14,10 @@
 namespace dewdrop::gpu_scene {
 namespace {
 
-/// A drawable that took another's place counts as still once it has been seen this often.
-constexpr uint32_t kUpdatesToSettle = 4;
+/// A drawable that took another's place counts as still once it has been seen in enough updates to repay a new tree:
+/// one for each so many triangles, which take about 2 ms to build, within these limits.
+constexpr size_t kTrianglesPerUpdate = 2048;
+constexpr size_t kFewestUpdates = 4, kMostUpdates = 256;
 /// How many triangles may be added as further copies of meshes.
 constexpr size_t kCopyBudget = size_t{1} << 19;
 /// Their tree must fit in one buffer on any device.
@@ -70,8 +73,8 @@ std::vector<MergedTree::Known*> MergedTree::track(std::span<const Candidate> can
         const auto old = before.find(drawable.get());
         entry->second = old != before.end()
                             ? std::move(old->second)
-                            : Known{drawable, old_meshes.contains(drawable->mesh.get()) ? 0 : kUpdatesToSettle};
-        entry->second.updates_seen = std::min(entry->second.updates_seen + 1, kUpdatesToSettle);
+                            : Known{drawable, old_meshes.contains(drawable->mesh.get()) ? 0 : kMostUpdates};
+        entry->second.updates_seen = std::min(entry->second.updates_seen + 1, kMostUpdates);
     }
     return entries;
 }
@@ -84,8 +87,11 @@ std::vector<MergedTree::Known*> MergedTree::choose_members(std::span<Known* cons
     };
     std::vector<Group> groups;
     std::unordered_map<const Mesh*, size_t> by_mesh;
+    size_t triangles = 0;
+    for (const Known* known : entries) triangles += known ? triangles_of(*known->drawable) : 0;
+    const size_t updates_to_settle = std::clamp(triangles / kTrianglesPerUpdate, kFewestUpdates, kMostUpdates);
     for (Known* known : entries) {
-        if (!known || known->updates_seen < kUpdatesToSettle) continue;
+        if (!known || known->updates_seen < updates_to_settle) continue;
         const Drawable& drawable = *known->drawable;
         const auto [place, is_new] = by_mesh.try_emplace(drawable.mesh.get(), groups.size());
         Group& group = is_new ? groups.emplace_back() : groups[place->second];

@@ -30,7 +30,7 @@ public:
 private:
     struct Known {
         std::shared_ptr<const Drawable> drawable;
-        uint32_t updates_seen = 0;
+        size_t updates_seen = 0;
         std::optional<uint32_t> first_member;  ///< In the tree, which has one for each copy.
     };
 
