@@ -61,7 +61,8 @@ def settle(scene: Scene, *, seconds: float = 5) -> Scene:
 def _box_of(item: Object, scale: Vector = 1) -> Array | None:
     """The lowest and the highest corner around its model at that scale, if the model shows anything."""
     alone = Object(model=item.model, shape=item.shape, playbacks=item.playbacks, scale=scale)
-    box = bounds_of(Simulation(Scene(objects=[alone], camera=SceneCamera(position=(0, 0, 1), target=0))).snapshot())
+    scene = Scene(objects=[alone], camera=SceneCamera(position=(0, 0, 1), target=0), studio_lighting=False)
+    box = bounds_of(Simulation(scene).snapshot())
     corners = np.array([box.min, box.max])
     return corners if np.isfinite(corners).all() else None
 

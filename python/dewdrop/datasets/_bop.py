@@ -75,7 +75,7 @@ def _scene_files(views: list[Json], object_ids: dict[tuple[str, str], int]) -> d
 
 def _number_models(items: Finished) -> dict[tuple[str, str], tuple[int, str]]:
     """By class and shape: its id, and the colours that it first had. A class's first shape takes the class's id."""
-    class_ids = items.class_ids()
+    class_ids = dict(items.class_ids)
     spare_ids = itertools.count(len(class_ids) + 1)
     models: dict[tuple[str, str], tuple[int, str]] = {}
     for _, record in items:
@@ -115,9 +115,12 @@ class Bop:
         depth = np.where(steps <= _DEEPEST, steps, 0).astype(np.uint16)
         files = self._folder.write(f"{folder}/depth/{view.number:06}.png", encode_png(depth))
         for number, (item, entry) in enumerate(zip(view.objects, record["objects"], strict=True)):
-            whole, visible = (picture_of(mask, view.size) * np.uint8(255) for mask in (item.whole, item.visible))
-            files |= self._folder.write(f"{folder}/mask/{view.number:06}_{number:06}.png", encode_png(whole))
-            files |= self._folder.write(f"{folder}/mask_visib/{view.number:06}_{number:06}.png", encode_png(visible))
+            whole = picture_of(item.whole, view.size)
+            png = encode_png(whole)
+            files |= self._folder.write(f"{folder}/mask/{view.number:06}_{number:06}.png", png)
+            if item.visible.count < item.whole.count:
+                png = encode_png(picture_of(item.visible, view.size))
+            files |= self._folder.write(f"{folder}/mask_visib/{view.number:06}_{number:06}.png", png)
             left, top, width, height = box_of(item.whole)
             box = np.s_[top : top + height, left : left + width]
             entry["pixels_with_depth"] = int(np.count_nonzero(depth[box][whole[box] > 0]))

@@ -78,7 +78,7 @@ class Coco:
 
     @staticmethod
     def assemble(items: Finished) -> None:
-        categories = {name: {"id": id, "name": name, "supercategory": ""} for name, id in items.class_ids().items()}
+        categories = {name: {"id": id, "name": name, "supercategory": ""} for name, id in items.class_ids.items()}
         with items.folder.create("annotations.json") as file:
             file.write(b'{"info": {"description": "Rendered by Dewdrop"}, "licenses": []')
             _write_list(file, "images", _images(items))

@@ -44,8 +44,7 @@ def write_contact_sheet(items: Finished) -> None:
     views = [view for row in itertools.zip_longest(*records) for view in row if view][:_MOST_TILES]
     if not views:
         return
-    class_ids = items.class_ids()
-    tiles = [_tile(load_bitmap(items.folder.root / view["file"]), view, class_ids) for view in views]
+    tiles = [_tile(load_bitmap(items.folder.root / view["file"]), view, items.class_ids) for view in views]
     columns = math.ceil(math.sqrt(len(tiles)))
     tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % columns)
     sheet = np.vstack([np.hstack(tiles[first : first + columns]) for first in range(0, len(tiles), columns)])

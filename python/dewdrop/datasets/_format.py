@@ -1,5 +1,6 @@
 """What the formats of a dataset have in common."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
@@ -35,6 +36,7 @@ class Finished:
     def __iter__(self) -> Iterator[tuple[int, Json]]:
         return ((index, self.folder.record(index)) for index in self.indices)
 
+    @functools.cached_property
     def class_ids(self) -> dict[str, int]:
         """Those in Scene.classes keep their numbers, and the rest follow in the order of their names."""
         listed: dict[str, None] = {}

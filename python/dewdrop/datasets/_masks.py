@@ -13,22 +13,22 @@ def box_of(mask: PixelMask) -> list[int]:
 
 
 def picture_of(mask: PixelMask, size: tuple[int, int]) -> Array:
-    """Booleans, [height, width]."""
+    """Bytes of 0 or 255, [height, width]."""
     left, top, width, height = box_of(mask)
-    picture = np.zeros(size[::-1], bool)
+    picture = np.zeros(size[::-1], np.uint8)
     if mask.values is not None:
-        picture[top : top + height, left : left + width] = mask.values.reshape(height, width)
+        picture[top : top + height, left : left + width] = 255 * mask.values.reshape(height, width)
     return picture
 
 
 def encode_mask(mask: PixelMask, size: tuple[int, int]) -> str:
     width, height = size
     left, top, columns, rows = box_of(mask)
-    strip = np.zeros((columns, height), bool)
+    strip = np.zeros(columns * height + 2, bool)  # The box's columns, between two empty pixels.
     if mask.values is not None:
-        strip[:, top : top + rows] = mask.values.reshape(rows, columns).T
-    edges = left * height + np.flatnonzero(np.diff(strip.ravel(), prepend=False, append=False))
-    runs = np.diff(edges[edges < width * height], prepend=0, append=width * height)
+        strip[1:-1].reshape(columns, height)[:, top : top + rows] = mask.values.reshape(rows, columns).T
+    edges = left * height + np.flatnonzero(strip[1:] != strip[:-1])
+    runs = np.diff(np.concatenate([[0], edges[edges < width * height], [width * height]]))
     # From the fourth on, each is its difference from the last of its kind, in as few groups of five bits as hold it.
     runs[3:] -= runs[1:-2].copy()
     groups = runs[:, None] >> _SHIFTS
