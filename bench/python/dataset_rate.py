@@ -1,4 +1,4 @@
-"""Pictures a second of a BOP dataset, by the clock and with every file written, beside Cycles on the CPU.
+"""Pictures a second of a dataset, by the clock and with every file written, beside Cycles on the CPU.
 
 Ten scans are settled in a bin for each item. A second run of ten times the items shows how time and memory grow.
 """
@@ -56,6 +56,15 @@ def make(scans: Path, views: int, index: int, rng: np.random.Generator) -> dewdr
     return datasets.place_cameras(datasets.vary_lights(scene, rng), rng, views, elevation=(50, 88))
 
 
+def count_labels(out: Path, format: str) -> tuple[int, int]:
+    """The pictures that a set lists, and the objects in them all."""
+    if format == "coco":
+        lists = json.loads((out / "annotations.json").read_text())
+        return len(lists["images"]), len(lists["annotations"])
+    poses = [view for path in out.glob("*/*/scene_gt.json") for view in json.loads(path.read_text()).values()]
+    return len(poses), sum(map(len, poses))
+
+
 def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
@@ -72,6 +81,7 @@ def cycles_seconds(scene: dewdrop.Scene, size: list[int], folder: Path) -> float
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--items", type=int, default=8)
+    parser.add_argument("--format", choices=["bop", "coco"], default="bop")
     parser.add_argument("--views", type=int, default=25)
     parser.add_argument("--size", type=int, nargs=2, default=[640, 480])
     parser.add_argument("--workers", type=int, default=0, help="0 is this process")
@@ -85,14 +95,14 @@ def main() -> None:
         out = Path(scratch) / "set"
         for name, items in ("warming up", 3 * max(given.workers, 1)), ("1x", given.items), ("10x", 10 * given.items):
             start = time.perf_counter()
-            datasets.generate(make_item, items, out, "bop", given.size, client=client, samples=1)
+            datasets.generate(make_item, items, out, given.format, given.size, client=client, samples=1)
             rate = items * given.views / (time.perf_counter() - start)
-            poses = [view for path in out.glob("*/*/scene_gt.json") for view in json.loads(path.read_text()).values()]
+            pictures, objects = count_labels(out, given.format)
             memory = f"{peak_megabytes():.0f} MB at most in this process"
             if client:
                 peaks = client.run(peak_megabytes).values()
                 memory += f", and {min(peaks):.0f} to {max(peaks):.0f} in a worker"
-            print(f"{name}: {len(poses)} pictures of {np.mean([*map(len, poses)]):.1f} objects,", end=" ")
+            print(f"{name}: {pictures} pictures of {objects / pictures:.1f} objects,", end=" ")
             print(f"{rate:.3g} a second, {memory}", flush=True)
             shutil.rmtree(out)
         if shutil.which("blender"):
