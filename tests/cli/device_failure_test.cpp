@@ -14,8 +14,8 @@ protected:
         for (int allowed = 0; allowed < 100; allowed += 1 + allowed / 2, ++failures) {
             std::filesystem::remove_all(folder / "out");
             const Outcome outcome =
-                shell(fmt::format("LD_LIBRARY_PATH='{}' {}={} \"$D\" render scene.toml --device 0 --size 16x16 --spp 1 "
-                                  "--frames 0:1 -o out/#.png {}",
+                shell(fmt::format("LD_LIBRARY_PATH='{}'${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}} {}={} \"$D\" render "
+                                  "scene.toml --device 0 --size 16x16 --spp 1 --frames 0:1 -o out/#.png {}",
                                   DEWDROP_FAULTY_VULKAN, variable, allowed, arguments));
             for (const auto& file : std::filesystem::directory_iterator(folder / "out")) {
                 if (file.path().filename() == ".dewdrop-frames") continue;
