@@ -29,9 +29,11 @@ const uint kMostTrianglesPerPixel = 12u;
 // Each has a bit in ViewImages::lit.
 const uint kMostMaskedLights = 32u;
 
-// Beside kFeatureTextures and kFeatureFinishes.
+// Beside kFeatureFinishes.
 const uint kFeatureCutOuts = 16u;  // Anything that is masked, blended or transmissive.
 const uint kFeatureEmitters = 32u;
+const uint kFeatureChosenTextures = 64u;
+const uint kFeatureMapsShift = 8u;  // From here up, a bit for each texture slot that any material uses.
 
 // One copy of a mesh within a shape.
 struct ShapePart {
@@ -130,6 +132,9 @@ struct BatchScene {
     GlowingTriangles emitters;
     vec3 origin;
     uint body_count;
+    // The tagged number of the scenery's first body, or kNoIndex. Most rays start on it, so it is in no TLAS.
+    uint scenery;
+    uint padding;
     uint triangle_bits;  // That number the triangles of any shape.
     uint light_count;
     uint emitter_count;
@@ -177,6 +182,7 @@ struct ViewImages {
     // See first_hits.glsl.
     Uint64s first_hits;
     Uints lit;
+    Uints ray_groups;  // The size of trace_first_hits.comp.glsl's dispatch: zeros, unless a square is left to rays.
 
     Vec4s radiances;  // Of this sample, without gathered light. With no address, it goes straight to `colors`.
     Vec4s sums;
@@ -206,7 +212,8 @@ struct BatchParameters {
     LidarImages lidar;
     Grade grade;
     uvec2 size;
-    uint first_view;  // Views are cameras or sensors, slot after slot.
+    uvec2 pixel_groups;  // Of a kernel with a thread for each pixel.
+    uint first_view;     // Views are cameras or sensors, slot after slot.
     uint view_count;
     uint sample_number;
     uint sample_count;

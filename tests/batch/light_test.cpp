@@ -213,6 +213,25 @@ TEST_F(BatchLight, SeesThroughHolesPanesGlassAndBackFaces) {
     EXPECT_TRUE(is_near(seen_at(opaque, {-1, 0, 0}), {0, 1, 0}, rounding));
 }
 
+TEST_F(BatchLight, SceneryIsLitAsBodiesAre) {
+    add_room();
+    options.global_illumination = true;
+    options.samples = 4;
+    options.passes = {Pass::id};
+    const Material leaf{.color_texture = {checks(glm::u8vec4(255), {255, 255, 255, 0})}, .alpha_mode = AlphaMode::mask};
+    const Material pane{.color = {0, 0, 1, 0.5f}, .alpha_mode = AlphaMode::blend};
+    for (const Material& material : {Material(), leaf, pane}) {
+        scene.objects.push_back(shape("", {.size = {1.5, 0.1, 1.5}}, {somewhere(1.5), any_rotation()}, material));
+        options.bodies.reset();
+        const BatchImages as_bodies = Batch(scene, options).render();
+        options.bodies = {"left", "ceiling"};
+        const BatchImages as_scenery = Batch(scene, options).render();
+        EXPECT_EQ(values_of<int32_t>(as_scenery.passes.at(Pass::id)),
+                  values_of<int32_t>(as_bodies.passes.at(Pass::id)));
+        EXPECT_LT(compare_images(picture_of(as_scenery.color), picture_of(as_bodies.color)).pixel_error, 0.005);
+    }
+}
+
 TEST_F(BatchLight, RunsSurfaceFunctions) {
     const auto shader = compile_shader(R"(
         uniform float strength = 0.0;

@@ -78,7 +78,8 @@ uint intersect_node(const uvec4 rows[kNodeRows], const BoxRay ray, float near, f
         }
         [[unroll]] for (uint i = 0u; i < 4u; ++i) {
             const uint child = 4u * word + i;
-            met |= enter[i] <= leave[i] ? 1u << kChildNodeShift + child | 7u << kLeafTriangles * child : 0u;
+            // No two children share a bit, and on NVIDIA's cards a sum is quicker here than an OR.
+            if (enter[i] <= leave[i]) met += 1u << kChildNodeShift + child | 7u << kLeafTriangles * child;
         }
     }
     return met & rows[1].w;

@@ -3,6 +3,7 @@
 //   RAY_STACK_SIZE                 at least RayScene::depth(); a smaller stack is a little quicker
 //   RAY_HAS_TLAS                   a constant that is false if RayTrees::tlas has no address
 //   RAY_TLAS_NUMBER                which tree to walk, if RayTrees::tlas is a forest
+//   RAY_MERGED_INSTANCE            what is added to the tagged instance of each triangle in RayTrees::merged
 #ifndef DEWDROP_ACCEL_TRACE_RAY_GLSL
 #define DEWDROP_ACCEL_TRACE_RAY_GLSL
 
@@ -19,6 +20,9 @@
 #endif
 #ifndef RAY_TLAS_NUMBER
 #define RAY_TLAS_NUMBER 0u
+#endif
+#ifndef RAY_MERGED_INSTANCE
+#define RAY_MERGED_INSTANCE 0u
 #endif
 
 // How far rounding may move a ray in an instance's space, in shares of its origin's coordinates.
@@ -131,7 +135,7 @@ void test_triangle(const RayTrees trees, bool takes_any_hit, inout RayWalk walk)
     ConstUvec4s tree = RAY_HAS_TLAS ? walk.tree : trees.merged;
     const uvec4 a = tree.at[first_row], b = tree.at[first_row + 1u], c = tree.at[first_row + 2u];
     mat3 corners = mat3(uintBitsToFloat(a.xyz), uintBitsToFloat(b.xyz), uintBitsToFloat(c.xyz));
-    uint tagged = b.w;
+    uint tagged = b.w + RAY_MERGED_INSTANCE;
     if (RAY_HAS_TLAS && walk.instance != kInMergedTree) {
         tagged = walk.instance;
         const vec4 to_world[3] = trees.instances.at[tagged & ~kCutOutTag].to_world;

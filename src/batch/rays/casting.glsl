@@ -44,15 +44,23 @@ layout(constant_id = 2) const uint kStackSize = 80u;
 #define RAY_STOPS_AT stops_at
 #define RAY_STACK_SIZE kStackSize
 #define RAY_TLAS_NUMBER this_slot
+#define RAY_MERGED_INSTANCE parameters.scene.scenery
 #include "accel/gpu/trace_ray.glsl"
 
 const float kEndless = 1e30;
 // Anything fainter is a hole.
 const float kFaintestAlpha = 1.0 / 1024;
 
+RayTrees world_trees() {
+    RayTrees trees = RayTrees(ConstUvec4s(0ul), parameters.placed.forest, instances_in(parameters.placed.instances));
+    if (parameters.scene.scenery != kNoIndex)
+        trees.merged =
+            parameters.scene.levels.at[trees.instances.at[parameters.scene.scenery & ~kCutOutTag].batch].tree;
+    return trees;
+}
+
 RayHit cast_ray(vec3 origin, float near, float far) {
-    return trace_ray(RayTrees(ConstUvec4s(0ul), parameters.placed.forest, instances_in(parameters.placed.instances)),
-                     origin, ray_filter.direction, near, far, ray_filter.is_shadow);
+    return trace_ray(world_trees(), origin, ray_filter.direction, near, far, ray_filter.is_shadow);
 }
 
 // The share of light that gets through.

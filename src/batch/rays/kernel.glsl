@@ -2,6 +2,8 @@
 #ifndef DEWDROP_BATCH_KERNEL_GLSL
 #define DEWDROP_BATCH_KERNEL_GLSL
 
+#define SCENE_MAPS (kFeatures >> kFeatureMapsShift)
+
 #include "batch/batch.h"
 #include "render/geometry/shaded_hit.glsl"
 

@@ -136,7 +136,7 @@ Surface surface_of(BodyTriangle triangle, vec3 normal, mat2x3 steps, float side)
     point.uvs_dy = uv_step(triangle.attributes, steps[1]);
     point.color.rgb *= vector_in(kColors, triangle.own.material);
     MaterialAddress material = material_of(triangle);
-    const float choice = (kFeatures & kFeatureTextures) != 0u ? float_in(kTextures, triangle.own.material) : -1;
+    const float choice = (kFeatures & kFeatureChosenTextures) != 0u ? float_in(kTextures, triangle.own.material) : -1;
     if (choice >= 0) {
         point.color.rgb *= chosen_texel(uint(choice), material, point);
         material = MaterialAddress(parameters.scene.materials.at[triangle.own.material].bare);

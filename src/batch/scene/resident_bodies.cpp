@@ -12,6 +12,7 @@ namespace dewdrop::batch {
 namespace {
 
 static_assert(sizeof(ShapePart) % 16 == 0 && sizeof(GpuBody) % 8 == 0 && sizeof(RayInstance) == 64);
+static_assert(kFeatureMapsShift + shading::kMapCount <= 32);
 
 /// In all of the shapes. Each takes about 80 bytes on the device, and a microsecond to build.
 constexpr size_t kMostTriangles = 1 << 25;
@@ -94,7 +95,7 @@ void ResidentBodies::upload_materials(const Layout& layout, const BatchOptions& 
     const auto upload = [&](const std::shared_ptr<const Material>& material) {
         const auto resident = resources_.materials().get(material);
         residents_.push_back(resident);
-        if ((resident->flags & shading::kAllMaps) != 0 || material->shader) features_ |= gpu_scene::kFeatureTextures;
+        features_ |= ((material->shader ? UINT32_MAX : resident->flags) & shading::kAllMaps) << kFeatureMapsShift;
         if ((resident->flags & shading::kMaterialFinished) != 0) features_ |= gpu_scene::kFeatureFinishes;
         if (lets_rays_through(*material)) features_ |= kFeatureCutOuts;
         return resident->record.address();
@@ -122,7 +123,7 @@ void ResidentBodies::upload_materials(const Layout& layout, const BatchOptions& 
         const auto slot = resources_.materials().bind({image}, TexelKind::color);
         residents_.push_back(slot);
         textures.push_back(slot->index());
-        features_ |= gpu_scene::kFeatureTextures;
+        features_ |= kFeatureChosenTextures | 1 << shading::kColorMap << kFeatureMapsShift;
     }
     scene_.textures = keep(device_.upload(textures));
 }
@@ -199,6 +200,8 @@ void ResidentBodies::upload_bodies(const Layout& layout, std::vector<GpuBody> bo
     scene_.body_parts = keep(device_.upload(parts));
     scene_.bodies = keep(device_.upload(bodies));
     scene_.origin = layout.origin;
+    const auto scenery = std::ranges::find(bodies, kNoIndex, &GpuBody::pose);
+    scene_.scenery = scenery == bodies.end() ? kNoIndex : uint32_t(scenery - bodies.begin()) | scenery->tag;
     scene_.body_count = bodies.size();
 }
 

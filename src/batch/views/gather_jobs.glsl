@@ -9,11 +9,21 @@ layout(constant_id = 3) const uint kGatherSide = 8u;
 
 const float kLeastSharedCosine = 0.9;
 
-// A job is the number of a block, above a bit for the lobe and one for each pixel that it is for.
-shared uint jobs[2u * kGatherSide * kGatherSide];
+layout(buffer_reference, scalar, buffer_reference_align = 4) coherent buffer CoherentJobs {
+    uint at[];
+};
+
 shared uint job_count;
 shared uint jobs_taken;
 Tile tile;
+
+// A job is the number of a block, above a bit for the lobe and one for each pixel that it is for. There are at most two
+// for each pixel. They wait in the filter's idle image, since that much shared memory would slow the rays.
+CoherentJobs jobs() {
+    // The squares of a row follow one another.
+    const uint first_pixel = index_of(uvec2(0, tile.corner.y)) + tile.corner.x * tile.size.y;
+    return CoherentJobs(uint64_t(parameters.images.filtered) + 8ul * first_pixel);
+}
 
 uvec2 pixel_in_block(uint block, uint corner) {
     const uint columns = kGatherSide / 2u;
@@ -68,7 +78,7 @@ void list_block(uint block, uint lobe) {
         for (uint others = left ^ served; others != 0u; others &= others - 1u) {
             if (can_share(own, load_site(index_of(pixel_of_job(job | others))), lobe)) served |= others & -others;
         }
-        jobs[atomicAdd(job_count, 1u)] = job | served;
+        jobs().at[atomicAdd(job_count, 1u)] = job | served;
         left ^= served;
     }
 }
@@ -81,13 +91,14 @@ bool list_jobs() {
     const uint blocks = kGatherSide * kGatherSide / 4u;
     for (uint number = gl_LocalInvocationIndex; number < 2u * blocks; number += gl_WorkGroupSize.x)
         list_block(number % blocks, number / blocks);
+    memoryBarrierBuffer();
     barrier();
     return true;
 }
 
 bool take_job(out uint job) {
     const uint number = atomicAdd(jobs_taken, 1u);
-    job = number < job_count ? jobs[number] : 0u;
+    job = number < job_count ? jobs().at[number] : 0u;
     return number < job_count;
 }
 

@@ -104,6 +104,10 @@ struct Path {
     uint bounce;
     uint crossings;
     bool is_sharp;
+    bool goes_on;
+    // Light that is yet to be tested by this ray, which comes before the segment.
+    vec3 unshadowed;
+    RaySegment shadow;
 };
 
 Path start_path(uint job) {
@@ -113,23 +117,32 @@ Path start_path(uint job) {
     seed_random(pixel);
     const ScatteredRay from = scatter_ray(own.position, own.normal, own.face_normal, own.to_viewer, is_diffuse,
                                           own.roughness, stratified_pair(is_shared_job(job) ? pixel / 2u : pixel));
-    return Path(job, from, RaySegment(from.position, from.direction, 0, kEndless, 0), vec3(0), vec3(1), 1u, 0u,
-                !is_diffuse);
+    const RaySegment segment = RaySegment(from.position, from.direction, 0, kEndless, 0);
+    return Path(job, from, segment, vec3(0), vec3(1), 1u, 0u, !is_diffuse, true, vec3(0), segment);
 }
 
-// Returns whether it meets a surface.
+// Casts its next ray, and returns whether that leaves a surface to shade. Shadow rays take a turn like any other, so
+// that threads with either kind go through the trees together.
 bool extend_path(inout Path path, out RayHit hit) {
-    if (kHasEmitters && path.from.is_diffuse && path.segment.crossed == 0)
+    const bool is_shadow = path.unshadowed != vec3(0);
+    if (kHasEmitters && !is_shadow && path.from.is_diffuse && path.segment.crossed == 0)
         path.radiance += path.throughput * emitter_light(path.from);
-    hit = cast_segment(path.segment, false, kFaintestAlpha);
-    if (hit.triangle != kNoIndex) return true;
-    const vec3 sky = reflected_environment(path.from.direction, path.from.direction, path.is_sharp ? 0 : kSkyBlur);
-    path.radiance += path.throughput * sky * environment_tint();
-    return false;
+    const RaySegment ray = is_shadow ? path.shadow : path.segment;
+    ray_filter = RayFilter(is_shadow, false, ray.direction, ray.crossed, kFaintestAlpha, 1);
+    hit = cast_ray(ray.origin, 0, ray.far);
+    const bool is_clear = hit.triangle == kNoIndex;
+    if (is_shadow) {
+        if (is_clear) path.radiance += path.unshadowed * ray_filter.arriving;
+        path.unshadowed = vec3(0);
+    } else if (is_clear) {
+        const vec3 sky = reflected_environment(path.from.direction, path.from.direction, path.is_sharp ? 0 : kSkyBlur);
+        path.radiance += path.throughput * sky * environment_tint();
+        path.goes_on = false;
+    }
+    return !is_shadow && !is_clear;
 }
 
-// Returns whether it goes on.
-bool scatter_path(inout Path path, const RayHit hit) {
+void scatter_path(inout Path path, const RayHit hit) {
     const vec3 direction = path.from.direction;
     BodyTriangle triangle = triangle_of(hit);
     const mat2x3 blur = mat2x3(basis_around(direction)) * (hit.distance * kTextureBlur * (path.is_sharp ? 0.1 : 1));
@@ -153,12 +166,12 @@ bool scatter_path(inout Path path, const RayHit hit) {
     const vec3 shares = vec3(max_of(passed), max_of(diffuse), max_of(specular));
     // Russian roulette spares a path that still carries a quarter of its light.
     const float total = max(dot(shares, vec3(1)), 0.25), choice = next_random() * total;
-    const bool goes_on = choice < dot(shares, vec3(1)) && path.crossings < kMostCrossings;
+    path.goes_on = choice < dot(shares, vec3(1)) && path.crossings < kMostCrossings;
     if (kHasCutOuts && choice < shares.x) {
         path.throughput = passed * (total / shares.x);
         path.segment = continued(path.segment, triangle, hit.distance, direction);
         ++path.crossings;
-    } else if (goes_on) {
+    } else if (path.goes_on) {
         const bool is_diffuse = choice < shares.x + shares.y;
         path.throughput = is_diffuse ? diffuse * (total / shares.y) : specular * (total / shares.z);
         path.from = scatter_ray(ray_origin(interaction.frame, point.face_normal), point.normal, point.face_normal,
@@ -167,10 +180,13 @@ bool scatter_path(inout Path path, const RayHit hit) {
         path.is_sharp = path.is_sharp && !is_diffuse;
         ++path.bounce;
     }
-    // Last, so that little is held while the ray is traced.
-    if (unshadowed != vec3(0))
-        path.radiance += unshadowed * arriving_share(light_sample, interaction.frame, next_random_pair());
-    return goes_on;
+    if (unshadowed == vec3(0)) return;
+    if (light_sample.casts_shadows) {
+        path.unshadowed = unshadowed;
+        path.shadow = shadow_ray(light_sample, interaction.frame, next_random_pair());
+    } else {
+        path.radiance += unshadowed;
+    }
 }
 
 void main() {
@@ -184,15 +200,17 @@ void main() {
             has_work = has_path = take_job(job);
             if (has_work) path = start_path(job);
         }
-        const bool had_path = has_path;
-        if (has_path && !has_hit) has_path = has_hit = extend_path(path, hit);
-        // Hits wait until half of the threads have one to shade.
+        if (has_path && !has_hit) has_hit = extend_path(path, hit);
+        // Hits wait until a third of the threads have one to shade.
         const uint waiting = subgroupBallotBitCount(subgroupBallot(has_hit));
         const uint working = subgroupBallotBitCount(subgroupBallot(has_work));
-        if (has_hit && 2u * waiting >= working) {
-            has_path = scatter_path(path, hit);
+        if (has_hit && 3u * waiting >= working) {
+            scatter_path(path, hit);
             has_hit = false;
         }
-        if (had_path && !has_path) finish_job(path.job, path.radiance);
+        if (has_path && !path.goes_on && path.unshadowed == vec3(0)) {
+            finish_job(path.job, path.radiance);
+            has_path = false;
+        }
     }
 }

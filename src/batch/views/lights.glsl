@@ -80,17 +80,23 @@ LightResponse response_to_light(uint index, ShadedPoint point) {
                          light_sample);
 }
 
-// The share that arrives. One sample aims at a light's centre, since its penumbra would be all noise.
-float arriving_share(const LightSample light_sample, const SurfaceFrame from, vec2 chance) {
-    if (!light_sample.casts_shadows) return 1;
+// One sample aims at a light's centre, since its penumbra would be all noise.
+RaySegment shadow_ray(const LightSample light_sample, const SurfaceFrame from, vec2 chance) {
     vec3 direction = light_sample.to_light;
     if (parameters.sample_count > 1u && light_sample.sine > 0) {
         const vec3 aimed = basis_around(direction) * vec3(sample_disc(chance) * light_sample.sine, 1);
         if (dot(aimed, from.smooth_normal) * dot(direction, from.smooth_normal) > 0) direction = normalize(aimed);
     }
     // A lamp is often set right on a ceiling.
-    return cast_shadow(ray_origin(from, direction), direction,
-                       light_sample.away * 0.999 * (1 - light_sample.sine * float(light_sample.away < kEndless)));
+    return RaySegment(ray_origin(from, direction), direction, 0,
+                      light_sample.away * 0.999 * (1 - light_sample.sine * float(light_sample.away < kEndless)), 0);
+}
+
+// The share of a light that arrives.
+float arriving_share(const LightSample light_sample, const SurfaceFrame from, vec2 chance) {
+    if (!light_sample.casts_shadows) return 1;
+    const RaySegment ray = shadow_ray(light_sample, from, chance);
+    return cast_shadow(ray.origin, ray.direction, ray.far);
 }
 
 vec3 radiance_of(const Reflected reflected, const Surface surface) {

@@ -149,6 +149,12 @@ void fill_tile(uint64_t word) {
     }
 }
 
+// Every group that calls this writes the same.
+void write_ray_groups() {
+    const uint axis = gl_LocalInvocationIndex;
+    if (axis < 3u) parameters.images.ray_groups.at[axis] = uvec3(parameters.pixel_groups, 1)[axis];
+}
+
 void main() {
     if (!find_tile(kRasterSide, tile)) return;
     const CameraModel camera = this_camera();
@@ -172,4 +178,5 @@ void main() {
     memoryBarrierBuffer();
     barrier();
     if (is_given_up) fill_tile(kLeftToRays);
+    if (is_given_up || !draws) write_ray_groups();
 }

@@ -41,6 +41,11 @@ PassForm form_of(Pass pass) {
     fail("a batch's passes are depth, normal, albedo, position, motion, id, instance, part and class, and no others");
 }
 
+uvec3 groups_over(const BatchParameters& parameters, uint32_t tile_side) {
+    const uvec2 tiles = groups_for(parameters.size, tile_side);
+    return in_rows(parameters.view_count * tiles.x * tiles.y);
+}
+
 }  // namespace
 
 ViewTracer::ViewTracer(gpu::Device& device, const BatchOptions& options, const DisplayOptions& display)
@@ -80,6 +85,7 @@ void ViewTracer::reserve_scratch(size_t views, bool with_first_hits) {
     const size_t pixels = views * options_.width * options_.height;
     if (with_first_hits) {
         device_.reserve(first_hits_, sizeof(uint64_t) * pixels);
+        device_.reserve(ray_groups_, sizeof(uvec3));
         device_.reserve(lit_, sizeof(uint32_t) * pixels);
     }
     if (needs_scratch()) device_.reserve(radiances_, sizeof(vec4) * pixels);
@@ -106,6 +112,7 @@ ViewImages ViewTracer::images_at(const Targets& targets, size_t first_view) cons
                       .motions = address_of(Pass::motion),
                       .first_hits = first_hits_.address(),
                       .lit = lit_.address(),
+                      .ray_groups = ray_groups_.address(),
                       .radiances = radiances_.address(),
                       .sums = sums_.address(),
                       .meters = meters_.address(),
@@ -127,8 +134,7 @@ uint32_t ViewTracer::filter_steps() const {
 
 void ViewTracer::record_sample(gpu::Commands& commands, BatchParameters parameters, RayKernels& kernels) {
     const auto run = [&](const gpu::Kernel& kernel, uint32_t tile_side = kTileSide) {
-        const uvec2 tiles = groups_for(parameters.size, tile_side);
-        commands.dispatch(kernel, parameters, in_rows(parameters.view_count * tiles.x * tiles.y));
+        commands.dispatch(kernel, parameters, groups_over(parameters, tile_side));
         commands.barrier();
     };
     // Noise would mislead the meter, and only samples without it need the exposure before they are all in.
@@ -136,8 +142,11 @@ void ViewTracer::record_sample(gpu::Commands& commands, BatchParameters paramete
         meters_ && parameters.sample_number == (options_.global_illumination ? options_.samples - 1 : 0);
     if (meters) commands.fill(meters_, 0);
     if (first_hits_) {
+        commands.fill(ray_groups_, 0);
+        commands.barrier();
         run({spirv::rasterize_views_comp}, kRasterSide);
-        run(kernels.for_opaque(spirv::trace_first_hits_comp));
+        commands.dispatch_indirect(kernels.for_opaque(spirv::trace_first_hits_comp), parameters, ray_groups_, 0);
+        commands.barrier();
         run(kernels.for_opaque(spirv::cast_shadows_comp));
     }
     run(kernels.trace_views(options_.global_illumination, bool(first_hits_)));
@@ -170,6 +179,7 @@ void ViewTracer::draw(BatchParameters parameters, RayKernels& kernels, const Tar
     reserve_scratch(at_once, kernels.can_find_first_hits(parameters.scene));
     for (parameters.first_view = 0; parameters.first_view < views; parameters.first_view += at_once) {
         parameters.view_count = std::min(at_once, views - parameters.first_view);
+        parameters.pixel_groups = groups_over(parameters, kTileSide);
         parameters.images = images_at(targets, parameters.first_view);
         for (parameters.sample_number = 0; parameters.sample_number < options_.samples; ++parameters.sample_number) {
             const auto written =

@@ -34,6 +34,7 @@ private:
     gpu::TextureSlot albedo_table_;
     gpu::Buffer first_hits_;
     gpu::Buffer lit_;
+    gpu::Buffer ray_groups_;
     gpu::Buffer radiances_;
     gpu::Buffer sums_;
     gpu::Buffer meters_;

@@ -56,10 +56,10 @@ void place_body(uint number) {
     instance.is_mirrored = uint(determinant(linear / max(scale, 1e-37)) < 0);
 
     const uint index = this_slot * parameters.scene.body_count + number;
-    const float shown = float(is_shown(number));
+    const float in_tlas = float(is_shown(number) && (number | body.tag) != parameters.scene.scenery);
     WritableRayInstances(parameters.placed.instances).at[index] = instance;
     ConstUvec4s tree = parameters.scene.levels.at[instance.batch].tree;
-    parameters.items.at[index] = make_item(number | body.tag, linear * shown, scale * shown, position, tree);
+    parameters.items.at[index] = make_item(number | body.tag, linear * in_tlas, scale * in_tlas, position, tree);
     if (!keeps_history()) return;
     const uint kept = this_world * parameters.scene.body_count + number;
     RayInstance earlier = parameters.drawn_instances.at[kept];

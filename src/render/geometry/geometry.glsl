@@ -10,8 +10,10 @@ const uint kFeatures = FEATURES;
 #else
 layout(constant_id = 1) const uint kFeatures = 0u;
 #endif
-#define USED_MAPS \
-    (((kFeatures & kFeatureTextures) != 0u ? kAllMaps : 0u) | (kSceneHasFinishes ? kMaterialFinished : 0u))
+#ifndef SCENE_MAPS
+#define SCENE_MAPS ((kFeatures & kFeatureTextures) != 0u ? kAllMaps : 0u)
+#endif
+#define USED_MAPS (SCENE_MAPS | (kSceneHasFinishes ? kMaterialFinished : 0u))
 #ifdef RIGID_ONLY
 const bool kSceneHasFinishes = false;
 const bool kSceneHasPoses = false;
