@@ -9,6 +9,9 @@
 
 namespace dewdrop {
 
+/// What an object in a heap block of its own, such as a drawable, counts as among the items below: it misses the cache.
+constexpr size_t kItemsPerObject = 4;
+
 /// Calls `visit(index)` for each index below `count`. Between them they handle `items` small things, such as matrices;
 /// other threads are woken only if there are enough to repay that.
 template <typename Visit>

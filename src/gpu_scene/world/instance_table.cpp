@@ -223,7 +223,7 @@ bool InstanceTable::move_to(const List& list, std::vector<Bounds>& changes) {
     if (list->size() != list_->size()) return false;
     std::vector<uint8_t> has_moved(list->size());
     std::atomic<bool> is_alike = true;
-    for_each_index(list->size(), list->size(), [&](size_t index) {
+    for_each_index(list->size(), kItemsPerObject * list->size(), [&](size_t index) {
         has_moved[index] = (*list)[index] != (*list_)[index];
         if (has_moved[index] && shape_of((*list)[index].get()) != shapes_[index]) is_alike = false;
     });
@@ -268,7 +268,7 @@ void InstanceTable::write(const gpu::Buffer& buffer, std::span<const uint32_t> r
         starts.push_back(std::exchange(total, total + run.count));
     }
     auto* const packed = reinterpret_cast<Instance*>(resources_.device().stage(buffer, ranges).data());
-    for_each_index(runs.size(), total, [&](size_t index) {
+    for_each_index(runs.size(), total + kItemsPerObject * runs.size(), [&](size_t index) {
         InstanceRun spare;
         InstanceRun& run = &buffer == &instances_ ? runs_[runs[index]] : spare = runs_[runs[index]];
         pack_run(run, *list[run.drawable], batches_[run.batch].bounds, packed + starts[index]);

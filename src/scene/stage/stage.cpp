@@ -220,13 +220,15 @@ std::shared_ptr<const DrawableList> Stage::drawables() {
         blocks[block] = pool_->take(block_starts[block + 1] - block_starts[block]);
     constexpr size_t kSpareFrames = 8;
     pool_->trim(kSpareFrames * block_count);
-    for_each_index(block_count, transforms, [&](size_t block) {
-        const Task* task = &tasks[block_starts[block]];
-        for (Drawable& placed : *blocks[block]) {
-            const auto [group, part, slot] = *task++;
-            place(*(*group->at_origin)[part], group->matrices, group->first_id, placed);
-            list[slot] = {blocks[block], &placed};
+    for_each_index(block_count, transforms + kItemsPerObject * tasks.size(), [&](size_t block) {
+        DrawablePool::Block& placed = *blocks[block];
+        const Task* const own = &tasks[block_starts[block]];
+        for (size_t index = 0; index < placed.size(); ++index) {
+            const Group& group = *own[index].group;
+            place(*(*group.at_origin)[own[index].part], group.matrices, group.first_id, placed[index]);
         }
+        // Apart, since counting a reference waits for every earlier write.
+        for (size_t index = 0; index < placed.size(); ++index) list[own[index].slot] = {blocks[block], &placed[index]};
     });
 
     size_t slot = 0;
