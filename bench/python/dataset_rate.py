@@ -4,6 +4,7 @@ Ten scans are settled in a bin for each item. A second run of ten times the item
 """
 
 import argparse
+import collections
 import contextlib
 import functools
 import json
@@ -59,8 +60,10 @@ def make(scans: Path, views: int, index: int, rng: np.random.Generator) -> dewdr
 def count_labels(out: Path, format: str) -> tuple[int, int]:
     """The pictures that a set lists, and the objects in them all."""
     if format == "coco":
-        lists = json.loads((out / "annotations.json").read_text())
-        return len(lists["images"]), len(lists["annotations"])
+        # An entry has a line of its own. Loading them all would count as the run's memory.
+        with (out / "annotations.json").open() as lines:
+            counts = collections.Counter(key for line in lines for key in ('"file_name"', '"image_id"') if key in line)
+        return counts['"file_name"'], counts['"image_id"']
     poses = [view for path in out.glob("*/*/scene_gt.json") for view in json.loads(path.read_text()).values()]
     return len(poses), sum(map(len, poses))
 
